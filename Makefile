@@ -20,7 +20,7 @@ test-install: .venv/installed
 	$(BIN)/pytest tests/check_install.py
 
 reference: .venv/installed
-	FABRICSCOPE_HOME=.venv/reference-home $(BIN)/python -m pipelines.view_reference > docs/views.md
+	FABRICSCOPE_HOME=.venv/reference-home $(BIN)/python -m pipelines.maintenance.view_reference > docs/views.md
 
 pins: .venv/installed
 	$(BIN)/uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 \

@@ -15,7 +15,7 @@ from xml.sax.saxutils import escape
 
 from pipelines.ingest.prose import recognise
 from warehouse.catalog import load_catalog
-from warehouse.inputs import Inputs
+from warehouse.stores.inputs import Inputs
 
 SETS = Path(__file__).parent / "prose"
 Row = tuple[str, ...]

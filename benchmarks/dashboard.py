@@ -26,10 +26,11 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.sync.client import connect
 
+from dashboard.navigation import FRONT, SCRIPTS
+
 TARGET = 3
 PATIENCE = 180
-SCREENS = Path(__file__).parents[1] / "dashboard" / "screens"
-PAGES = ["", *sorted(path.stem for path in SCREENS.glob("[a-z]*.py") if path.stem != "who_gets_paid")]
+PAGES = ["", *sorted(set(SCRIPTS) - {FRONT})]
 FIXED_CHART = """
 import plotly.graph_objects as go
 import streamlit as st

@@ -17,13 +17,13 @@ from typing import Any
 import orjson
 from lxml import etree
 
-from pipelines.readers.company_facts import read_company_facts
-from pipelines.readers.filed_facts import Mapping
-from pipelines.readers.xbrl import read_xbrl
+from pipelines.readers.sec.company_facts import read_company_facts
+from pipelines.readers.sec.mapping import Mapping
+from pipelines.readers.sec.xbrl import read_xbrl
 from warehouse.catalog import Catalog, load_catalog
-from warehouse.held import Held
-from warehouse.inputs import Inputs
-from warehouse.vendors.settle import settle_vendors
+from warehouse.records.provenance import Sourced
+from warehouse.settle.vendors.settle import settle_vendors
+from warehouse.stores.inputs import Inputs
 
 TEN_K = "web/www.sec.gov/Archives/edgar/data/1045810/000104581024000029/nvda-20240128.htm"
 FACTS = "web/data.sec.gov/api/xbrl/companyfacts/CIK0000002488.json"
@@ -88,7 +88,7 @@ def our_quarters(content: bytes, catalog: Catalog) -> dict[Any, Any]:
     mapping, now = Mapping(catalog, "amd"), datetime.now(UTC)
     filings = read_company_facts(content, mapping.concepts).filings
     facts = [fact for filing in filings for fact in mapping.filed_facts(filing, str(filing.accession), None)]
-    inputs = Inputs(catalog, date.today(), tuple(Held(fact, "archive", now) for fact in facts))
+    inputs = Inputs(catalog, date.today(), tuple(Sourced(fact, "archive", now) for fact in facts))
     return settle_vendors(inputs, only={"amd"})["amd"].levels
 
 

@@ -15,9 +15,9 @@ from typing import NamedTuple
 
 from tests.filings import archive_corpus
 from tests.support import stated
-from warehouse.archive import Archive
-from warehouse.home import Home
-from warehouse.ledger import Ledger
+from warehouse.home.folder import Home
+from warehouse.stores.archive import Archive
+from warehouse.stores.ledger import Ledger
 
 FABRICSCOPE = str(Path(sys.executable).with_name("fabricscope"))
 BARE = [sys.executable, "-c", "import duckdb; duckdb.connect().execute('select 1').fetchall()"]

@@ -13,7 +13,7 @@ from streamlit.web import cli
 
 from dashboard.access import is_loopback
 from pipelines.console import say
-from warehouse.home import Home
+from warehouse.home.folder import Home
 
 _FIXED = {
     "server.headless": "true",

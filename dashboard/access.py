@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 import streamlit as st
 
 from warehouse.errors import FabricscopeError
-from warehouse.home import Home
-from warehouse.settings import load_settings
+from warehouse.home.folder import Home
+from warehouse.home.settings import load_settings
 
 _PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Real-IP")
 

@@ -12,13 +12,13 @@ from typing import Any, ParamSpec, TypeVar, cast
 
 import streamlit as st
 
-from pipelines.gather import gather
-from pipelines.rebuild import build_id, ensure_warehouse
+from pipelines.load.gather import gather
+from pipelines.load.rebuild import build_id, ensure_warehouse
+from warehouse.database.query import Row, query
 from warehouse.errors import FabricscopeError
-from warehouse.figures import Figure, Interval
-from warehouse.home import Home
-from warehouse.inputs import Inputs
-from warehouse.query import Row, query
+from warehouse.figures.figure import Figure, Interval
+from warehouse.home.folder import Home
+from warehouse.stores.inputs import Inputs
 
 P = ParamSpec("P")
 T = TypeVar("T")

@@ -1,4 +1,4 @@
-"""The pages, in the sidebar's order. A page's name is its file in `screens/` and its address."""
+"""The pages, in the sidebar's order. A page's name is its address, and its file in its section's folder."""
 
 from copy import copy
 from functools import cache
@@ -32,18 +32,22 @@ SECTIONS = {
         ("figure", "Trace a figure", "account_tree"),
     ],
 }
+_FOLDERS = {"The money": "money", "The record": "record", "This week": "this_week", "The data": "upkeep"}
+SCRIPTS = {
+    name: f"{_FOLDERS[section]}/{name}.py" for section, pages in SECTIONS.items() for name, *_ in pages
+}
 
 
 def _page(name: str, title: str, icon: str) -> Page:
     path = "front" if name == FRONT else name
     return st.Page(
-        f"screens/{name}.py", title=title, icon=f":material/{icon}:", url_path=path, default=name == FRONT
+        SCRIPTS[name], title=title, icon=f":material/{icon}:", url_path=path, default=name == FRONT
     )
 
 
 def _to_front() -> None:
     selection = {key: st.query_params.get_all(key) for key in st.query_params}
-    st.switch_page(f"screens/{FRONT}.py", query_params=selection)
+    st.switch_page(SCRIPTS[FRONT], query_params=selection)
 
 
 @cache

@@ -22,7 +22,8 @@ def build_app() -> typer.Typer:
         rich_markup_mode=None,
     )
     for module in pkgutil.iter_modules(commands.__path__):
-        app.add_typer(importlib.import_module(f"{commands.__name__}.{module.name}").app)
+        if not module.name.startswith("_"):
+            app.add_typer(importlib.import_module(f"{commands.__name__}.{module.name}").app)
     return app
 
 

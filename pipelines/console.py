@@ -13,7 +13,7 @@ from typing import Annotated
 import orjson
 import typer
 
-from warehouse.wording import spreadsheet_text
+from warehouse.figures.wording import spreadsheet_text
 
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 

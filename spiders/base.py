@@ -13,7 +13,7 @@ from spiders.faults import Fault
 from spiders.fetcher import Fetcher, conditions_for
 from spiders.job import Job, Report
 from spiders.tally import Tally
-from warehouse.archive import MANUAL_SOURCE, Archive, Document, DocumentKind, UnreadableDocumentError
+from warehouse.stores.archive import MANUAL_SOURCE, Archive, Document, DocumentKind, UnreadableDocumentError
 
 Check = Callable[[bytes], object]
 

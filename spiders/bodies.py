@@ -10,7 +10,7 @@ import orjson
 
 from spiders import edgar
 from spiders.faults import Barren, Fault, Transient, too_large
-from warehouse.settings import Settings
+from warehouse.home.settings import Settings
 
 CUT_OFF = "the body was cut off"
 _GZIP = b"\x1f\x8b"

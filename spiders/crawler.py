@@ -12,7 +12,7 @@ from spiders.robots import ROBOT_NAME, Robots
 from spiders.sec import SecSpider, TickerSpider
 from spiders.top500 import Top500Spider
 from spiders.transport import Transport
-from warehouse.settings import Settings
+from warehouse.home.settings import Settings
 
 SPIDERS: dict[str, type[SourceSpider]] = {
     spider.name: spider for spider in (NewsSpider, SecSpider, TickerSpider, Top500Spider)

@@ -4,7 +4,7 @@ from scrapy import exceptions
 from twisted.internet.error import ConnectError
 from twisted.web.client import RequestTransmissionFailed
 
-from warehouse.settings import Settings
+from warehouse.home.settings import Settings
 
 
 class Fault(Exception):

@@ -18,7 +18,7 @@ from spiders.addresses import redirect_target, site_of
 from spiders.faults import NETWORK_ERRORS, Fault, Halted, Missing, Transient, network_fault
 from spiders.job import Job
 from spiders.sec_access import SecAccess
-from warehouse.wording import web_link
+from warehouse.figures.wording import web_link
 
 TRIES = 3
 _MAX_REDIRECTS = 10

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from warehouse.catalog.sources import Source
 from warehouse.errors import InputError
-from warehouse.health import Attempt
-from warehouse.home import Home
-from warehouse.settings import PREFIX, Settings, how_to_set
-from warehouse.sources import Source
-from warehouse.wording import web_link
+from warehouse.figures.wording import web_link
+from warehouse.home.folder import Home
+from warehouse.home.settings import PREFIX, Settings, how_to_set
+from warehouse.stores.crawl_log import Attempt
 
 _E_MAIL = re.compile(r"[^@\s]+@[^@\s]+\.\w+")
 _EXAMPLE_CONTACT = "Your Firm you@example.com"

@@ -10,7 +10,7 @@ from typing import IO
 from spiders.children import Child, child_process
 from spiders.job import Job, Report, require_crawl_settings
 from warehouse.errors import FabricscopeError
-from warehouse.health import Attempt
+from warehouse.stores.crawl_log import Attempt
 
 # A spider minds its own time limit; this much later it is taken to have hung.
 _OVERRUN_SECONDS = 120

@@ -81,18 +81,18 @@ class NewsSpider(SourceSpider):
 
     async def _fetch_pages(self, tally: Tally, found: list[Link]) -> None:
         found = [link for link in found if link.url not in self.job.source.addresses]
-        held = {link for link in found if self.stored(link.url)}
-        gaps = [link for link in found if link not in held]
-        doubtful = [link for link in found if link in held and self._may_have_changed(link)]
+        archived = {link for link in found if self.stored(link.url)}
+        gaps = [link for link in found if link not in archived]
+        doubtful = [link for link in found if link in archived and self._may_have_changed(link)]
         limit = self.job.source.max_pages
         chosen = [*gaps, *doubtful][:limit]
-        tally.unchanged += len(held - set(chosen))
+        tally.unchanged += len(archived - set(chosen))
         if len(gaps) > limit:
             tally.notes.append(
                 f"Pages left for the next refresh by the limit of {limit}: {len(gaps) - limit}."
             )
         forbidden = [link for link in chosen if not await self._fetch_page(tally, link)]
-        if forbidden and len(forbidden) == len(chosen) and not held and not self.job.source.feeds:
+        if forbidden and len(forbidden) == len(chosen) and not archived and not self.job.source.feeds:
             tally.fail(self.job.source.addresses[0], Barren("yields nothing: robots.txt forbids its pages"))
         elif forbidden:
             tally.notes.append(f"Pages not fetched because robots.txt forbids them: {len(forbidden)}.")

@@ -11,7 +11,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from spiders.faults import Blocked
-from warehouse.home import Home
+from warehouse.home.folder import Home
 
 BLOCK_SECONDS = 600
 # Counted from the end of the last reply, so no delay on the way can bunch more than five into a second.

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from spiders.faults import Barren, Blocked, Fault, Halted
-from warehouse.health import Attempt, AttemptState
+from warehouse.stores.crawl_log import Attempt, AttemptState
 
 
 @dataclass

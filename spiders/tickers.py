@@ -3,11 +3,11 @@
 from spiders.edgar import TICKERS_URL
 from spiders.job import Job
 from spiders.launch import crawl
-from warehouse.archive import Archive
+from warehouse.catalog.sources import SEC, Source
 from warehouse.errors import FabricscopeError
-from warehouse.home import Home
-from warehouse.settings import Settings
-from warehouse.sources import SEC, Source
+from warehouse.home.folder import Home
+from warehouse.home.settings import Settings
+from warehouse.stores.archive import Archive
 
 
 def fetch_ticker_file(home: Home, settings: Settings) -> bytes:

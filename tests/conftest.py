@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from pipelines.rebuild import build_file
+from pipelines.load.rebuild import build_file
 from tests.support import Cli, require
-from warehouse.home import Home
+from warehouse.home.folder import Home
 
 os.environ.update(DO_NOT_TRACK="1", PREFECT_SERVER_ANALYTICS_ENABLED="false")
 for name in [name for name in os.environ if name.startswith("FABRICSCOPE_") or name == "PREFECT_API_URL"]:

@@ -5,12 +5,12 @@ import re
 from datetime import date, timedelta
 
 from pipelines.ingest.sec import recognise
-from tests.support import held, inputs_of
-from warehouse.archive import Archive
-from warehouse.captured import FiledFact
+from tests.support import inputs_of, sourced
 from warehouse.catalog import Vendor, load_catalog
-from warehouse.periods import Span
-from warehouse.vendors.settle import settle_vendors
+from warehouse.records.extracted import FiledFact
+from warehouse.records.periods import Span
+from warehouse.settle.vendors.settle import settle_vendors
+from warehouse.stores.archive import Archive
 
 CIK = 9000001
 REVENUE = "us-gaap:Revenues"
@@ -59,7 +59,7 @@ def filing(filed_on, form, values, metric="revenue", /, **columns):
             "form": form,
             "filed_on": filed_on,
         }
-        rows.append(held(FiledFact.model_validate(fact | columns), "archive"))
+        rows.append(sourced(FiledFact.model_validate(fact | columns), "archive"))
     return rows
 
 
@@ -67,16 +67,16 @@ def acme_inputs(*filings, **entry):
     return inputs_of(*(row for rows in filings for row in rows), catalog=catalog_with_acme(**entry))
 
 
-def acme_book(*filings, **entry):
+def settled_acme(*filings, **entry):
     return settle_vendors(acme_inputs(*filings, **entry), only={"acme"})["acme"]
 
 
-def level(book, period, metric="revenue"):
-    return book.levels.get((metric, Span.parse(period)))
+def level(settled, period, metric="revenue"):
+    return settled.levels.get((metric, Span.parse(period)))
 
 
-def millions(book, period, metric="revenue"):
-    figure = level(book, period, metric)
+def millions(settled, period, metric="revenue"):
+    figure = level(settled, period, metric)
     return figure and round(figure.value / 10**6, 3)
 
 

@@ -1,12 +1,12 @@
 """Invented assumptions, and shortcuts to the money that they give."""
 
 from tests.support import TODAY, inputs_of
-from warehouse.analysis.money import money_tables
-from warehouse.analysis.paid import estimate_money
-from warehouse.market import settle_market
-from warehouse.periods import quarter_index
-from warehouse.records import Allocation, SupplyLink
-from warehouse.vendors.settle import settle_vendors
+from warehouse.money.quarters import estimate_money
+from warehouse.money.tables import money_tables
+from warehouse.records.entered import Allocation, SupplyLink
+from warehouse.records.periods import quarter_index
+from warehouse.settle.market import settle_market
+from warehouse.settle.vendors.settle import settle_vendors
 
 Q2 = quarter_index("2026Q2")
 BILLION = 1e9

@@ -10,10 +10,10 @@ import pytest
 
 from pipelines.cli import main
 from warehouse.catalog import load_catalog
-from warehouse.held import Held
-from warehouse.inputs import Inputs
-from warehouse.records import VendorFigure
+from warehouse.records.entered import VendorFigure
+from warehouse.records.provenance import Sourced
 from warehouse.starter import starter_rows
+from warehouse.stores.inputs import Inputs
 
 FABRICSCOPE = [sys.executable, "-P", "-m", "pipelines"]
 """The command, for a test that needs a process of its own."""
@@ -54,8 +54,8 @@ class Cli:
         return result.rows
 
 
-def held(record, origin="user", **details):
-    return Held(record, origin, datetime(2026, 12, 25, 12, tzinfo=UTC), **details)
+def sourced(record, origin="user", **details):
+    return Sourced(record, origin, datetime(2026, 12, 25, 12, tzinfo=UTC), **details)
 
 
 def stated(vendor, metric, period, value, unit="usd_million", **columns):
@@ -66,7 +66,7 @@ def stated(vendor, metric, period, value, unit="usd_million", **columns):
 def inputs_of(*rows, starter=False, catalog=None, today=TODAY):
     """Inputs from records or held rows. A bare record counts as the user's."""
     history = [
-        row if isinstance(row, Held) else held(row, ledger_id=f"1.{number}")
+        row if isinstance(row, Sourced) else sourced(row, ledger_id=f"1.{number}")
         for number, row in enumerate(rows, 1)
     ]
     return Inputs(catalog or load_catalog(), today, (*(starter_rows() if starter else ()), *history))

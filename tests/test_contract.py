@@ -13,9 +13,9 @@ from typer.main import get_command
 from dashboard.navigation import SECTIONS
 from pipelines.cli import build_app
 from tests.support import require
-from warehouse.query import query
-from warehouse.settings import Settings
-from warehouse.views import load_views
+from warehouse.database.query import query
+from warehouse.database.views import load_views
+from warehouse.home.settings import Settings
 
 RELEASED = json.loads(Path(__file__).with_name("released.json").read_text())
 OLD_CLIENT = Path(sys.prefix) / "duckdb-1.4"

@@ -9,8 +9,8 @@ import pytest
 from typer.main import get_command
 
 from pipelines.cli import build_app
-from pipelines.view_reference import reference
-from warehouse.query import query
+from pipelines.maintenance.view_reference import reference
+from warehouse.database.query import query
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

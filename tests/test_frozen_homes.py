@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 from pipelines.flows.steps import Steps
-from warehouse.archive import Archive
-from warehouse.home import FORMAT_VERSION
-from warehouse.ledger import Ledger
-from warehouse.settings import load_settings
+from warehouse.home.folder import FORMAT_VERSION
+from warehouse.home.settings import load_settings
+from warehouse.stores.archive import Archive
+from warehouse.stores.ledger import Ledger
 
 HOMES = Path(__file__).with_name("homes")
 ACME = "SELECT metric, fiscal_period, value / 1e6, status FROM vendor_quarterly WHERE vendor = 'acme'"

@@ -1,5 +1,10 @@
 """Failures that are shown to the user as a message, with the exit status of each."""
 
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pydantic import ValidationError
+
 EXIT_FAILED = 1
 EXIT_BAD_INPUT = 2
 EXIT_INCOMPLETE = 3
@@ -15,3 +20,10 @@ class InputError(FabricscopeError):
     """Bad usage or bad input; nothing was stored."""
 
     exit_status = EXIT_BAD_INPUT
+
+
+def describe_errors(error: "ValidationError") -> str:
+    return "; ".join(
+        f"{'.'.join(map(str, item['loc']))}: {item['msg'].removeprefix('Value error, ')}".removeprefix(": ")
+        for item in error.errors()
+    )

@@ -7,7 +7,6 @@ Outside text (sources, notes, names, error messages) must stay text:
 - in a chart, wrap it in `charts.label`.
 """
 
-from dashboard.ui import charts
 from dashboard.ui.downloads import csv_bytes, download_csv
 from dashboard.ui.figures import card, cards, derivation, figure_cell, figure_table
 from dashboard.ui.marks import evidence_mark, fabric_mark, legend, status_mark, tag

@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from dashboard.ui.text import figure_text
-from warehouse.figures import Figure
+from warehouse.figures.figure import Figure
 
 # From Okabe and Ito's palette for colour-blind readers; each stands out on white and on near-black.
 FABRIC_COLOURS = {
@@ -135,4 +135,4 @@ def show(chart: go.Figure, description: str, *, linked: bool = False) -> None:
     )
     for point in event["selection"]["points"]:
         if figure_id := point.get("customdata"):
-            st.switch_page("screens/figure.py", query_params={"id": figure_id})
+            st.switch_page("upkeep/figure.py", query_params={"id": figure_id})

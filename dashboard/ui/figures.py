@@ -11,8 +11,8 @@ from dashboard.ui.charts import fabric_colour
 from dashboard.ui.marks import evidence_mark, status_mark
 from dashboard.ui.tables import table
 from dashboard.ui.text import figure_text, joined, link, page_address, small
-from warehouse.figures import Figure
-from warehouse.wording import UNKNOWN
+from warehouse.figures.figure import Figure
+from warehouse.figures.wording import UNKNOWN
 
 FigureOrId = Figure | str | None
 """A `Figure` is one that the page worked out, which the warehouse lacks. None is unknown."""

@@ -11,7 +11,7 @@ import streamlit as st
 
 from dashboard.ui.names import name
 from dashboard.ui.text import plain
-from warehouse.wording import listed
+from warehouse.figures.wording import listed
 
 T = TypeVar("T")
 Number = TypeVar("Number", int, float)

@@ -7,8 +7,8 @@ from urllib.parse import urlencode
 import streamlit as st
 from markupsafe import Markup, escape
 
-from warehouse.figures import Figure
-from warehouse.wording import amount, ranged, web_link
+from warehouse.figures.figure import Figure
+from warehouse.figures.wording import amount, ranged, web_link
 
 _MERE_ROUNDING = 0.001
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")

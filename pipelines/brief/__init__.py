@@ -6,10 +6,10 @@ from pathlib import Path
 
 from pipelines.brief.compose import compose
 from pipelines.brief.render import to_html, to_markdown
-from pipelines.changes import read_changes
-from pipelines.rebuild import ensure_warehouse
-from warehouse.files import write_atomically
-from warehouse.home import Home
+from pipelines.load.changes import read_changes
+from pipelines.load.rebuild import ensure_warehouse
+from warehouse.home.files import write_atomically
+from warehouse.home.folder import Home
 
 
 @dataclass(frozen=True)

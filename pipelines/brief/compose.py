@@ -11,8 +11,8 @@ from pipelines.brief.sections.nvidia import what_nvidia_earns
 from pipelines.brief.sections.others import who_else_is_paid
 from pipelines.brief.sections.speed import speed_upgrade
 from pipelines.brief.sections.view import what_would_change_it
-from warehouse.analysis.changes import Changes
-from warehouse.query import connect
+from warehouse.database.query import connect
+from warehouse.monitor.changes import Changes
 
 _QUESTIONS = (
     which_is_winning,

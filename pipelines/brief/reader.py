@@ -7,10 +7,10 @@ from typing import Literal
 import duckdb
 
 from pipelines.brief.document import Bar, Chart, Note, Source, Text
-from warehouse.analysis.movement import in_words
-from warehouse.figures import Figure, Interval, walk
-from warehouse.query import Row, fetch
-from warehouse.wording import amount, listed, ranged
+from warehouse.database.query import Row, fetch
+from warehouse.figures.figure import Figure, Interval, walk
+from warehouse.figures.movement import in_words
+from warehouse.figures.wording import amount, listed, ranged
 
 NOT_DISCLOSED = "not disclosed"
 _FIGURES = """

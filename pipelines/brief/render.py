@@ -10,7 +10,7 @@ from markupsafe import Markup, escape
 
 from pipelines.brief import markdown
 from pipelines.brief.document import Chart, Document, Note, Text
-from warehouse.wording import web_link
+from warehouse.figures.wording import web_link
 
 UNVERIFIED_MARK = "†"
 

@@ -3,11 +3,11 @@ from typing import Annotated, Any
 
 import typer
 
+from pipelines.commands._options import parse_quarter
 from pipelines.console import Format, FormatOption, print_rows, say
-from pipelines.quarters import parse_quarter
-from pipelines.rebuild import ensure_warehouse
+from pipelines.load.rebuild import ensure_warehouse
 from warehouse.errors import InputError
-from warehouse.home import Home
+from warehouse.home.folder import Home
 
 app = typer.Typer()
 group = typer.Typer(help="The shares behind who gets paid. Change them with `ingest`.", no_args_is_help=True)
@@ -40,8 +40,8 @@ def list_assumptions(
     style: FormatOption = Format.TABLE,
 ) -> None:
     """List the allocations and supply links in force."""
-    from warehouse.query import query
-    from warehouse.records import TABLE_KINDS
+    from warehouse.database.query import query
+    from warehouse.records.entered import TABLE_KINDS
 
     home = Home.open()
     rows = query(
@@ -80,7 +80,7 @@ def reset(
     everything: Annotated[bool, typer.Option("--all", help="Every vendor's.")] = False,
 ) -> None:
     """Take back your edits, so that the starter assumptions apply again. The ledger keeps the history."""
-    from pipelines.assumptions import reset_assumptions
+    from pipelines.edits.undo import reset_assumptions
     from warehouse.catalog import load_catalog
 
     if everything == bool(vendor or line):

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from pipelines.console import say
-from warehouse.home import Home
+from warehouse.home.folder import Home
 
 app = typer.Typer()
 

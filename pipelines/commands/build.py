@@ -5,9 +5,9 @@ from typing import Annotated
 import typer
 
 from pipelines.console import say
-from pipelines.rebuild import build_file, rebuild
+from pipelines.load.rebuild import build_file, rebuild
 from warehouse.errors import InputError
-from warehouse.home import Home
+from warehouse.home.folder import Home
 
 app = typer.Typer()
 

@@ -5,13 +5,13 @@ import typer
 
 from pipelines.commands.brief import SinceOption
 from pipelines.console import Format, FormatOption, print_rows, say
-from pipelines.rebuild import ensure_warehouse
-from warehouse.home import Home
-from warehouse.wording import UNKNOWN, amount
+from pipelines.load.rebuild import ensure_warehouse
+from warehouse.figures.wording import UNKNOWN, amount
+from warehouse.home.folder import Home
 
 if TYPE_CHECKING:
-    from warehouse.analysis.changes.items import Change
-    from warehouse.analysis.changes.totals import TotalChange
+    from warehouse.monitor.changes.items import Change
+    from warehouse.monitor.changes.totals import TotalChange
 
 app = typer.Typer()
 
@@ -25,9 +25,9 @@ def changes(
     style: FormatOption = Format.TABLE,
 ) -> None:
     """What changed, and why: new data, a restatement or your own edit."""
-    from pipelines.changes import read_changes
-    from warehouse.analysis.changes.items import Change
-    from warehouse.analysis.changes.totals import TotalChange
+    from pipelines.load.changes import read_changes
+    from warehouse.monitor.changes.items import Change
+    from warehouse.monitor.changes.totals import TotalChange
 
     home = Home.open()
     ensure_warehouse(home)
@@ -59,7 +59,7 @@ def _item(item: "Change") -> dict[str, object]:
 
 
 def _total(total: "TotalChange") -> dict[str, object]:
-    from warehouse.analysis.changes.totals import signed
+    from warehouse.monitor.changes.totals import signed
 
     effects = {
         cause.replace("_", " "): None if usd is None else signed(usd) for cause, usd in total.effects.items()

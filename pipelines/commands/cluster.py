@@ -4,8 +4,8 @@ from typing import Annotated
 import typer
 
 from pipelines.console import Format, FormatOption
-from pipelines.rebuild import ensure_warehouse
-from warehouse.home import Home
+from pipelines.load.rebuild import ensure_warehouse
+from warehouse.home.folder import Home
 
 app = typer.Typer()
 
@@ -80,12 +80,12 @@ def cluster(
     style: FormatOption = Format.TABLE,
 ) -> None:
     """Cost one cluster's network on each fabric: parts, who is paid, break-even and fit."""
-    from pipelines.cluster_report import print_cluster
-    from warehouse.analysis.cluster.compare import Cluster, compare
-    from warehouse.analysis.cluster.designs import ClusterCatalog
-    from warehouse.analysis.cluster.fit import FitRules, fit
-    from warehouse.analysis.cluster.stored import stored_deployments, stored_prices
+    from pipelines.commands._cluster_report import print_cluster
     from warehouse.catalog import load_catalog
+    from warehouse.cluster.compare import Cluster, compare
+    from warehouse.cluster.designs import ClusterCatalog
+    from warehouse.cluster.fit import FitRules, fit
+    from warehouse.cluster.stored import stored_deployments, stored_prices
 
     home = Home.open()
     catalog = load_catalog(home)

@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from pipelines.console import Format, FormatOption, print_rows, printable
-from pipelines.rebuild import ensure_warehouse
-from warehouse.home import Home
-from warehouse.wording import amount
+from pipelines.load.rebuild import ensure_warehouse
+from warehouse.figures.wording import amount
+from warehouse.home.folder import Home
 
 if TYPE_CHECKING:
-    from warehouse.figures import Figure
+    from warehouse.figures.figure import Figure
 
 app = typer.Typer()
 
@@ -22,7 +22,7 @@ def explain(
     style: FormatOption = Format.TABLE,
 ) -> None:
     """Show how a figure was worked out, down to its sources."""
-    from warehouse.explain import load_figure
+    from warehouse.database.lineage import load_figure
 
     figure = load_figure(ensure_warehouse(Home.open()), figure_id)
     if style is Format.TABLE:

@@ -6,10 +6,10 @@ from typing import Annotated
 import typer
 
 from pipelines.console import say
-from pipelines.rebuild import ensure_warehouse
+from pipelines.load.rebuild import ensure_warehouse
 from warehouse.errors import InputError
-from warehouse.files import write_atomically
-from warehouse.home import Home
+from warehouse.home.files import write_atomically
+from warehouse.home.folder import Home
 
 app = typer.Typer()
 DEFAULT_VIEW = "who_gets_paid"
@@ -61,7 +61,7 @@ def export(
 
 def _export_workbook(path: Path, views: list[str], style: FileFormat | None) -> None:
     from pipelines.exports.workbook import workbook_bytes
-    from pipelines.gather import gather
+    from pipelines.load.gather import gather
 
     if views or style:
         raise InputError(

@@ -5,7 +5,7 @@ import typer
 
 from pipelines.console import Format, FormatOption, print_rows, say
 from pipelines.readers.tables.notation import DateOrder, DecimalMark
-from warehouse.home import Home
+from warehouse.home.folder import Home
 
 if TYPE_CHECKING:
     from pipelines.ingest.files import Intake

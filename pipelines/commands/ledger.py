@@ -4,7 +4,7 @@ import typer
 
 from pipelines.console import Format, FormatOption, print_rows, say
 from warehouse.errors import InputError
-from warehouse.home import Home
+from warehouse.home.folder import Home
 
 app = typer.Typer()
 group = typer.Typer(help="What you have entered, and taking it back.", no_args_is_help=True)
@@ -21,7 +21,7 @@ def list_entries(
     style: FormatOption = Format.TABLE,
 ) -> None:
     """List the ledger's entries, oldest first."""
-    from pipelines.ingest.history import changes
+    from pipelines.edits.undo import changes
     from warehouse.catalog import load_catalog
 
     home = Home.open()
@@ -47,8 +47,8 @@ def undo(
     ],
 ) -> None:
     """Retract a whole entry or one row. Nothing is deleted: the retraction is a new entry."""
-    from pipelines.ingest import history
+    from pipelines.edits.undo import undo as retract
     from pipelines.readers.tables.findings import counted
 
-    header, rows = history.undo(Home.open(), ids)
+    header, rows = retract(Home.open(), ids)
     say(f"Retracted {counted(len(rows), 'row')} ({', '.join(header.retracts)}), as ledger entry {header.id}.")

@@ -4,11 +4,11 @@ from typing import Annotated, Any
 
 import typer
 
+from pipelines.commands._options import QuarterOption, choose_quarter
 from pipelines.console import Format, FormatOption, print_rows, say
-from pipelines.quarters import QuarterOption, choose_quarter
-from pipelines.rebuild import ensure_warehouse
-from warehouse.home import Home
-from warehouse.wording import amount
+from pipelines.load.rebuild import ensure_warehouse
+from warehouse.figures.wording import amount
+from warehouse.home.folder import Home
 
 app = typer.Typer()
 
@@ -48,8 +48,8 @@ def paid(
     style: FormatOption = Format.TABLE,
 ) -> None:
     """Print who gets paid per fabric, with ranges."""
-    from warehouse.analysis.coverage import left_out, slugs
-    from warehouse.query import connect, fetch
+    from warehouse.database.query import connect, fetch
+    from warehouse.money.coverage import left_out, slugs
 
     with connect(ensure_warehouse(Home.open())) as connection:
         quarters = {row["quarter"]: row for row in fetch(connection, "FROM paid_quarters ORDER BY quarter")}

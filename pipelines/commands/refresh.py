@@ -2,7 +2,7 @@ from typing import Annotated
 
 import typer
 
-from warehouse.home import Home
+from warehouse.home.folder import Home
 
 app = typer.Typer()
 
@@ -24,11 +24,11 @@ def refresh(
 
     Exits 0 when all is done; 3 when it published but something was incomplete; 1 when it failed.
     """
-    from pipelines.flows.orchestrator import prefect_api, prefect_settings
+    from pipelines.flows.hosting.api import prefect_api, prefect_settings
     from pipelines.flows.plan import plan_crawls
     from pipelines.flows.steps import Outcome, only_refresh
     from pipelines.flows.webhook import reported
-    from warehouse.settings import load_settings
+    from warehouse.home.settings import load_settings
 
     def run_flow() -> Outcome:
         with prefect_settings(home), prefect_api(home):

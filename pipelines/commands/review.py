@@ -5,12 +5,12 @@ import orjson
 import typer
 
 from pipelines.console import Format, FormatOption, print_rows, printable, say
-from pipelines.rebuild import ensure_warehouse
+from pipelines.load.rebuild import ensure_warehouse
 from warehouse.errors import InputError
-from warehouse.home import Home
+from warehouse.home.folder import Home
 
 if TYPE_CHECKING:
-    from pipelines.review import Outcome
+    from pipelines.edits.review import Outcome
 
 app = typer.Typer()
 group = typer.Typer(help="Figures and milestones proposed from prose.", no_args_is_help=True)
@@ -75,7 +75,7 @@ def accept(
     ] = None,
 ) -> None:
     """Accept proposals into the ledger."""
-    from pipelines import review
+    from pipelines.edits import review
 
     pairs = [edit.partition("=") for edit in edits or []]
     if wrong := [name for name, equals, _ in pairs if not equals]:
@@ -88,13 +88,13 @@ def accept(
 @group.command()
 def reject(ids: Ids, reason: Annotated[str | None, typer.Option(help="Why, for the record.")] = None) -> None:
     """Reject proposals. They stay rejected unless their source changes."""
-    from pipelines import review
+    from pipelines.edits import review
 
     _report(review.reject(Home.open(), ids, reason=reason), "rejected")
 
 
 def _query(sql: str, *parameters: object) -> list[dict[str, Any]]:
-    from warehouse.query import query
+    from warehouse.database.query import query
 
     return query(ensure_warehouse(Home.open()), sql, parameters)
 

@@ -3,15 +3,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from pipelines.commands._options import QuarterOption, choose_quarter
 from pipelines.console import Format, FormatOption, print_rows, say
-from pipelines.quarters import QuarterOption, choose_quarter
 from warehouse.errors import InputError
-from warehouse.home import Home
-from warehouse.periods import quarter_index, quarter_label
-from warehouse.wording import amount, listed
+from warehouse.figures.wording import amount, listed
+from warehouse.home.folder import Home
+from warehouse.records.periods import quarter_index, quarter_label
 
 if TYPE_CHECKING:
-    from warehouse.analysis.paid import Money, QuarterMoney
+    from warehouse.money.quarters import Money, QuarterMoney
 
 app = typer.Typer()
 _DEFAULT_POINTS = 10.0
@@ -43,9 +43,9 @@ def scenario(
     style: FormatOption = Format.TABLE,
 ) -> None:
     """Move spend between InfiniBand and Ethernet, and see who gains and loses."""
-    from pipelines.gather import gather
-    from warehouse.analysis.paid import estimate_money
-    from warehouse.vendors.settle import settle_vendors
+    from pipelines.load.gather import gather
+    from warehouse.money.quarters import estimate_money
+    from warehouse.settle.vendors.settle import settle_vendors
 
     if sensitivity is not None and (points, to, nvidia_share) != (None, None, None):
         raise InputError("--sensitivity moves no spend, so it takes no --points, --to or --nvidia-share.")
@@ -66,8 +66,8 @@ def scenario(
 def _move(
     money: "Money", quarter: "QuarterMoney", points: float, to: str, share: float | None, style: Format
 ) -> None:
-    from warehouse.analysis.scenario import HOW_TO_READ, ScaleOut, outcome_rows
-    from warehouse.wording import ranged
+    from warehouse.figures.wording import ranged
+    from warehouse.money.scenario import HOW_TO_READ, ScaleOut, outcome_rows
 
     result = ScaleOut(quarter, money.margins).move(points, to, share)
     name = quarter.catalog.label
@@ -90,8 +90,8 @@ def _move(
 
 
 def _rank(quarter: "QuarterMoney", total: str, style: Format) -> None:
-    from warehouse.analysis.sensitivity import sensitivity, swing_rows, total_names
-    from warehouse.wording import ranged
+    from warehouse.figures.wording import ranged
+    from warehouse.money.sensitivity import sensitivity, swing_rows, total_names
 
     swings = sensitivity(quarter, total)
     say(

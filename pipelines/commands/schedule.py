@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from pipelines.console import say
-from warehouse.home import Home
+from warehouse.home.folder import Home
 
 app = typer.Typer()
 
@@ -20,7 +20,7 @@ def schedule(
     ] = 4200,
 ) -> None:
     """Run the refresh every week, until stopped. With PREFECT_API_URL set, it uses that server."""
-    from pipelines.flows.schedule import keep_schedule
+    from pipelines.flows.hosting.schedule import keep_schedule
 
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)

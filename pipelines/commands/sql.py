@@ -3,9 +3,9 @@ from typing import Annotated
 import typer
 
 from pipelines.console import Format, FormatOption, print_rows
-from pipelines.rebuild import ensure_warehouse
+from pipelines.load.rebuild import ensure_warehouse
 from warehouse.errors import InputError
-from warehouse.home import Home
+from warehouse.home.folder import Home
 
 app = typer.Typer()
 
@@ -18,7 +18,7 @@ def sql(
     """Query the warehouse, read-only."""
     import duckdb
 
-    from warehouse.query import column_names, connect, fetch
+    from warehouse.database.query import column_names, connect, fetch
 
     with connect(ensure_warehouse(Home.open())) as connection:
         try:

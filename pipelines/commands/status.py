@@ -3,8 +3,8 @@ from typing import Annotated
 import typer
 
 from pipelines.console import Format, FormatOption, print_rows, printable, say
-from pipelines.rebuild import ensure_warehouse
-from warehouse.home import Home
+from pipelines.load.rebuild import ensure_warehouse
+from warehouse.home.folder import Home
 
 app = typer.Typer()
 
@@ -17,9 +17,9 @@ def status(
     style: FormatOption = Format.TABLE,
 ) -> None:
     """Show each source's health, failed checks, stale assumptions and proposals waiting."""
-    from pipelines.status import COLUMNS, status_lines, status_rows
+    from pipelines.commands._status_report import COLUMNS, status_lines, status_rows
     from spiders.job import how_to_set_contact
-    from warehouse.settings import load_settings
+    from warehouse.home.settings import load_settings
 
     home = Home.open()
     rows = status_rows(ensure_warehouse(home))

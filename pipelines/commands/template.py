@@ -5,8 +5,8 @@ import typer
 
 from pipelines.console import say
 from warehouse.errors import InputError
-from warehouse.files import write_atomically
-from warehouse.home import Home
+from warehouse.home.files import write_atomically
+from warehouse.home.folder import Home
 
 app = typer.Typer()
 

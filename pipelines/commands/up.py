@@ -8,9 +8,9 @@ from typing import Annotated
 import typer
 
 from pipelines.console import say
-from pipelines.rebuild import ensure_warehouse
+from pipelines.load.rebuild import ensure_warehouse
 from warehouse.errors import FabricscopeError, InputError
-from warehouse.home import Home
+from warehouse.home.folder import Home
 
 app = typer.Typer()
 USUAL_PORTS = range(8501, 8521)

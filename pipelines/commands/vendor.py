@@ -4,7 +4,7 @@ import typer
 
 from pipelines.console import Format, FormatOption, print_rows, say
 from warehouse.errors import InputError
-from warehouse.home import Home
+from warehouse.home.folder import Home
 
 group = typer.Typer(help="List the tracked vendors, or track another SEC filer.", no_args_is_help=True)
 app = typer.Typer()
@@ -18,8 +18,8 @@ def list_vendors(style: FormatOption = Format.TABLE) -> None:
     """List the tracked vendors."""
     from calendar import month_name
 
-    from pipelines.gather import gather
-    from warehouse.vendors.calendars import vendor_calendars
+    from pipelines.load.gather import gather
+    from warehouse.settle.vendors.calendars import vendor_calendars
 
     inputs = gather(Home.open())
     months = {slug: month_name[item.year_end_month] for slug, item in vendor_calendars(inputs).items()}
@@ -47,7 +47,7 @@ def add(
     former_cik: Annotated[list[int] | None, typer.Option(help="An older CIK that holds its history.")] = None,
 ) -> None:
     """Track another SEC filer. Its fiscal calendar is learnt from its filings."""
-    from pipelines.vendors import Registrant, add_vendor, find_ticker
+    from pipelines.edits.vendors import Registrant, add_vendor, find_ticker
 
     home = Home.open()
     if cik is not None:
@@ -66,7 +66,7 @@ def add(
 @group.command()
 def members(vendor: VendorArgument, style: FormatOption = Format.TABLE) -> None:
     """List the lines of revenue in a vendor's stored filings, with the latest figure of each."""
-    from pipelines.vendors import revenue_members
+    from pipelines.edits.vendors import revenue_members
 
     home = Home.open()
     slug = _slug(home, vendor)
@@ -85,7 +85,7 @@ def map_line(
     metric: Annotated[str, typer.Argument(help="The metric that it stands for, such as networking_revenue.")],
 ) -> None:
     """Read one member of a vendor's revenue as a metric."""
-    from pipelines.vendors import map_member
+    from pipelines.edits.vendors import map_member
 
     home = Home.open()
     full_name, path = map_member(home, _slug(home, vendor), member, metric)

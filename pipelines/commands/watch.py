@@ -3,9 +3,9 @@ from typing import Annotated, Any
 import typer
 
 from pipelines.console import Format, FormatOption, print_rows, printable
-from pipelines.rebuild import ensure_warehouse
+from pipelines.load.rebuild import ensure_warehouse
 from warehouse.errors import InputError
-from warehouse.home import Home
+from warehouse.home.folder import Home
 
 app = typer.Typer()
 
@@ -19,7 +19,7 @@ def watch(
     style: FormatOption = Format.TABLE,
 ) -> None:
     """The watch list: what would change the view, and how near it is."""
-    from warehouse.query import connect, fetch
+    from warehouse.database.query import connect, fetch
 
     if evidence and due:
         raise InputError("Give --evidence or --due, not both.")

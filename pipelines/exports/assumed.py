@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable
 
 from pipelines.exports.sheets import Row, Sheet
 from pipelines.exports.terms import Ends, Term, Verdict, first_fault, greatest, rounded, term
-from warehouse.analysis.assumptions import OPEN_END, Assumption
-from warehouse.analysis.paid import Money
-from warehouse.periods import Span, quarter_label
-from warehouse.records import Allocation, SupplyLink
+from warehouse.money.assumptions import OPEN_END, Assumption
+from warehouse.money.quarters import Money
+from warehouse.records.entered import Allocation, SupplyLink
+from warehouse.records.periods import Span, quarter_label
 
 Share = Assumption[Allocation] | Assumption[SupplyLink]
 _Key = tuple[str, Span]

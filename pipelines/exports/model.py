@@ -24,12 +24,12 @@ from pipelines.exports.terms import (
     rounded,
     term,
 )
-from warehouse.analysis.assumptions import Assumption
-from warehouse.analysis.estimates import USD, Estimate
-from warehouse.analysis.paid import Money, QuarterMoney
 from warehouse.errors import FabricscopeError
-from warehouse.figures import Figure
-from warehouse.records import Allocation
+from warehouse.figures.figure import Figure
+from warehouse.money.assumptions import Assumption
+from warehouse.money.estimates import USD, Estimate
+from warehouse.money.quarters import Money, QuarterMoney
+from warehouse.records.entered import Allocation
 
 DOLLARS = "{}, USD"
 
@@ -41,7 +41,7 @@ class _Pool(NamedTuple):
     mids_pct: Term
 
 
-class _Line(NamedTuple):
+class _EstimateCells(NamedTuple):
     estimate: Estimate
     usd: Ends
     share: Ends | None
@@ -80,7 +80,7 @@ class _Quarter:
     _inputs: dict[str, Ends] = field(default_factory=dict)
     _rates: dict[str, Term] = field(default_factory=dict)
     _pools: dict[tuple[str, str], _Pool] = field(default_factory=dict)
-    _lines: dict[tuple[str, str], list[_Line]] = field(default_factory=lambda: defaultdict(list))
+    _lines: dict[tuple[str, str], list[_EstimateCells]] = field(default_factory=lambda: defaultdict(list))
     """The lines in US dollars, by vendor and base."""
 
     def write(self) -> None:
@@ -131,13 +131,13 @@ class _Quarter:
         """`result` is any share of this base. Its inputs are the base, and then the printed lines."""
         if (vendor, metric) in self._pools:
             return self._pools[vendor, metric]
-        figure, book = result.inputs[0], self.money.books[vendor]
+        figure, settled = result.inputs[0], self.money.settled_vendors[vendor]
         amount = self._base(vendor, metric, figure)
         shares = [row for row in self._allocations(vendor) if row.record.base == metric]
         printed = [
             (self.assumed[row], self._converted(self._input(vendor, level), level.unit, figure.unit))
             for row in shares
-            if (level := book.level_in(row.record.line, self.money.quarter)) and level in result.inputs
+            if (level := settled.level_in(row.record.line, self.money.quarter)) and level in result.inputs
         ]
         row = self.sheets.bases.add(
             {**self._place(vendor=vendor, base=metric), "Currency": figure.unit, "Status": figure.status}
@@ -189,7 +189,7 @@ class _Quarter:
             _say_instead(row, "unconverted")
         else:
             amount = row.put_ends(DOLLARS, self._converted(amount, estimate.currency))
-            self._lines[record.vendor, record.base].append(_Line(estimate, amount, share))
+            self._lines[record.vendor, record.base].append(_EstimateCells(estimate, amount, share))
             self._flows(estimate, amount)
         _require_equal(amount, figure)
 
@@ -244,7 +244,7 @@ class _Quarter:
         _require_equal(row.put_ends(DOLLARS, added_ends(sums)), figure)
         row.set("Check", Assumed.sum_check(mids))
 
-    def _sum(self, fabric: str, place: tuple[str, str], parts: list[_Line]) -> Ends:
+    def _sum(self, fabric: str, place: tuple[str, str], parts: list[_EstimateCells]) -> Ends:
         row = self.sheets.sums.add(self._place(fabric=fabric, vendor=place[0], base=place[1]))
         plain = added_ends([part.usd for part in parts])
         shares = [part.share for part in parts if part.share]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from xlsxwriter.utility import xl_rowcol_to_cell
 
 from pipelines.exports.terms import Ends, Term, Verdict
-from warehouse.figures import Interval
+from warehouse.figures.figure import Interval
 
 END_NAMES = ("low", "mid", "high")
 

@@ -9,10 +9,10 @@ from typing import Literal
 
 from duckdb import DuckDBPyConnection
 
+from warehouse.database.query import column_names, connect
+from warehouse.database.views import View, load_views
 from warehouse.errors import InputError
-from warehouse.query import column_names, connect
-from warehouse.views import View, load_views
-from warehouse.wording import spreadsheet_text
+from warehouse.figures.wording import spreadsheet_text
 
 FileFormat = Literal["csv", "parquet"]
 

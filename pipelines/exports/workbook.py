@@ -11,11 +11,11 @@ from pipelines.exports.layout import Layout
 from pipelines.exports.model import formula_model
 from pipelines.exports.sheets import Cell, Input, Link, Sheet
 from pipelines.exports.terms import Term, Verdict
-from warehouse.analysis.paid import Money, estimate_money
-from warehouse.inputs import Inputs
-from warehouse.periods import quarter_label
-from warehouse.vendors.settle import settle_vendors
-from warehouse.wording import spreadsheet_text, web_link
+from warehouse.figures.wording import spreadsheet_text, web_link
+from warehouse.money.quarters import Money, estimate_money
+from warehouse.records.periods import quarter_label
+from warehouse.settle.vendors.settle import settle_vendors
+from warehouse.stores.inputs import Inputs
 
 _PROSE_WIDTH = 110
 _LONGEST_TEXT = 16_000
@@ -48,8 +48,8 @@ def workbook_bytes(inputs: Inputs) -> bytes:
     money = estimate_money(inputs, settle_vendors(inputs))
     layout = formula_model(money, inputs.catalog.label)
     content = io.BytesIO()
-    with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
-        writer = _Writer(book)
+    with xlsxwriter.Workbook(content, {"in_memory": True}) as workbook:
+        writer = _Writer(workbook)
         writer.about(layout, _dateline(money, inputs.today))
         for sheet in layout:
             writer.sheet(sheet)
@@ -64,18 +64,18 @@ def _dateline(money: Money, today: date) -> str:
 
 
 class _Writer:
-    def __init__(self, book: Any) -> None:
-        self._book = book
+    def __init__(self, workbook: Any) -> None:
+        self._workbook = workbook
         self._formats: dict[str, Any] = {}
 
     def _format(self, style: str, **more: object) -> Any:
         properties = _STYLES[style] | more
         if (key := repr(properties)) not in self._formats:
-            self._formats[key] = self._book.add_format(properties)
+            self._formats[key] = self._workbook.add_format(properties)
         return self._formats[key]
 
     def about(self, layout: Layout, dateline: str) -> None:
-        page = self._book.add_worksheet("About")
+        page = self._workbook.add_worksheet("About")
         page.hide_gridlines(2)
         page.set_column(0, 0, 18)
         page.set_column(1, 1, _PROSE_WIDTH, self._format("prose"))
@@ -94,7 +94,7 @@ class _Writer:
             page.write_string(row, 1, words)
 
     def sheet(self, sheet: Sheet) -> None:
-        page = self._book.add_worksheet(sheet.name)
+        page = self._workbook.add_worksheet(sheet.name)
         page.freeze_panes(1, sheet.frozen_columns)
         # There is no filter row: sorting would move cells from under the formulas that point at them.
         for position, column in enumerate(sheet.columns):

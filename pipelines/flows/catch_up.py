@@ -3,8 +3,8 @@
 from datetime import UTC, datetime
 from pathlib import Path
 
-from warehouse.files import write_atomically
-from warehouse.home import Home
+from warehouse.home.files import write_atomically
+from warehouse.home.folder import Home
 
 
 def _path(home: Home) -> Path:

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from pipelines.readers.tables.names import resolve_vendor
 from spiders.job import Job, require_crawl_settings
 from warehouse.catalog import Catalog, load_catalog
+from warehouse.catalog.sources import Source, load_sources, subjects
 from warehouse.errors import InputError
-from warehouse.home import Home
-from warehouse.settings import load_settings
-from warehouse.sources import Source, load_sources, subjects
+from warehouse.home.folder import Home
+from warehouse.home.settings import load_settings
 
 
 def plan_crawls(home: Home, sources: Sequence[str] = (), vendors: Sequence[str] = ()) -> list[Job] | None:

@@ -21,8 +21,8 @@ from pipelines.flows.webhook import report_failure, reported
 from spiders.job import Job
 from spiders.launch import stop_crawls
 from warehouse.errors import FabricscopeError
-from warehouse.home import Home
-from warehouse.settings import load_settings
+from warehouse.home.folder import Home
+from warehouse.home.settings import load_settings
 
 _CRAWLS_AT_ONCE = 4
 _DRAIN_SECONDS = 60

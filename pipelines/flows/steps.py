@@ -10,13 +10,13 @@ from filelock import FileLock, Timeout
 from pipelines.brief import write_brief
 from pipelines.console import say
 from pipelines.ingest.inbox import take_inbox
-from pipelines.rebuild import rebuild
+from pipelines.load.rebuild import rebuild
 from spiders.job import Job, how_to_set_contact
 from spiders.launch import crawl
 from warehouse.errors import EXIT_INCOMPLETE, FabricscopeError
-from warehouse.files import TEMPORARY_SUFFIX
-from warehouse.health import Attempt, attempt_log, log_refresh_start
-from warehouse.home import Home
+from warehouse.home.files import TEMPORARY_SUFFIX
+from warehouse.home.folder import Home
+from warehouse.stores.crawl_log import Attempt, attempt_log, log_refresh_start
 
 Tell = Callable[[str], None]
 # Older than this, a half-written file belongs to no running `ingest`.

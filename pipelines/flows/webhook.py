@@ -11,8 +11,8 @@ import orjson
 
 from pipelines.console import say
 from pipelines.flows.steps import Outcome
-from warehouse.settings import Settings
-from warehouse.wording import web_link
+from warehouse.figures.wording import web_link
+from warehouse.home.settings import Settings
 
 _TRIES = 3
 _PROBLEMS_IN_TEXT = 10

@@ -2,7 +2,7 @@
 
 from pipelines.readers.tables.keywords import choices
 from warehouse.catalog import Catalog
-from warehouse.records import MarketFigure, Record, Signal, VendorFigure
+from warehouse.records.entered import MarketFigure, Record, Signal, VendorFigure
 from warehouse.starter import starter_rows
 
 _GUIDES = {

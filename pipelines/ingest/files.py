@@ -7,13 +7,13 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from pipelines.gather import gather
+from pipelines.edits.entry import Receipt, plan_entry, store_entry
 from pipelines.ingest import prose, sec
-from pipelines.ingest.describe import as_row
-from pipelines.ingest.entry import Receipt, plan_entry, store_entry
 from pipelines.ingest.saved import SavedDocument
-from pipelines.readers.prose.formats import sniff
-from pipelines.readers.tables.cells import MOST_BYTES, UnreadableError
+from pipelines.load.gather import gather
+from pipelines.readers.documents.formats import sniff
+from pipelines.readers.errors import UnreadableError
+from pipelines.readers.tables.cells import MOST_BYTES
 from pipelines.readers.tables.findings import Findings, Place, Problem
 from pipelines.readers.tables.names import resolve_publisher, resolve_vendor
 from pipelines.readers.tables.notation import DateOrder, DecimalMark
@@ -21,13 +21,14 @@ from pipelines.readers.tables.periods import calendar_unknown, fiscal_span, pars
 from pipelines.readers.tables.read import is_table, read_tables
 from pipelines.readers.tables.rows import Context
 from pipelines.readers.tables.workbook import inspect_package, is_zip
-from warehouse.archive import Archive
 from warehouse.errors import InputError
-from warehouse.home import Home
-from warehouse.inputs import Inputs
-from warehouse.ledger import Ledger
-from warehouse.vendors.calendars import vendor_calendars
-from warehouse.wording import web_link
+from warehouse.figures.wording import web_link
+from warehouse.home.folder import Home
+from warehouse.settle.describe import as_row
+from warehouse.settle.vendors.calendars import vendor_calendars
+from warehouse.stores.archive import Archive
+from warehouse.stores.inputs import Inputs
+from warehouse.stores.ledger import Ledger
 
 
 class Upload(NamedTuple):
@@ -84,15 +85,15 @@ def ingest(
     ledger, archive = Ledger(home), Archive(home)
     with _collector_paused(), nullcontext() if dry_run else ledger.lock:
         intake = plan_intake(gather(home), files, options)
-        held = [document for document in intake.documents if document.is_in(archive)]
+        sourced = [document for document in intake.documents if document.is_in(archive)]
         if dry_run:
-            return replace(intake, held_already=held)
+            return replace(intake, held_already=sourced)
         for document in intake.documents:
             document.store(archive)
         receipt = store_entry(
             ledger, intake.receipt, file=", ".join(intake.tables), who=who, override=options.override
         )
-    return replace(intake, receipt=receipt, held_already=held)
+    return replace(intake, receipt=receipt, held_already=sourced)
 
 
 @contextmanager

@@ -4,10 +4,10 @@ from pipelines.ingest.files import Options, table_context
 from pipelines.readers.tables.cells import tidy
 from pipelines.readers.tables.findings import Candidate, RefusedError
 from pipelines.readers.tables.rows import Row, RowReader
-from warehouse.fiscal import FiscalCalendar
-from warehouse.inputs import Inputs
-from warehouse.periods import Span
-from warehouse.records import Record
+from warehouse.records.entered import Record
+from warehouse.records.fiscal import FiscalCalendar
+from warehouse.records.periods import Span
+from warehouse.stores.inputs import Inputs
 
 _QUARTERS_BACK, _QUARTERS_AHEAD = 20, 4
 

@@ -8,8 +8,8 @@ from filelock import FileLock
 
 from pipelines.ingest.files import Options, ingest
 from pipelines.readers.tables.findings import RefusedError
-from warehouse.files import write_atomically
-from warehouse.home import Home
+from warehouse.home.files import write_atomically
+from warehouse.home.folder import Home
 
 REASON_SUFFIX = ".reason.txt"
 # What an editor, a browser or a file manager leaves beside a file, or names one that it is still writing.

@@ -3,15 +3,15 @@
 import re
 from typing import TYPE_CHECKING
 
-from pipelines.ingest.describe import as_row
 from pipelines.ingest.saved import SavedDocument
-from pipelines.readers.prose.formats import decode, is_text, sniff
-from pipelines.readers.prose.origin import Origin
+from pipelines.readers.documents.formats import decode, is_text, sniff
+from pipelines.readers.documents.origin import Origin
 from pipelines.readers.tables.findings import counted
 from pipelines.readers.top500 import read_top500
-from warehouse.inputs import Inputs
-from warehouse.vendors.calendars import vendor_calendars
-from warehouse.wording import listed
+from warehouse.figures.wording import listed
+from warehouse.settle.describe import as_row
+from warehouse.settle.vendors.calendars import vendor_calendars
+from warehouse.stores.inputs import Inputs
 
 if TYPE_CHECKING:
     from pipelines.readers.prose.reading import Reading

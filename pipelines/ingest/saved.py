@@ -3,7 +3,7 @@
 import hashlib
 from dataclasses import dataclass, field
 
-from warehouse.archive import MANUAL_SOURCE, Archive, DocumentKind
+from warehouse.stores.archive import MANUAL_SOURCE, Archive, DocumentKind
 
 
 @dataclass(frozen=True)

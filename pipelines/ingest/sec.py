@@ -5,15 +5,15 @@ import re
 from datetime import UTC, datetime
 from shlex import quote
 
-from pipelines.gather_filings import read_sec_file
 from pipelines.ingest.saved import SavedDocument
-from pipelines.readers.company_facts import read_company_facts
-from pipelines.readers.filed_facts import Mapping
-from pipelines.readers.xbrl import is_xbrl, read_xbrl
+from pipelines.readers.sec.company_facts import read_company_facts
+from pipelines.readers.sec.mapping import Mapping
+from pipelines.readers.sec.read import read_sec_file
+from pipelines.readers.sec.xbrl import is_xbrl, read_xbrl
 from spiders.edgar import block_or_error_page, listed_filings
-from warehouse.archive import MANUAL_SOURCE, Document, DocumentKind
 from warehouse.catalog import Catalog
 from warehouse.errors import InputError
+from warehouse.stores.archive import MANUAL_SOURCE, Document, DocumentKind
 
 _JSON_OBJECT = re.compile(rb"(?:\xef\xbb\xbf)?\s*\{")
 _JSON_MARKS: dict[DocumentKind, re.Pattern[bytes]] = {
@@ -60,12 +60,12 @@ def _read(content: bytes, name: str, kind: DocumentKind, catalog: Catalog) -> Sa
     document = Document(sha256=sha256, kind=kind, source=MANUAL_SOURCE, fetched_at=datetime.now(UTC))
     reading = read_sec_file(content, document, Mapping(catalog, vendor))
     records = [*reading.facts, *reading.reports]
-    held = (
+    sourced = (
         f"{len(reading.reports)} periodic reports"
         if kind == "filing_list"
         else f"{len(reading.facts)} filed figures"
     )
-    summary = f"SEC {_NOUNS[kind]} of {catalog.label(vendor)}: {held}."
+    summary = f"SEC {_NOUNS[kind]} of {catalog.label(vendor)}: {sourced}."
     if reading.problems:
         summary += f" {len(reading.problems)} facts could not be read, the first: {reading.problems[0]}."
     found = [{"kind": record.kind, **record.model_dump()} for record in records]

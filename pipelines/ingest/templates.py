@@ -13,7 +13,7 @@ from pipelines.readers.tables.names import Vocabulary
 from pipelines.readers.tables.workbook import CHOICES_SHEET, GUIDE_SHEET
 from warehouse.catalog import Catalog
 from warehouse.errors import InputError
-from warehouse.records import TABLE_KINDS, Record
+from warehouse.records.entered import TABLE_KINDS, Record
 
 _ROWS_WITH_DROP_DOWNS = 2000
 _WIDE_COLUMNS = ("source", "source_url", "note", "rationale", "summary")
@@ -34,15 +34,15 @@ def resolve_kind(text: str) -> type[Record]:
 def template(model: type[Record], catalog: Catalog) -> bytes:
     """The example is a starter row, so that one left in is a duplicate and adds nothing."""
     output = io.BytesIO()
-    with xlsxwriter.Workbook(output, {"in_memory": True}) as book:
+    with xlsxwriter.Workbook(output, {"in_memory": True}) as workbook:
         sheet, guide, lists = (
-            book.add_worksheet(name) for name in (f"{model.kind}s", GUIDE_SHEET, CHOICES_SHEET)
+            workbook.add_worksheet(name) for name in (f"{model.kind}s", GUIDE_SHEET, CHOICES_SHEET)
         )
         # Text cells keep a last zero, and stop Excel from making a date of 2026-05.
-        as_text = book.add_format({"num_format": "@"})
+        as_text = workbook.add_format({"num_format": "@"})
         looks = {
-            True: book.add_format({"bold": True, "font_color": "white", "bg_color": "#1F3A5F"}),
-            False: book.add_format({"bg_color": "#E4E9F0"}),
+            True: workbook.add_format({"bold": True, "font_color": "white", "bg_color": "#1F3A5F"}),
+            False: workbook.add_format({"bg_color": "#E4E9F0"}),
         }
         row = example(model)
         for at, (name, field) in enumerate(model.model_fields.items()):
@@ -55,7 +55,7 @@ def template(model: type[Record], catalog: Catalog) -> bytes:
             _add_drop_down(sheet, lists, at, offered_values(model, name, catalog), column_guide(model, name))
         sheet.freeze_panes(1, 0)
         lists.hide()
-        _write_guide(book, guide, model, looks[True])
+        _write_guide(workbook, guide, model, looks[True])
     return output.getvalue()
 
 
@@ -76,9 +76,9 @@ def _add_drop_down(sheet: Any, lists: Any, at: int, values: list[str], guide: st
     sheet.data_validation(1, at, _ROWS_WITH_DROP_DOWNS, at, rule)
 
 
-def _write_guide(book: Any, sheet: Any, model: type[Record], heading: Any) -> None:
+def _write_guide(workbook: Any, sheet: Any, model: type[Record], heading: Any) -> None:
     sheet.set_column(0, 1, 18)
-    sheet.set_column(2, 2, 100, book.add_format({"text_wrap": True}))
+    sheet.set_column(2, 2, 100, workbook.add_format({"text_wrap": True}))
     sheet.write(0, 0, "Type over the example on the first sheet, save, and run: fabricscope ingest FILE")
     sheet.write_row(2, 0, ("Column", "Needed", "What to write"), heading)
     for at, (name, field) in enumerate(model.model_fields.items(), start=3):

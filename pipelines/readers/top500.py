@@ -7,9 +7,9 @@ import warnings
 from collections import defaultdict
 from itertools import islice
 
-from warehouse.captured import Top500Count
-from warehouse.catalog import name_key
 from warehouse.errors import InputError
+from warehouse.records.extracted import Top500Count
+from warehouse.records.fields import name_key
 
 SYSTEMS = 500
 _FIRST_YEAR = 1993

@@ -5,7 +5,7 @@ from streamlit.testing.v1 import AppTest
 from streamlit.util import calc_hash
 
 from tests.dashboard.support import APP, PATIENCE, serving
-from warehouse.home import Home
+from warehouse.home.folder import Home
 
 BROWSER_FLAGS = [
     "--disable-gpu",

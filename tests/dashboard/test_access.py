@@ -4,7 +4,7 @@ import pytest
 import streamlit as st
 
 from dashboard import access
-from dashboard.parts import refresh_job
+from dashboard.upkeep import refresh_job
 
 EDITOR = {"is_logged_in": True, "email": "Ann@example.com"}
 

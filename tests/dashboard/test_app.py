@@ -1,4 +1,4 @@
-from pipelines.ingest.entry import enter
+from pipelines.edits.entry import enter
 from tests.dashboard.support import text_of
 from tests.support import stated
 

@@ -5,12 +5,12 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
-from pipelines.ingest.entry import enter
+from pipelines.edits.entry import enter
 from pipelines.ingest.files import Options, Upload, ingest
 from tests.dashboard.support import HOSTILE, PAGES, PATIENCE, serving, settle, visit
 from tests.support import stated
-from warehouse.home import Home
-from warehouse.records import Allocation, Deployment, MarketFigure, Milestone, Price, Signal
+from warehouse.home.folder import Home
+from warehouse.records.entered import Allocation, Deployment, MarketFigure, Milestone, Price, Signal
 
 expect.set_options(timeout=PATIENCE * 1000)
 SAID = {"source": HOSTILE, "source_url": None, "evidence": "primary"}

@@ -6,9 +6,9 @@ from spiders import edgar
 from spiders.job import Job
 from spiders.launch import crawl
 from tests.support import TODAY
-from warehouse.archive import Archive
-from warehouse.settings import Settings
-from warehouse.sources import Source
+from warehouse.catalog.sources import Source
+from warehouse.home.settings import Settings
+from warehouse.stores.archive import Archive
 
 SITE = "https://news.example.com"
 FEED = f"{SITE}/feed"

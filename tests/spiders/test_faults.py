@@ -26,8 +26,8 @@ from tests.spiders.invented import (
     stored,
 )
 from tests.spiders.web import endless, gzipped, hang, redirect, reply, reset, serving
-from warehouse.health import attempt_log
-from warehouse.home import Home
+from warehouse.home.folder import Home
+from warehouse.stores.crawl_log import attempt_log
 
 TOO_LARGE = "larger than the limit of 1 MB"
 # The answer, what the user is told, and how often it is asked for.

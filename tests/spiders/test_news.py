@@ -6,10 +6,10 @@ import pytest
 from spiders.crawler import SPIDERS, scrapy_settings
 from tests.spiders.invented import FEED, SITE, crawl_source, feed, page, stored
 from tests.spiders.web import CONTACT, redirect, reply, with_etag
-from warehouse.archive import Archive
 from warehouse.catalog import load_catalog
-from warehouse.settings import Settings
-from warehouse.sources import load_sources
+from warehouse.catalog.sources import load_sources
+from warehouse.home.settings import Settings
+from warehouse.stores.archive import Archive
 
 ROBOTS = f"{SITE}/robots.txt"
 ONE, TWO, THREE = (f"{SITE}/news/{name}" for name in ("one", "two", "three"))

@@ -15,7 +15,7 @@ from spiders import bodies, edgar, links
 from spiders.addresses import redirect_target
 from spiders.faults import Fault
 from tests.spiders import invented
-from warehouse.settings import Settings
+from warehouse.home.settings import Settings
 
 MIRROR = "http://127.0.0.1:8000"
 SITEMAP = b"<urlset><url><loc>https://example.com/a</loc><lastmod>2026-01-01</lastmod></url></urlset>"

@@ -25,10 +25,10 @@ from tests.spiders.invented import (
     stored,
 )
 from tests.spiders.web import CONTACT, gzipped, reply, serving
-from warehouse.archive import Archive
 from warehouse.errors import FabricscopeError, InputError
-from warehouse.home import Home
-from warehouse.settings import Settings
+from warehouse.home.folder import Home
+from warehouse.home.settings import Settings
+from warehouse.stores.archive import Archive
 
 OLDER = "https://data.sec.gov/submissions/older.json"
 TICKERS = json.dumps({"0": {"cik_str": 1, "ticker": "ACME", "title": "Invented"}}).encode()

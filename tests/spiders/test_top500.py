@@ -4,7 +4,7 @@ from datetime import date
 
 from spiders.top500 import editions
 from tests.spiders.invented import SITE, crawl_source, page
-from warehouse.archive import Archive
+from warehouse.stores.archive import Archive
 
 
 def test_editions_come_each_june_and_november():

@@ -1,6 +1,5 @@
 """The catalog: the TOML files in this folder, with those in the user's `catalog/` folder laid over them."""
 
-import re
 import tomllib
 from datetime import date
 from decimal import Decimal
@@ -10,10 +9,10 @@ from typing import Any, Literal, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, model_validator
 
-from warehouse.errors import InputError
-from warehouse.fiscal import FiscalCalendar
-from warehouse.home import Home
-from warehouse.records import describe_errors
+from warehouse.errors import InputError, describe_errors
+from warehouse.home.folder import Home
+from warehouse.records.fields import name_key
+from warehouse.records.fiscal import FiscalCalendar
 
 SHIPPED = Path(__file__).parent
 T = TypeVar("T")
@@ -104,11 +103,6 @@ class Xbrl(Item):
     forms: tuple[str, ...]
     line_axes: tuple[str, ...]
     neutral_members: tuple[str, ...]
-
-
-def name_key(text: str) -> str:
-    """A name with case, spacing and punctuation taken out."""
-    return re.sub(r"[\W_]+", "", text.casefold())
 
 
 class Catalog(BaseModel):

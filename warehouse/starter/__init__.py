@@ -5,9 +5,9 @@ from datetime import datetime
 from functools import cache
 from pathlib import Path
 
-from warehouse.captured import FiledFact, Top500Count
-from warehouse.held import Held
-from warehouse.records import TABLE_KINDS, Record
+from warehouse.records.entered import TABLE_KINDS, Record
+from warehouse.records.extracted import FiledFact, Top500Count
+from warehouse.records.provenance import Sourced
 
 FOLDER = Path(__file__).parent
 RECORDED_AT = datetime(2026, 12, 25).astimezone()
@@ -18,12 +18,12 @@ def starter_path(model: type[Record]) -> Path:
 
 
 @cache
-def starter_rows() -> tuple[Held[Record], ...]:
-    rows: list[Held[Record]] = []
+def starter_rows() -> tuple[Sourced[Record], ...]:
+    rows: list[Sourced[Record]] = []
     models: list[type[Record]] = [*TABLE_KINDS.values(), FiledFact, Top500Count]
     for model in models:
         with starter_path(model).open(encoding="utf-8", newline="") as file:
             rows.extend(
-                Held(model.from_cells(cells), "starter", RECORDED_AT) for cells in csv.DictReader(file)
+                Sourced(model.from_cells(cells), "starter", RECORDED_AT) for cells in csv.DictReader(file)
             )
     return tuple(rows)

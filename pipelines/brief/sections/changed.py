@@ -16,12 +16,12 @@ from pipelines.brief.document import (
     series,
 )
 from pipelines.brief.reader import Reader, sources_of
-from warehouse.analysis.changes import Changes
-from warehouse.analysis.changes.items import Change
-from warehouse.analysis.changes.states import CAUSE_NAMES
-from warehouse.analysis.changes.totals import ALL_FABRICS, TotalChange, signed
-from warehouse.figures import walk
-from warehouse.wording import amount, ranged
+from warehouse.figures.figure import walk
+from warehouse.figures.wording import amount, ranged
+from warehouse.monitor.changes import Changes
+from warehouse.monitor.changes.items import Change
+from warehouse.monitor.changes.states import CAUSE_NAMES
+from warehouse.monitor.changes.totals import ALL_FABRICS, TotalChange, signed
 
 _MOST_TOTALS = 6
 _MOST_PER_CAUSE = 6

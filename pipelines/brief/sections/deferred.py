@@ -2,10 +2,10 @@
 
 from pipelines.brief.document import Grid, Section, Text, paragraph, phrase, section, series
 from pipelines.brief.reader import NOT_DISCLOSED, Reader, spoken
-from warehouse.analysis.movement import movement, sign_of
-from warehouse.figures import Figure
-from warehouse.periods import quarter_index, quarter_label
-from warehouse.wording import amount, ranged
+from warehouse.figures.figure import Figure
+from warehouse.figures.movement import movement, sign_of
+from warehouse.figures.wording import amount, ranged
+from warehouse.records.periods import quarter_index, quarter_label
 
 VENDOR = "arista"
 """It defers sales until a customer accepts them, so its reported revenue trails its shipments most."""

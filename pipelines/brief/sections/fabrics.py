@@ -2,9 +2,9 @@
 
 from pipelines.brief.document import Chart, Section, Text, paragraph, phrase, section, series
 from pipelines.brief.reader import NOT_DISCLOSED, Reader
-from warehouse.analysis.movement import movement
-from warehouse.query import Row
-from warehouse.wording import listed
+from warehouse.database.query import Row
+from warehouse.figures.movement import movement
+from warehouse.figures.wording import listed
 
 MARKET = "ai_backend_switch"
 RIVALS = {"ethernet": "infiniband", "infiniband": "ethernet"}

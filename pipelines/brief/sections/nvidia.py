@@ -2,9 +2,9 @@
 
 from pipelines.brief.document import Section, Text, paragraph, phrase, section, series
 from pipelines.brief.reader import NOT_DISCLOSED, Reader
-from warehouse.analysis.movement import movement
-from warehouse.periods import quarter_index, quarter_label
-from warehouse.query import Row
+from warehouse.database.query import Row
+from warehouse.figures.movement import movement
+from warehouse.records.periods import quarter_index, quarter_label
 
 VENDOR = "nvidia"
 _FABRICS = ("ethernet", "infiniband", "nvlink")

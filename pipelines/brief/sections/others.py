@@ -3,7 +3,7 @@
 from pipelines.brief.document import Grid, Section, Text, paragraph, phrase, section, series
 from pipelines.brief.reader import NOT_DISCLOSED, Reader
 from pipelines.brief.sections.nvidia import VENDOR
-from warehouse.query import Row
+from warehouse.database.query import Row
 
 _LINES = "FROM who_gets_paid WHERE vendor <> ? AND quarter = ? ORDER BY tier, mid_usd DESC NULLS LAST, vendor"
 _RANKS = """

@@ -12,9 +12,9 @@ from pipelines.brief.document import (
     series,
 )
 from pipelines.brief.reader import NOT_DISCLOSED, Reader, event_note
-from warehouse.analysis.watch.events import STAGE_WORDS
-from warehouse.query import Row
-from warehouse.wording import listed
+from warehouse.database.query import Row
+from warehouse.figures.wording import listed
+from warehouse.monitor.watch.events import STAGE_WORDS
 
 _FABRICS = ("ethernet", "infiniband")
 _IN_VOLUME = ("volume", "deployed")

@@ -13,8 +13,8 @@ from pipelines.brief.document import (
     series,
 )
 from pipelines.brief.reader import Reader, event_note
-from warehouse.analysis.watch.states import STATE_NAMES
-from warehouse.query import Row
+from warehouse.database.query import Row
+from warehouse.monitor.watch.states import STATE_NAMES
 
 _NEXT_REPORTS = 4
 

@@ -8,38 +8,41 @@ from urllib.parse import urlsplit
 
 from pydantic import ValidationError
 
-from pipelines.ingest.describe import describe
-from pipelines.readers.prose.article import Article, Doubt, Finding
-from pipelines.readers.prose.dates import has_dateline, parse_date
-from pipelines.readers.prose.formats import decode, sniff
-from pipelines.readers.prose.issuer import read_issuer
-from pipelines.readers.prose.market_statements import read_market
-from pipelines.readers.prose.milestones import (
+from pipelines.readers.documents.article import Article
+from pipelines.readers.documents.dates import has_dateline, parse_date
+from pipelines.readers.documents.formats import decode, sniff
+from pipelines.readers.documents.origin import Origin
+from pipelines.readers.documents.pages import read_page
+from pipelines.readers.documents.plain import read_pdf, read_text
+from pipelines.readers.documents.sentences import LONGEST, split_sentences
+from pipelines.readers.prose.findings import Doubt, Finding
+from pipelines.readers.prose.market.statements import read_market
+from pipelines.readers.prose.milestones.headlines import (
     Headlines,
     NewsItem,
     first_named,
     organisation_names,
     read_milestone,
 )
-from pipelines.readers.prose.origin import Origin
-from pipelines.readers.prose.pages import read_page
-from pipelines.readers.prose.plain import read_pdf, read_text
-from pipelines.readers.prose.release_tables import read_tables
 from pipelines.readers.prose.repeats import without_repeats
-from pipelines.readers.prose.sentences import LONGEST, split_sentences
-from pipelines.readers.prose.tokens import UnclearError
-from pipelines.readers.prose.vendor_statements import read_vendor
-from pipelines.readers.prose.vocabulary import Vocabulary, market_lexicon
-from warehouse.catalog import Catalog, name_key
-from warehouse.fiscal import FiscalCalendar
-from warehouse.periods import Span
-from warehouse.proposed import Proposal, Proposed, UnreadSentence, propose
-from warehouse.records import MarketFigure, Milestone, VendorFigure, describe_errors
+from pipelines.readers.prose.syntax.tokens import UnclearError
+from pipelines.readers.prose.syntax.vocabulary import Vocabulary, market_lexicon
+from pipelines.readers.prose.vendor.issuer import read_issuer
+from pipelines.readers.prose.vendor.release_tables import read_tables
+from pipelines.readers.prose.vendor.statements import read_vendor
+from warehouse.catalog import Catalog
+from warehouse.errors import describe_errors
+from warehouse.records.entered import MarketFigure, Milestone, VendorFigure
+from warehouse.records.fields import name_key
+from warehouse.records.fiscal import FiscalCalendar
+from warehouse.records.periods import Span
+from warehouse.records.proposals import Proposal, ProposedRecord, UnreadSentence, propose
+from warehouse.settle.describe import describe
 
 _TICKER = re.compile(r"\((?:NASDAQ|Nasdaq|NYSE|TSX)[\w ,/]{0,25}: ?([A-Z]{1,5})\b")
 _TITLE_LENGTH = 160
 
-_Row = tuple[type[Proposed], dict[str, object], str] | Doubt
+_Row = tuple[type[ProposedRecord], dict[str, object], str] | Doubt
 """A model, its cells and their sentence; or a sentence that gave none."""
 
 
@@ -63,7 +66,7 @@ def read_document(
 def _articles(content: bytes) -> list[Article]:
     file_format = sniff(content)
     if file_format == "feed":
-        from pipelines.readers.prose.feeds import read_feed
+        from pipelines.readers.documents.feeds import read_feed
 
         return read_feed(content)
     if file_format == "pdf":
@@ -132,7 +135,7 @@ class _Reader:
         ]
 
     def _rows(
-        self, model: type[Proposed], own: dict[str, object], items: Iterable[Finding | Doubt]
+        self, model: type[ProposedRecord], own: dict[str, object], items: Iterable[Finding | Doubt]
     ) -> Iterator[_Row]:
         for item in without_repeats(items, self.catalog.hedges):
             if isinstance(item, Doubt):

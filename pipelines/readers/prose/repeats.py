@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from pipelines.readers.prose.article import Doubt, Finding
+from pipelines.readers.prose.findings import Doubt, Finding
 from warehouse.catalog import Hedges
-from warehouse.columns import money_unit
-from warehouse.figures import Interval
-from warehouse.hedges import hedge_range
+from warehouse.figures.figure import Interval
+from warehouse.records.fields import money_unit
+from warehouse.settle.hedges import hedge_range
 
 
 def without_repeats(items: Iterable[Finding | Doubt], hedges: Hedges) -> Iterator[Finding | Doubt]:

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from warehouse.records import Record
+from warehouse.records.entered import Record
 
 MOST_BYTES = 50 * 2**20
 MOST_UNPACKED_BYTES = 500 * 2**20
@@ -19,10 +19,6 @@ _SPACES = re.compile(r"[\u00a0\u2007\u2009\u202f]")
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 
 NumberedRow = tuple[int, list[str]]
-
-
-class UnreadableError(ValueError):
-    """A whole file cannot be read as rows."""
 
 
 class NumberCell(str):

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from pipelines.readers.tables.cells import MonthCell, narrow
 from pipelines.readers.tables.notation import DateOrder, Notation
 from pipelines.readers.tables.periods import calendar_span, find_period, full_year
-from warehouse.columns import YEARS
+from warehouse.records.fields import YEARS
 
 # Not `calendar.month_name`, which follows the locale.
 _MONTHS = [

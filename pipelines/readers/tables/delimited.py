@@ -7,13 +7,13 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from pipelines.readers.errors import UnreadableError
 from pipelines.readers.tables.cells import (
     HEADER_SEARCH_ROWS,
     MOST_ROWS,
     TOO_MANY_ROWS,
     NumberedRow,
     Sheet,
-    UnreadableError,
     tidy,
 )
 from pipelines.readers.tables.headers import header_strength, long_header

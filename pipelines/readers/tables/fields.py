@@ -23,8 +23,8 @@ from pipelines.readers.tables.numbers import Amount, parse_amount
 from pipelines.readers.tables.periods import calendar_span, parse_period
 from pipelines.readers.tables.units import CURRENCIES, Unit, find_unit, parse_unit
 from pipelines.readers.tables.workbook import UNCALCULATED
-from warehouse.columns import SCALES
-from warehouse.records import ExchangeRate, MarketFigure, Price, Record
+from warehouse.records.entered import ExchangeRate, MarketFigure, Price, Record
+from warehouse.records.fields import SCALES
 
 Parser = Callable[[str], Any]
 

@@ -23,9 +23,9 @@ from pipelines.readers.tables.periods import (
 )
 from pipelines.readers.tables.units import NO_UNIT, Unit, unit_name
 from warehouse.catalog import Catalog
-from warehouse.fiscal import FiscalCalendar
-from warehouse.periods import Span, last_day, quarter_end, quarter_of
-from warehouse.records import Record, VendorFigure
+from warehouse.records.entered import Record, VendorFigure
+from warehouse.records.fiscal import FiscalCalendar
+from warehouse.records.periods import Span, last_day, quarter_end, quarter_of
 
 Faults = list[tuple[str | None, str]]
 """Each a field and what is wrong with it."""

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from warehouse.errors import InputError
-from warehouse.records import Record
-from warehouse.wording import listed
+from warehouse.figures.wording import listed
+from warehouse.records.entered import Record
 
 MOST_PROBLEMS = 1000
 """Reading stops at this many different problems: such a file is wrong as a whole."""

@@ -9,7 +9,7 @@ from pipelines.readers.tables.names import Vocabulary, key_of
 from pipelines.readers.tables.notation import Notation
 from pipelines.readers.tables.periods import find_period
 from pipelines.readers.tables.units import NO_UNIT, Unit, split_unit
-from warehouse.records import TABLE_KINDS, MarketFigure, Price, Record, VendorFigure
+from warehouse.records.entered import TABLE_KINDS, MarketFigure, Price, Record, VendorFigure
 
 _OTHER_HEADINGS = {
     "vendor": ("company", "ticker", "symbol", "issuer", "vendor name", "company name"),

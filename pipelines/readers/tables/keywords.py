@@ -7,8 +7,8 @@ from typing import Any, Literal, NamedTuple, get_args, get_origin
 from pipelines.readers.tables.names import Names, Vocabulary, key_of
 from pipelines.readers.tables.numbers import HEDGE_WORDS
 from pipelines.readers.tables.units import NO_UNIT, Unit, split_unit
-from warehouse.columns import SIGNAL_READINGS
-from warehouse.records import Record, Signal
+from warehouse.records.entered import Record, Signal
+from warehouse.records.fields import SIGNAL_READINGS
 
 _OTHER_WORDS: dict[str, tuple[str, ...]] = {
     "level": ("value", "amount", "absolute"),

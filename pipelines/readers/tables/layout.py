@@ -12,8 +12,8 @@ from pipelines.readers.tables.rows import Context, Row
 from pipelines.readers.tables.units import NO_UNIT, find_unit, unit_in_titles
 from pipelines.readers.tables.wide import WideTable
 from pipelines.readers.tables.wide_headers import WideHeader, blocks, find_wide_header
-from warehouse.records import VendorFigure
-from warehouse.wording import listed
+from warehouse.figures.wording import listed
+from warehouse.records.entered import VendorFigure
 
 _FOOTNOTE = re.compile(r"(sources?|notes?)\s*:|[#*]|```|\(\d\)|©", re.IGNORECASE)
 _RULE = re.compile(r"[-:= ]*")

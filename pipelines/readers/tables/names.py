@@ -6,9 +6,10 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 
-from warehouse.catalog import Catalog, Named, name_key
+from warehouse.catalog import Catalog, Named
 from warehouse.errors import InputError
-from warehouse.wording import listed
+from warehouse.figures.wording import listed
+from warehouse.records.fields import name_key
 
 _COMPANY_ENDING = re.compile(
     r"[\s,]+(inc|incorporated|corp|corporation|co|ltd|limited|plc|us equity|us)\.?$", re.I

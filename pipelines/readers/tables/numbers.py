@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pipelines.readers.tables.cells import NumberCell, narrow
 from pipelines.readers.tables.notation import DecimalMark, Notation
 from pipelines.readers.tables.units import NO_UNIT, Unit, find_unit
-from warehouse.columns import Qualifier
+from warehouse.records.fields import Qualifier
 
 HEDGE_WORDS: dict[Qualifier, tuple[str, ...]] = {
     "more_than": ("more than", "greater than", "at least", "over", "above", ">=", ">", "≥"),

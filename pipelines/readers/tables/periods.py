@@ -6,9 +6,9 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from pipelines.readers.tables.cells import narrow
-from warehouse.columns import YEARS
-from warehouse.fiscal import FiscalCalendar
-from warehouse.periods import Span, quarter_label
+from warehouse.records.fields import YEARS
+from warehouse.records.fiscal import FiscalCalendar
+from warehouse.records.periods import Span, quarter_label
 
 YearKind = Literal["FY", "CY"]
 

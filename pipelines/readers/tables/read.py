@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from pathlib import PurePath
 
-from pipelines.readers.tables.cells import MOST_ROWS, TOO_MANY_ROWS, Sheet, UnreadableError
+from pipelines.readers.errors import UnreadableError
+from pipelines.readers.tables.cells import MOST_ROWS, TOO_MANY_ROWS, Sheet
 from pipelines.readers.tables.delimited import decode, delimited_sheet, is_binary, looks_tabular
 from pipelines.readers.tables.findings import MOST_PROBLEMS, Candidate, Findings, Place, Problem, quoted
 from pipelines.readers.tables.json_rows import json_sheets, looks_like_json

@@ -16,8 +16,8 @@ from pipelines.readers.tables.names import Names
 from pipelines.readers.tables.notation import DateOrder, DecimalMark, Notation, UndecidedError
 from pipelines.readers.tables.units import NO_UNIT, Unit
 from warehouse.catalog import Catalog
-from warehouse.fiscal import FiscalCalendar
-from warehouse.records import MarketFigure, Record, VendorFigure
+from warehouse.records.entered import MarketFigure, Record, VendorFigure
+from warehouse.records.fiscal import FiscalCalendar
 
 _MOST_REMEMBERED = 20_000
 _UNSEEN = object()

@@ -12,8 +12,8 @@ from pipelines.readers.tables.periods import find_period
 from pipelines.readers.tables.rows import Row
 from pipelines.readers.tables.units import NO_UNIT, find_unit, unit_in_titles
 from pipelines.readers.tables.wide_headers import Block
-from warehouse.records import VendorFigure
-from warehouse.wording import listed
+from warehouse.figures.wording import listed
+from warehouse.records.entered import VendorFigure
 
 _STATEMENT = re.compile(r"([A-Za-z_ ]{3,20}):\s*(.*)", re.DOTALL)
 _OF_A_PERIOD = (

@@ -12,7 +12,7 @@ from pipelines.readers.tables.keywords import parse_label
 from pipelines.readers.tables.names import Names
 from pipelines.readers.tables.periods import find_period
 from pipelines.readers.tables.units import split_unit
-from warehouse.records import MarketFigure, Record, VendorFigure
+from warehouse.records.entered import MarketFigure, Record, VendorFigure
 
 _PART_OF_A_YEAR = re.compile(r"q[1-4]|[1-4]q|h[12]|[12]h", re.IGNORECASE)
 _DATE_ROWS = ("period_end", "published_on")

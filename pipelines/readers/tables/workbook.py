@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from pipelines.readers.errors import UnreadableError
 from pipelines.readers.tables.cells import (
     MOST_ROWS,
     MOST_UNPACKED_BYTES,
@@ -16,7 +17,6 @@ from pipelines.readers.tables.cells import (
     MonthCell,
     NumberedRow,
     Sheet,
-    UnreadableError,
     tidy,
 )
 from pipelines.readers.tables.number_formats import printed

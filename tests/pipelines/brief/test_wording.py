@@ -10,12 +10,12 @@ from markdown_it import MarkdownIt
 from pipelines.brief.compose import compose
 from pipelines.brief.document import Bullets, Grid, Note, Paragraph, Section, Source
 from pipelines.brief.render import to_html, to_markdown
-from pipelines.changes import read_changes
+from pipelines.load.changes import read_changes
 from tests.support import inputs_of, stated
 from warehouse.assemble import assemble
-from warehouse.build import publish
-from warehouse.home import Home
-from warehouse.records import MarketFigure, Milestone, Signal
+from warehouse.database.publish import publish
+from warehouse.home.folder import Home
+from warehouse.records.entered import MarketFigure, Milestone, Signal
 
 HOSTILE = "<script>alert(1)</script> **$x$** [a](javascript:b) ![c](http://d.example/e) `f` | _g_ &amp;\n# h"
 FIGURE = re.compile(r"\$[\d,.]*\d[MBT]?|[\d.]*\d(?:%|x\b| quarters)|No\. \d+")

@@ -6,10 +6,10 @@ import openpyxl
 import pyarrow.parquet
 import pytest
 
-from warehouse.ledger import Ledger
-from warehouse.query import query
-from warehouse.records import Price
-from warehouse.views import load_views
+from warehouse.database.query import query
+from warehouse.database.views import load_views
+from warehouse.records.entered import Price
+from warehouse.stores.ledger import Ledger
 
 
 @pytest.fixture

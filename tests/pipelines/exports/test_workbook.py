@@ -12,15 +12,15 @@ from hypothesis import strategies as st
 from pipelines.exports.model import formula_model
 from pipelines.exports.workbook import workbook_bytes
 from tests.support import inputs_of, require, stated
-from warehouse.analysis.estimates import Pool
-from warehouse.analysis.paid import estimate_money
 from warehouse.assemble import assemble
-from warehouse.build import publish
 from warehouse.catalog import load_catalog
+from warehouse.database.publish import publish
+from warehouse.database.query import query
 from warehouse.errors import FabricscopeError
-from warehouse.query import query
-from warehouse.records import Allocation, ExchangeRate
-from warehouse.vendors.settle import settle_vendors
+from warehouse.money.estimates import Pool
+from warehouse.money.quarters import estimate_money
+from warehouse.records.entered import Allocation, ExchangeRate
+from warehouse.settle.vendors.settle import settle_vendors
 
 CATALOG = load_catalog()
 AMOUNTS = ("Low, USD", "Mid, USD", "High, USD")
@@ -60,16 +60,16 @@ def every_case(*more):
     )
 
 
-def rows_of(book, name):
-    headings, *rows = book[name].iter_rows()
+def rows_of(workbook, name):
+    headings, *rows = workbook[name].iter_rows()
     return [{heading.value: cell for heading, cell in zip(headings, row, strict=True)} for row in rows]
 
 
-def amounts_in(book):
+def amounts_in(workbook):
     return {
         row["Figure ID"].value: [row[name].value for name in AMOUNTS]
         for sheet in ("Who gets paid", "Totals", "Who keeps it")
-        for row in rows_of(book, sheet)
+        for row in rows_of(workbook, sheet)
         if row["Figure ID"].value
     }
 
@@ -100,10 +100,10 @@ def expected(tmp_path_factory):
     return warehouse_amounts(every_case(), tmp_path_factory.mktemp("expected") / "warehouse.duckdb")
 
 
-def type_mid(book, line, first_quarter, mid):
+def type_mid(workbook, line, first_quarter, mid):
     [row] = [
         row
-        for row in rows_of(book, "Assumptions")
+        for row in rows_of(workbook, "Assumptions")
         if (row["Share"].value, row["From"].value) == (line, first_quarter)
     ]
     row["Mid, %"].value = mid
@@ -114,13 +114,13 @@ def recalculated(content, tmp_path_factory):
     """The workbook as exported and as edited, each stripped of its cached values and run by LibreOffice."""
     require(shutil.which("soffice"), "LibreOffice (soffice) is not on PATH")
     folder, label = tmp_path_factory.mktemp("office"), CATALOG.label
-    book = openpyxl.load_workbook(io.BytesIO(content))
-    book.save(folder / "exported.xlsx")
-    type_mid(book, label("spectrum_x_revenue"), "2026Q2", 37.5)
-    type_mid(book, f"{label('networking_revenue')}, if missing", "2026Q3", 21)
-    book.save(folder / "edited.xlsx")
-    type_mid(book, label("infiniband_revenue"), "2026Q2", 36)
-    book.save(folder / "overfull.xlsx")
+    workbook = openpyxl.load_workbook(io.BytesIO(content))
+    workbook.save(folder / "exported.xlsx")
+    type_mid(workbook, label("spectrum_x_revenue"), "2026Q2", 37.5)
+    type_mid(workbook, f"{label('networking_revenue')}, if missing", "2026Q3", 21)
+    workbook.save(folder / "edited.xlsx")
+    type_mid(workbook, label("infiniband_revenue"), "2026Q2", 36)
+    workbook.save(folder / "overfull.xlsx")
     files = sorted(folder.glob("*.xlsx"))
     stripped = openpyxl.load_workbook(folder / "exported.xlsx", data_only=True)
     assert not any(isinstance(end, float | int) for ends in amounts_in(stripped).values() for end in ends)
@@ -131,16 +131,16 @@ def recalculated(content, tmp_path_factory):
 
 
 def test_the_cases_are_all_there(content, expected):
-    book = openpyxl.load_workbook(io.BytesIO(content), data_only=True)
-    assert "estimated" in {row["Status"].value for row in rows_of(book, "Bases")}
+    workbook = openpyxl.load_workbook(io.BytesIO(content), data_only=True)
+    assert "estimated" in {row["Status"].value for row in rows_of(workbook, "Bases")}
     assert expected["paid.nvidia.infiniband_revenue.2026Q1"][1] == 4e9
     assert expected["paid.nvidia.spectrum_x_revenue.2026Q1"][1] == pytest.approx(10.8e9 * 37 / 71)
     assert expected["paid.arista.ai_backend_revenue.2027Q2"][1] == 9e8
     assert expected["paid.nokia.ai_backend_revenue.2026Q1"][1] == pytest.approx((4e9 / 0.9 - 15e7) * 10 / 98)
     assert expected["paid.nokia.ai_backend_revenue.2026Q2"] == ["unconverted"] * 3
     highs = sum(ends[2] for name, ends in expected.items() if name.startswith("paid.nokia") and "Q1" in name)
-    held = [row["High, USD"].value for row in rows_of(book, "Sums") if row["Vendor"].value == "Nokia"]
-    assert held[0] < 0.9 * highs
+    sourced = [row["High, USD"].value for row in rows_of(workbook, "Sums") if row["Vendor"].value == "Nokia"]
+    assert sourced[0] < 0.9 * highs
 
 
 def test_cached_values_equal_the_warehouse(content, expected):
@@ -148,9 +148,9 @@ def test_cached_values_equal_the_warehouse(content, expected):
 
 
 def test_recalculated_in_libreoffice_it_equals_the_warehouse(recalculated, expected):
-    book = recalculated["exported"]
-    assert_same(amounts_in(book), expected)
-    assert {row["Check"].value for row in rows_of(book, "Assumptions")} == {"OK"}
+    workbook = recalculated["exported"]
+    assert_same(amounts_in(workbook), expected)
+    assert {row["Check"].value for row in rows_of(workbook, "Assumptions")} == {"OK"}
 
 
 def test_changing_a_share_moves_the_totals_as_it_does_in_the_warehouse(recalculated, expected, tmp_path):
@@ -165,20 +165,22 @@ def test_changing_a_share_moves_the_totals_as_it_does_in_the_warehouse(recalcula
 
 
 def test_mids_over_100_are_flagged_and_never_exceed_the_base(recalculated):
-    book = recalculated["overfull"]
-    assert "Mids pass 100%: scaled to fit" in {row["Check"].value for row in rows_of(book, "Totals")}
-    found = amounts_in(book)
+    workbook = recalculated["overfull"]
+    assert "Mids pass 100%: scaled to fit" in {row["Check"].value for row in rows_of(workbook, "Totals")}
+    found = amounts_in(workbook)
     [base] = [
         row["Base mid"].value
-        for row in rows_of(book, "Bases")
+        for row in rows_of(workbook, "Bases")
         if (row["Quarter"].value, row["Vendor"].value) == ("2026Q2", "NVIDIA")
     ]
     assert sum(found[f"paid.nvidia.{line}.2026Q2"][1] for line in NVIDIA_LINES) == pytest.approx(base)
 
 
 def test_inputs_look_different_from_formulas_and_link_to_their_sources(content):
-    book = openpyxl.load_workbook(io.BytesIO(content))
-    cells = [cell for sheet in book for row in sheet.iter_rows() for cell in row if cell.value is not None]
+    workbook = openpyxl.load_workbook(io.BytesIO(content))
+    cells = [
+        cell for sheet in workbook for row in sheet.iter_rows() for cell in row if cell.value is not None
+    ]
     looks = {kind: {cell.fill.fgColor.rgb for cell in cells if cell.data_type == kind} for kind in "nf"}
     assert len(looks["n"]) == len(looks["f"]) == 1
     assert looks["n"] != looks["f"]
@@ -188,7 +190,7 @@ def test_inputs_look_different_from_formulas_and_link_to_their_sources(content):
         for b in settle_vendors(inputs).values()
         for level in b.levels.values()
     }
-    rows = rows_of(book, "Inputs")
+    rows = rows_of(workbook, "Inputs")
     assert all(row["Source"].value for row in rows)
     links = {row["Figure ID"].value: row["Source"].hyperlink for row in rows}
     assert any(links.values())
@@ -203,15 +205,15 @@ def test_outside_text_stays_text(text):
         stated("arista", "revenue", "FY2026Q1", 100, source=text, source_url="javascript:alert(1)"),
         share("arista", "revenue", "ai_backend_revenue", (1, 2, 3), rationale=text),
     )
-    book = openpyxl.load_workbook(io.BytesIO(workbook_bytes(inputs)))
-    for cell in (rows_of(book, "Inputs")[0]["Source"], rows_of(book, "Assumptions")[0]["Rationale"]):
+    workbook = openpyxl.load_workbook(io.BytesIO(workbook_bytes(inputs)))
+    for cell in (rows_of(workbook, "Inputs")[0]["Source"], rows_of(workbook, "Assumptions")[0]["Rationale"]):
         assert (cell.data_type, cell.hyperlink) == ("s", None)
         assert cell.value.replace("_x0001_", "\x01") == text
 
 
 def test_with_no_data_the_workbook_says_so():
-    book = openpyxl.load_workbook(io.BytesIO(workbook_bytes(inputs_of())))
-    assert "no estimates yet" in book["About"]["A2"].value
+    workbook = openpyxl.load_workbook(io.BytesIO(workbook_bytes(inputs_of())))
+    assert "no estimates yet" in workbook["About"]["A2"].value
 
 
 def test_formulas_that_drift_from_the_method_stop_the_export(monkeypatch):

@@ -3,7 +3,7 @@ import pytest
 from tests.spiders.invented import FEED, add_filer
 from tests.spiders.web import serving
 from warehouse.catalog import load_catalog
-from warehouse.sources import load_sources
+from warehouse.catalog.sources import load_sources
 
 
 @pytest.fixture

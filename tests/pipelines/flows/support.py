@@ -8,7 +8,7 @@ from pipelines.flows.plan import plan_crawls
 from pipelines.flows.steps import Steps
 from tests.spiders.invented import FEED, SITE, feed, page
 from tests.support import FABRICSCOPE, require
-from warehouse.query import query
+from warehouse.database.query import query
 
 RELEASE = f"{SITE}/news/invented-release"
 SHARE_SENTENCE = (

@@ -16,9 +16,9 @@ from spiders.launch import stop_crawls
 from tests.pipelines.flows.support import acme_revenue, refresh
 from tests.spiders.invented import add_filer, filed, report
 from tests.spiders.web import hang, wait_for
-from warehouse.archive import Archive
-from warehouse.home import Home
-from warehouse.ledger import Ledger
+from warehouse.home.folder import Home
+from warehouse.stores.archive import Archive
+from warehouse.stores.ledger import Ledger
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
 ROW = "vendor,metric,period,value,unit,source\nacme,revenue,FY2025Q{},{},usd_million,Invented\n"

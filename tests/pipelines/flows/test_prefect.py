@@ -25,8 +25,8 @@ from tests.spiders.invented import add_filer, company_facts, filed, report, stor
 from tests.spiders.web import hang, reply, serving, wait_for
 from tests.support import FABRICSCOPE
 from warehouse.catalog import load_catalog
-from warehouse.health import refresh_times
-from warehouse.home import Home
+from warehouse.home.folder import Home
+from warehouse.stores.crawl_log import refresh_times
 
 
 def run(*arguments, **options):

@@ -10,7 +10,7 @@ from tests.pipelines.flows.support import RELEASE, acme_revenue, refresh, serve_
 from tests.spiders.invented import FEED, company_facts, feed
 from tests.spiders.web import CONTACT, reply, serving
 from warehouse.errors import FabricscopeError
-from warehouse.health import refresh_times
+from warehouse.stores.crawl_log import refresh_times
 
 
 def test_the_whole_way_from_a_feed_to_an_accepted_figure_with_its_link(home, web, cli):

@@ -6,7 +6,7 @@ from pipelines.flows.steps import Outcome
 from pipelines.flows.webhook import reported
 from tests.spiders.web import redirect, reply
 from warehouse.errors import FabricscopeError
-from warehouse.settings import Settings
+from warehouse.home.settings import Settings
 
 HOOK = "https://hook/secret-token"
 

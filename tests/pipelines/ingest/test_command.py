@@ -1,10 +1,10 @@
 import pytest
 
-from tests.pipelines.tables.saving import as_workbook, starter_grid
-from warehouse.archive import Archive
-from warehouse.ledger import Ledger
-from warehouse.records import TABLE_KINDS
+from tests.pipelines.readers.tables.saving import as_workbook, starter_grid
+from warehouse.records.entered import TABLE_KINDS
 from warehouse.starter import starter_path
+from warehouse.stores.archive import Archive
+from warehouse.stores.ledger import Ledger
 
 FIRST_FILE = (
     "Vendor;Metric;Measure;Period;Value;Source\nNVDA;Networking revenue;growth qoq;Q4 "

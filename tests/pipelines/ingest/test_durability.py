@@ -7,8 +7,8 @@ import sys
 import pytest
 
 from tests.support import FABRICSCOPE
-from warehouse.ledger import Ledger
-from warehouse.query import query
+from warehouse.database.query import query
+from warehouse.stores.ledger import Ledger
 
 ROWS = 300
 KILLED_AT = """

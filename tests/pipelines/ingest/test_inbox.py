@@ -1,5 +1,5 @@
 from pipelines.ingest.inbox import take_inbox
-from warehouse.ledger import Ledger
+from warehouse.stores.ledger import Ledger
 
 ROW = "vendor,metric,period,value,source\n{},ai_orders,1Q20,$5M,Invented\n"
 

@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 from pipelines.readers.tables.cells import MOST_BYTES, MOST_ROWS, MOST_UNPACKED_BYTES
-from tests.pipelines.tables.saving import HEADER, as_workbook, problems_of
+from tests.pipelines.readers.tables.saving import HEADER, as_workbook, problems_of
 
 SHEET = "xl/worksheets/sheet1.xml"
 

@@ -1,7 +1,7 @@
 import pytest
 from openpyxl import load_workbook
 
-from warehouse.records import TABLE_KINDS
+from warehouse.records.entered import TABLE_KINDS
 
 
 @pytest.mark.parametrize("kind", TABLE_KINDS)
@@ -15,12 +15,12 @@ def test_a_template_left_as_it_is_reads_cleanly_and_adds_nothing(cli, tmp_path, 
 def test_a_template_has_drop_downs_and_never_replaces_a_file_unasked(cli, tmp_path):
     path = tmp_path / "mine.xlsx"
     cli("template", "vendor-figures", "--output", path)
-    book = load_workbook(path)
+    workbook = load_workbook(path)
     lists = {
         str(rule.sqref)[0]: rule.formula1
-        for rule in book.active.data_validations.dataValidation
+        for rule in workbook.active.data_validations.dataValidation
         if rule.type == "list"
     }
-    assert "nvidia" in [cell.value for (cell,) in book["_choices"][lists["A"].partition("!")[2]]]
+    assert "nvidia" in [cell.value for (cell,) in workbook["_choices"][lists["A"].partition("!")[2]]]
     assert cli("template", "price", "--output", path).status == 2
     assert "did you mean milestone?" in cli("template", "milstone").err

@@ -11,12 +11,12 @@ from warehouse.errors import InputError
 
 
 def invented_list(systems=500, first_appearance=67, rmax=1.0):
-    book = openpyxl.Workbook()
-    book.active.append(["Rank", "First Appearance", "Rmax [TFlop/s]", "Interconnect Family"])
+    workbook = openpyxl.Workbook()
+    workbook.active.append(["Rank", "First Appearance", "Rmax [TFlop/s]", "Interconnect Family"])
     for rank in range(1, systems + 1):
         family, result = ("Infiniband", 6.0) if rank <= 200 else ("Gigabit Ethernet", rmax)
-        book.active.append([rank, first_appearance, result, family])
-    book.save(content := io.BytesIO())
+        workbook.active.append([rank, first_appearance, result, family])
+    workbook.save(content := io.BytesIO())
     return content.getvalue()
 
 

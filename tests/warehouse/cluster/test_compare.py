@@ -1,14 +1,14 @@
 import pytest
 
 from tests.support import inputs_of
-from warehouse.analysis.cluster import notes, report
-from warehouse.analysis.cluster.compare import Cluster, compare
-from warehouse.analysis.cluster.designs import ClusterCatalog
-from warehouse.analysis.cluster.rows import network_rows, paid_rows, part_rows
 from warehouse.catalog import load_catalog
+from warehouse.cluster import notes, report
+from warehouse.cluster.compare import Cluster, compare
+from warehouse.cluster.designs import ClusterCatalog
+from warehouse.cluster.rows import network_rows, paid_rows, part_rows
 from warehouse.errors import InputError
-from warehouse.events import standing
-from warehouse.records import Price
+from warehouse.records.entered import Price
+from warehouse.settle.events import standing
 
 CATALOG = ClusterCatalog.of(load_catalog())
 

@@ -1,10 +1,10 @@
 import pytest
 
 from tests.support import inputs_of
-from warehouse.analysis.cluster.fit import FitRules, fit
 from warehouse.catalog import load_catalog
+from warehouse.cluster.fit import FitRules, fit
 from warehouse.errors import InputError
-from warehouse.records import Deployment
+from warehouse.records.entered import Deployment
 
 RULES = FitRules.of(load_catalog())
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from warehouse.analysis.cluster.topology import PLANES, TooLargeError, fat_tree
+from warehouse.cluster.topology import PLANES, TooLargeError, fat_tree
 from warehouse.errors import InputError
 
 

@@ -1,0 +1,1 @@
+"""The pages on who gets paid, with their charts and forms."""

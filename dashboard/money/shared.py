@@ -1,0 +1,79 @@
+"""What the three pages about the money share."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+from markupsafe import Markup
+
+from dashboard import data, ui
+from warehouse.database.query import Row
+from warehouse.money.quarters import Money, estimate_money
+from warehouse.settle.vendors.settle import settle_vendors
+from warehouse.settle.vendors.settled import SettledVendor
+
+NO_ESTIMATES = (
+    "There are no estimates yet: no allocation has a base to apply to. "
+    "Refresh on the Data health page, or add figures on the Add data page."
+)
+
+
+@data.per_build
+def settled_vendors() -> dict[str, SettledVendor]:
+    return settle_vendors(data.inputs())
+
+
+@data.per_build
+def money() -> Money:
+    return estimate_money(data.inputs(), settled_vendors())
+
+
+def pick_quarter() -> Row | None:
+    """The chosen row of `paid_quarters`; None if there is none."""
+    quarters = {row["quarter"]: row for row in data.rows("FROM paid_quarters ORDER BY quarter DESC")}
+    if not quarters:
+        return None
+    chosen = ui.pick(
+        "Quarter",
+        quarters,
+        "quarter",
+        default=next(label for label, row in quarters.items() if row["is_default"]),
+        names=lambda label: f"{label} (provisional)" if quarters[label]["is_provisional"] else label,
+        help="Calendar quarters: each vendor's fiscal quarter counts in the one that it overlaps most.",
+    )
+    return quarters[chosen]
+
+
+def warn_of_weak_bases(quarter: Row) -> None:
+    if quarter["weak_bases"]:
+        state = "is provisional" if quarter["is_provisional"] else "has a weak base"
+        st.warning(
+            ui.plain(f"{quarter['quarter']} {state}: {quarter['weak_bases']}."), icon=":material/warning:"
+        )
+
+
+def verdict(agreement: str | None, passed: bool) -> Markup:
+    if passed:
+        return ui.tag("Mid agrees" if agreement else "Holds", "good")
+    if agreement == "range":
+        return ui.tag("Only the range agrees", "warn")
+    return ui.tag("Neither agrees" if agreement else "Fails", "bad")
+
+
+def check_table(checks: Sequence[Row], empty: str) -> None:
+    ui.table(
+        [
+            {
+                "Quarter": check["quarter"],
+                "Result": ui.joined(
+                    verdict(check["agreement"], check["passed"]), ui.small(check["independence"])
+                ),
+                "What was found": ui.joined(
+                    check["detail"],
+                    check["figure_id"] and ui.page_link("Trace", "figure", id=check["figure_id"]),
+                    ui.small(check["title"]),
+                ),
+            }
+            for check in checks
+        ],
+        empty=empty,
+    )

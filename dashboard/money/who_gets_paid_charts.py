@@ -1,0 +1,282 @@
+"""The front page's charts: where the money goes, how it has moved, and what the record allows."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import plotly.graph_objects as go
+
+from dashboard import data, ui
+from dashboard.ui import charts
+from warehouse.database.query import Row
+from warehouse.figures.figure import Figure
+from warehouse.figures.wording import amount
+
+_NODES = """
+SELECT 0 AS stage, fabric AS slug, mid_usd, figure_id FROM fabric_totals WHERE quarter = $1 AND mid_usd > 0
+UNION ALL
+SELECT if(role = 'seller', 1, 2), party, mid_usd, figure_id
+FROM party_totals WHERE quarter = $1 AND mid_usd > 0
+"""
+_LINKS = """
+SELECT 0 AS stage, fabric AS source, vendor AS target, fabric, mid_usd, figure_id
+FROM who_gets_paid WHERE quarter = $1 AND tier = 'direct' AND mid_usd > 0
+UNION ALL
+SELECT 1, vendor, keeper, fabric, mid_usd, figure_id FROM money_flows WHERE quarter = $1 AND mid_usd > 0
+ORDER BY figure_id
+"""
+_STAGES = ("Buyers spend on", "They pay", "Who keeps it")
+_STAGE_X = (0.001, 0.5, 0.999)
+_SANKEY_HEIGHT = 400
+_NODE_GAP = 15
+
+
+def _tooltip(figure_id: str) -> str:
+    figure = data.figure(figure_id)
+    return charts.tooltip(figure) if figure else ""
+
+
+def _in_flow_order(nodes: Sequence[Row], links: Sequence[Row]) -> list[Row]:
+    """Sellers by size, and each fabric and keeper beside its sellers, so that few bands cross."""
+    sellers = sorted((node for node in nodes if node["stage"] == 1), key=lambda node: -node["mid_usd"])
+    position = {node["slug"]: place for place, node in enumerate(sellers)}
+
+    def pull(node: Row) -> tuple[float, float]:
+        own, seller = ("source", "target") if node["stage"] == 0 else ("target", "source")
+        ties = [link for link in links if link["stage"] == node["stage"] // 2 and link[own] == node["slug"]]
+        mean = sum(position[link[seller]] * link["mid_usd"] for link in ties) / node["mid_usd"]
+        return round(mean, 6), -node["mid_usd"]
+
+    fabrics, keepers = (sorted((node for node in nodes if node["stage"] == s), key=pull) for s in (0, 2))
+    return [*fabrics, *sellers, *keepers]
+
+
+def _centres(nodes: Sequence[Row], height: int) -> list[float]:
+    """Each node's middle, as a fraction of the height. Every stage spans all of it."""
+    stages = [[node["mid_usd"] for node in nodes if node["stage"] == stage] for stage in range(len(_STAGES))]
+    filled = 1 - (max(map(len, stages)) - 1) * _NODE_GAP / height
+    centres = []
+    for values in stages:
+        top, gap = 0.0, (1 - filled) / max(len(values) - 1, 1)
+        for value in values:
+            size = filled * value / sum(values)
+            centres.append(top + size / 2)
+            top += size + gap
+    return centres
+
+
+@data.per_build
+def sankey(quarter: str) -> go.Figure | None:
+    links = data.rows(_LINKS, quarter)
+    if not links:
+        return None
+    nodes = _in_flow_order(data.rows(_NODES, quarter), links)
+    number = {(node["stage"], node["slug"]): place for place, node in enumerate(nodes)}
+    links = sorted(links, key=lambda link: number[0, link["fabric"]])
+    height = max(_SANKEY_HEIGHT, 36 * sum(node["stage"] == 2 for node in nodes))
+    hover = "%{customdata}<extra></extra>"
+    trace = go.Sankey(
+        arrangement="fixed",
+        textfont={"size": 14, "weight": 600, "shadow": "none"},
+        node={
+            "label": [charts.label(f"{ui.name(node['slug'])} {amount(node['mid_usd'])}") for node in nodes],
+            "color": [
+                charts.NEUTRAL if node["stage"] else charts.fabric_colour(node["slug"]) for node in nodes
+            ],
+            "x": [_STAGE_X[node["stage"]] for node in nodes],
+            "y": _centres(nodes, height),
+            "customdata": [_tooltip(node["figure_id"]) for node in nodes],
+            "hovertemplate": hover,
+            "pad": _NODE_GAP,
+            "thickness": 14,
+            "line": {"width": 0},
+        },
+        link={
+            "source": [number[link["stage"], link["source"]] for link in links],
+            "target": [number[link["stage"] + 1, link["target"]] for link in links],
+            "value": [link["mid_usd"] for link in links],
+            "color": [charts.fabric_colour(link["fabric"], 0.28) for link in links],
+            "customdata": [_tooltip(link["figure_id"]) for link in links],
+            "hovertemplate": hover,
+        },
+    )
+    headings = [
+        {
+            "text": f"<b>{text}</b>",
+            "x": x,
+            "xanchor": side,
+            "y": 1.01,
+            "yanchor": "bottom",
+            "showarrow": False,
+        }
+        for text, x, side in zip(_STAGES, (0, 0.5, 1), ("left", "center", "right"), strict=True)
+    ]
+    margin = {"l": 10, "r": 10, "t": 28, "b": 12}
+    return charts.new(trace, height=height + 40, annotations=headings, margin=margin)
+
+
+@data.per_build
+def trend(chosen: str) -> go.Figure:
+    totals = data.rows(
+        "FROM fabric_totals WHERE fabric <> 'other' AND NOT is_partial ORDER BY quarter, fabric"
+    )
+    quarters = list(dict.fromkeys(row["quarter"] for row in totals))
+    fabrics = dict.fromkeys(row["fabric"] for row in totals if row["figure_id"])
+    traces = [t for fabric in fabrics for t in _band([row for row in totals if row["fabric"] == fabric])]
+    key = {"mode": "markers", "x": [None], "y": [None], "name": "An assumption steps"}
+    chart = charts.new(
+        *traces,
+        go.Scatter(**key, marker={"symbol": "square", "size": 8, "color": charts.NEUTRAL}),
+        height=400,
+        xaxis={"type": "category", "categoryorder": "array", "categoryarray": quarters, "tickangle": -45},
+        yaxis={**charts.axis("USD"), "rangemode": "tozero"},
+    )
+    if provisional := [quarters.index(row["quarter"]) for row in totals if row["is_provisional"]]:
+        words = {
+            "text": "provisional",
+            "textposition": "bottom center",
+            "textangle": -90,
+            "xanchor": "left",
+            "yanchor": "middle",
+            "font": {"size": 12},
+        }
+        shade = charts.faded(charts.NEUTRAL, 0.14)
+        chart.add_vrect(
+            min(provisional) - 0.5, len(quarters) - 0.5, fillcolor=shade, line_width=0, label=words
+        )
+    if chosen in quarters:
+        chart.add_vline(quarters.index(chosen), line={"width": 1, "dash": "dot", "color": charts.NEUTRAL})
+    return chart
+
+
+def _band(totals: Sequence[Row]) -> list[go.Scatter]:
+    fabric = totals[0]["fabric"]
+    known = [row for row in totals if row["figure_id"]]
+    band = go.Scatter(
+        x=[row["quarter"] for row in (*known, *reversed(known))],
+        y=[*(row["low_usd"] for row in known), *(row["high_usd"] for row in reversed(known))],
+        fill="toself",
+        fillcolor=charts.fabric_colour(fabric, 0.15),
+        mode="none",
+        hoverinfo="skip",
+        showlegend=False,
+        legendgroup=fabric,
+    )
+    line = go.Scatter(
+        x=[row["quarter"] for row in totals],
+        y=[row["mid_usd"] for row in totals],
+        name=charts.label(ui.name(fabric) + (" (understated)" if known[-1]["missing_vendors"] else "")),
+        mode="lines+markers",
+        line={"color": charts.fabric_colour(fabric), "width": 2.4},
+        marker={
+            "size": 8,
+            "symbol": ["square" if row["assumption_steps"] else "circle-open" for row in totals],
+        },
+        customdata=[row["figure_id"] for row in totals],
+        hovertext=[_trend_tooltip(row) for row in totals],
+        hoverinfo="text",
+        legendgroup=fabric,
+    )
+    return [band, line]
+
+
+def _trend_tooltip(total: Row) -> str:
+    steps = total["assumption_steps"] and charts.label(
+        f"Assumed share steps: {total['assumption_steps']}", 60
+    )
+    return "<br>".join(filter(None, [_tooltip(total["figure_id"]), steps]))
+
+
+def line_name(row: Row) -> str:
+    return f"{ui.name(row['vendor'])} {ui.name(row['line']).removesuffix(' revenue')}"
+
+
+def bounded_lines(quarter: str) -> list[Row]:
+    """Each estimate with the bounds on its line; an upstream one only if a statement bounds it."""
+    return data.rows(
+        """
+        SELECT paid.*, bounds.low_usd AS floor_usd, bounds.high_usd AS ceiling_usd,
+            bounds.* EXCLUDE (vendor, metric, quarter, low_usd, high_usd, currency),
+            checks.passed, checks.agreement,
+            coalesce(bounds.low_figure_id, bounds.high_figure_id) IS NOT NULL AS is_bounded
+        FROM who_gets_paid AS paid
+        LEFT JOIN record_bounds AS bounds
+            ON bounds.vendor = paid.vendor AND bounds.metric = paid.line AND bounds.quarter = paid.quarter
+        LEFT JOIN checks ON checks.name = 'estimate_within_bounds' AND checks.figure_id = paid.figure_id
+        WHERE paid.quarter = ? AND NOT paid.is_unconverted AND (paid.tier = 'direct' OR is_bounded)
+        ORDER BY is_bounded DESC, paid.mid_usd DESC
+        """,
+        quarter,
+    )
+
+
+@data.per_build
+def against_record(quarter: str) -> go.Figure:
+    lines = bounded_lines(quarter)
+    edge = 1.12 * max(max(row["high_usd"], row["ceiling_usd"] or 0, row["floor_usd"] or 0) for row in lines)
+    bounded = [row for row in lines if row["is_bounded"]]
+    allowed = go.Bar(
+        name="The record allows",
+        orientation="h",
+        y=[charts.label(line_name(row)) for row in bounded],
+        base=[row["floor_usd"] or 0 for row in bounded],
+        x=[
+            (edge if row["ceiling_usd"] is None else row["ceiling_usd"]) - (row["floor_usd"] or 0)
+            for row in bounded
+        ],
+        width=0.6,
+        marker={"color": charts.faded(charts.NEUTRAL, 0.3), "line": {"width": 1, "color": charts.NEUTRAL}},
+        hovertext=[_allowed_tooltip(row) for row in bounded],
+        hoverinfo="text",
+    )
+    figures = [data.figure(row["figure_id"]) for row in lines]
+    return charts.new(
+        allowed,
+        *(_estimate(row, figure, first=row is lines[0]) for row, figure in zip(lines, figures, strict=True)),
+        height=max(400, 40 * len(lines)),
+        xaxis={**charts.axis("USD"), "range": [0, edge or 1], "showgrid": True},
+        yaxis={
+            "categoryorder": "array",
+            "categoryarray": [charts.label(line_name(row)) for row in lines[::-1]],
+        },
+        annotations=[note for row in lines for note in _open_end(row, edge)],
+    )
+
+
+def _estimate(row: Row, figure: Figure | None, *, first: bool) -> go.Scatter:
+    colour, fails = charts.fabric_colour(row["fabric"]), row["passed"] is False
+    return go.Scatter(
+        name="Our estimate and its range",
+        showlegend=first,
+        legendgroup="estimates",
+        x=[row["mid_usd"]],
+        y=[charts.label(line_name(row))],
+        mode="markers",
+        marker={"color": colour, "size": 12 if fails else 10, "symbol": "x" if fails else "circle"},
+        error_x={**charts.error_bars([figure]), "color": colour, "thickness": 2},
+        customdata=[row["figure_id"]],
+        hovertext=[_tooltip(row["figure_id"])],
+        hoverinfo="text",
+    )
+
+
+def _open_end(row: Row, edge: float) -> list[dict[str, Any]]:
+    if row["passed"] is False:
+        text = "<b>mid is outside</b>"
+    elif row["ceiling_usd"] is None:
+        text = "no ceiling" if row["is_bounded"] else "no statement bounds it"
+    else:
+        return []
+    place = {"x": edge, "y": charts.label(line_name(row)), "xanchor": "right"}
+    return [{"text": text, **place, "showarrow": False, "font": {"size": 12}}]
+
+
+def _allowed_tooltip(row: Row) -> str:
+    ends = (
+        ("At least", row["floor_usd"], row["low_held_by"]),
+        ("At most", row["ceiling_usd"], row["high_held_by"]),
+    )
+    return "<br>".join(
+        f"<b>{word} {amount(value)}</b><br>{charts.label(held_by, 70)}"
+        for word, value, held_by in ends
+        if held_by
+    )

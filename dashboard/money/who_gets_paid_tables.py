@@ -1,0 +1,163 @@
+"""The tables behind the front page: one for each view of the money, and the bounds."""
+
+from collections.abc import Callable
+
+from markupsafe import Markup
+
+from dashboard import data, ui
+from dashboard.money.shared import verdict
+from dashboard.money.who_gets_paid_charts import bounded_lines, line_name
+from warehouse.database.query import Row
+from warehouse.figures.wording import amount, listed
+from warehouse.money.coverage import slugs
+
+_BY_FABRIC = "ORDER BY sum(mid_usd) OVER (PARTITION BY fabric) DESC, fabric, mid_usd DESC"
+
+
+def _unconverted(row: Row) -> Markup:
+    return ui.tag("Unconverted: no exchange rate", "warn") if row["is_unconverted"] else Markup()
+
+
+def _working(row: Row) -> Markup:
+    if row["is_printed"]:
+        return Markup("Printed by the vendor")
+    share = ui.page_link(f"{row['mid_pct']:g}%", "assumptions", vendor=row["vendor"], quarter=row["quarter"])
+    base = ui.figure_cell(row["base_figure_id"], text=amount(row["base_mid"], row["base_currency"]))
+    scaled = ", scaled to fit" if row["fit"] != 1 or row["printed_mid"] else ""
+    return ui.joined(share, "of", base, ui.small(ui.name(row["base"]) + scaled))
+
+
+def _name_missing(names: list[str], what: str) -> None:
+    if names:
+        ui.note(ui.tag("Missing", "warn"), f"{what}: {listed([ui.name(slug) for slug in names])}.")
+
+
+def _buyer_spend(quarter: Row) -> None:
+    ui.note("The last sale to the operator of the cluster: a disclosed base × an assumed share.")
+    lines = data.rows(
+        "FROM who_gets_paid JOIN estimate_workings USING (quarter, vendor, line, figure_id) "
+        f"WHERE quarter = ? AND tier = 'direct' {_BY_FABRIC}",
+        quarter["quarter"],
+    )
+    cells = [
+        {
+            "Fabric": ui.fabric_mark(row["fabric"]),
+            "Seller": ui.joined(ui.name(row["vendor"]), _unconverted(row), ui.small(ui.name(row["line"]))),
+            "Worked out as": _working(row),
+        }
+        for row in lines
+    ]
+    ui.figure_table(
+        [(lead, row["figure_id"]) for lead, row in zip(cells, lines, strict=True)],
+        heading="Buyer spend",
+        empty="No direct seller has an estimate for this quarter.",
+    )
+    for total in data.rows("FROM fabric_totals WHERE quarter = ? ORDER BY fabric", quarter["quarter"]):
+        _name_missing(slugs(total["missing_vendors"]), f"{ui.name(total['fabric'])} sellers with no estimate")
+    ui.download_csv(lines, f"buyer-spend-{quarter['quarter']}.csv")
+
+
+def _who_keeps_it(quarter: Row) -> None:
+    ui.note("Buyer spend, less what each seller passes on to its suppliers. The mids add up to buyer spend.")
+    kept = data.rows(f"FROM who_keeps_it WHERE quarter = ? {_BY_FABRIC}", quarter["quarter"])
+    ui.figure_table(
+        [
+            ({"Fabric": ui.fabric_mark(r["fabric"]), "Keeper": ui.name(r["keeper"])}, r["figure_id"])
+            for r in kept
+        ],
+        heading="Kept",
+        empty="No direct seller has an estimate for this quarter.",
+    )
+    ui.download_csv(kept, f"who-keeps-it-{quarter['quarter']}.csv")
+
+
+def _gross_profit(quarter: Row) -> None:
+    ui.note(
+        "Each vendor's own line, before anything is passed on, at its latest company-wide gross margin. "
+        "No vendor discloses a line's own margin, which may be far from the company's."
+    )
+    lines = data.rows(
+        "FROM line_gross_profit WHERE quarter = ? ORDER BY tier, mid_usd DESC NULLS LAST", quarter["quarter"]
+    )
+    ui.table(
+        [
+            {
+                "Vendor": ui.joined(ui.name(row["vendor"]), ui.small(ui.name(row["line"]))),
+                "Fabric": ui.fabric_mark(row["fabric"]),
+                "Tier": ui.name(row["tier"]),
+                "Company-wide margin": ui.joined(
+                    ui.figure_cell(row["margin_id"]), ui.small(row["margin_period"])
+                ),
+                "Gross profit": ui.figure_cell(row["figure_id"]),
+            }
+            for row in lines
+        ],
+        right=["Company-wide margin", "Gross profit"],
+    )
+    ui.download_csv(lines, f"gross-profit-{quarter['quarter']}.csv")
+
+
+def _exposure(quarter: Row) -> None:
+    ui.note("Each vendor's own line, suppliers too. It has no total: Broadcom's chip is inside Arista's box.")
+    lines = data.rows(
+        "FROM exposure WHERE quarter = ? "
+        "ORDER BY list_position(['systems', 'silicon', 'optics', 'cables'], layer_group), mid_usd DESC",
+        quarter["quarter"],
+    )
+    cells = [
+        {
+            "Layer": ui.name(row["layer_group"]),
+            "Vendor": ui.joined(ui.name(row["vendor"]), _unconverted(row), ui.small(ui.name(row["line"]))),
+            "Fabric": ui.fabric_mark(row["fabric"]),
+        }
+        for row in lines
+    ]
+    ui.figure_table(
+        [(lead, row["figure_id"]) for lead, row in zip(cells, lines, strict=True)], heading="Revenue"
+    )
+    _name_missing(slugs(quarter["missing_upstream"]), "Suppliers with no base for this quarter")
+    ui.download_csv(lines, f"exposure-{quarter['quarter']}.csv")
+
+
+VIEWS: dict[str, tuple[str, Callable[[Row], None]]] = {
+    "spend": ("Buyer spend", _buyer_spend),
+    "kept": ("Who keeps it", _who_keeps_it),
+    "gross-profit": ("Gross profit", _gross_profit),
+    "exposure": ("Exposure by layer", _exposure),
+}
+
+
+def _end(value: float | None, figure_id: str | None, is_soft: bool, held_by: str | None) -> Markup:
+    if value is None:
+        return Markup("Nothing holds it")
+    number = ui.figure_cell(figure_id, marks=False, text=amount(value)) if figure_id else amount(value)
+    return ui.joined(number, is_soft and ui.tag("soft"), ui.small(held_by))
+
+
+def bounds_table(quarter: str) -> None:
+    lines = [row for row in bounded_lines(quarter) if row["is_bounded"]]
+    ui.table(
+        [
+            {
+                "Estimate": ui.joined(
+                    ui.figure_cell(row["figure_id"]),
+                    ui.small(line_name(row)),
+                    row["agreement"] and verdict(row["agreement"], row["passed"]),
+                ),
+                "At least": _end(
+                    row["floor_usd"], row["low_figure_id"], row["low_is_soft"], row["low_held_by"]
+                ),
+                "At most": _end(
+                    row["ceiling_usd"], row["high_figure_id"], row["high_is_soft"], row["high_held_by"]
+                ),
+            }
+            for row in lines
+        ],
+        empty="No statement bounds any of this quarter's lines.",
+    )
+    ui.note("A soft bound rests on the far end of a hedge such as “more than”, or on an outsider's estimate.")
+    for left_out in dict.fromkeys(row["left_out"] for row in lines if row["left_out"]):
+        ui.note(
+            ui.tag("Conflict", "bad"),
+            f"These bounds do without what other statements contradict: {left_out}.",
+        )

@@ -1,1 +1,0 @@
-"""Pieces of single pages: their charts, tables and forms."""

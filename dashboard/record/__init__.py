@@ -1,0 +1,1 @@
+"""The pages on what vendors and research firms have said."""

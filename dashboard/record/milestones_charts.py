@@ -1,0 +1,239 @@
+"""The Milestones page's filters and charts."""
+
+from datetime import date, datetime, time
+from typing import NamedTuple
+
+import plotly.graph_objects as go
+
+from dashboard import data, ui
+from dashboard.ui import charts
+from warehouse.database.query import Row
+from warehouse.figures.wording import UNKNOWN
+
+STAGE_SYMBOLS = {
+    "announced": "circle-open",
+    "sampling": "diamond-open",
+    "shipping": "diamond",
+    "volume": "circle",
+    "deployed": "square",
+    "expected": "triangle-right-open",
+    "spec_released": "star",
+    "acquired": "cross",
+}
+_KEY_ONLY = {"itemclick": False, "itemdoubleclick": False}
+
+
+class Filters(NamedTuple):
+    """What to keep, by column. Nothing chosen keeps everything."""
+
+    fabric: tuple[str, ...]
+    layer: tuple[str, ...]
+    port_speed_gbps: tuple[int, ...]
+
+    def rows(self, sql: str) -> list[Row]:
+        chosen = [(column, kept) for column, kept in self._asdict().items() if kept]
+        return [row for row in data.rows(sql) if all(row[column] in kept for column, kept in chosen)]
+
+
+def speed(gbps: int | None) -> str:
+    if gbps is None:
+        return ""
+    return f"{gbps / 1000:g}T" if gbps >= 1000 else f"{gbps}G"
+
+
+def months(row: Row) -> str:
+    if row["low_months"] is None:
+        return UNKNOWN
+    low, high = round(row["low_months"]), round(row["high_months"])
+    return f"{low}" if low == high else f"{low} to {high}"
+
+
+def _lane(row: Row, column: str) -> str:
+    text = speed(row[column]) if column == "port_speed_gbps" else ui.name(row[column])
+    return charts.label(text or "Not stated")
+
+
+def _midday(first: date, last: date) -> datetime:
+    # At midnight, a browser west of UTC could show the day before.
+    return datetime.combine(first + (last - first) / 2, time(12))
+
+
+def _tooltip(*lines: object) -> str:
+    return "<br>".join(charts.label(line, 60) for line in lines if line)
+
+
+def _key(slug: str, symbol: str, colour: str) -> go.Scatter:
+    """A legend entry alone: a trace's own would take the shape of its first point."""
+    marker = {"symbol": symbol, "color": colour, "size": 10}
+    return go.Scatter(x=[None], y=[None], name=charts.label(ui.name(slug)), mode="markers", marker=marker)
+
+
+def _fabric_keys(rows: list[Row]) -> list[go.Scatter]:
+    return [_key(fabric, "square", charts.fabric_colour(fabric)) for fabric in _by_fabric(rows)]
+
+
+def _by_fabric(rows: list[Row]) -> dict[str, list[Row]]:
+    groups = {fabric: [row for row in rows if row["fabric"] == fabric] for fabric in charts.FABRIC_COLOURS}
+    return {fabric: own for fabric, own in groups.items() if own}
+
+
+def _sign(row: Row) -> str:
+    return charts.UNVERIFIED_SIGN if row["evidence"] == "unverified" else ""
+
+
+@data.per_build
+def timeline(filters: Filters, lanes: str) -> go.Figure:
+    """A lane for each value of a column. Events of one day are fanned out, so that none hides another."""
+    rows = filters.rows(f"FROM milestone_timeline ORDER BY {lanes} NULLS LAST, latest_on")
+    names = list(dict.fromkeys(_lane(row, lanes) for row in rows))
+    heights = {
+        id(row): names.index(_lane(row, lanes)) + (place % 5 - 2) * 0.16 for place, row in enumerate(rows)
+    }
+    traces = [
+        go.Scatter(
+            x=[_midday(row["earliest_on"], row["latest_on"]) for row in own],
+            y=[heights[id(row)] for row in own],
+            showlegend=False,
+            mode="markers+text",
+            text=[_sign(row) for row in own],
+            textposition="middle right",
+            marker={
+                "color": charts.fabric_colour(fabric),
+                "size": 10,
+                "symbol": [STAGE_SYMBOLS[row["stage"]] for row in own],
+                "line": {"width": 1.5, "color": charts.fabric_colour(fabric)},
+            },
+            hovertext=[
+                _tooltip(
+                    f"{row['organisation']}: {row['product']}",
+                    f"{ui.name(row['stage'])}, {row['date']}",
+                    f"{row['source']} ({row['evidence']})",
+                )
+                for row in own
+            ],
+            hoverinfo="text",
+        )
+        for fabric, own in _by_fabric(rows).items()
+    ]
+    stages = {row["stage"] for row in rows}
+    keys = [_key(stage, symbol, charts.NEUTRAL) for stage, symbol in STAGE_SYMBOLS.items() if stage in stages]
+    chart = charts.new(
+        *traces,
+        *_fabric_keys(rows),
+        *keys,
+        legend=_KEY_ONLY,
+        height=170 + 56 * len(names),
+        xaxis={"type": "date", "showgrid": True},
+        yaxis={
+            "tickvals": list(range(len(names))),
+            "ticktext": names,
+            "range": [len(names) - 0.5, -0.5],
+            "showgrid": False,
+            "zeroline": False,
+        },
+    )
+    for lane in range(0, len(names), 2):
+        chart.add_hrect(
+            lane - 0.5, lane + 0.5, fillcolor=charts.NEUTRAL, opacity=0.1, line_width=0, layer="below"
+        )
+    return chart
+
+
+@data.per_build
+def time_to_volume(filters: Filters) -> go.Figure:
+    rows = filters.rows("FROM time_to_volume WHERE low_months IS NOT NULL ORDER BY low_months, product")
+    names = {
+        id(row): charts.label(f"{row['organisation']} {row['product']} {_sign(row)}".strip(), 34)
+        for row in rows
+    }
+    traces = [
+        go.Bar(
+            y=[names[id(row)] for row in own],
+            x=[row["low_months"] for row in own],
+            error_x={
+                "array": [row["high_months"] - row["low_months"] for row in own],
+                "arrayminus": [0] * len(own),
+                "width": 0,
+                "color": charts.NEUTRAL,
+            },
+            orientation="h",
+            showlegend=False,
+            marker={
+                "color": charts.fabric_colour(fabric),
+                "pattern_shape": ["/" if row["end_stage"] == "deployed" else "" for row in own],
+            },
+            hovertext=[
+                _tooltip(
+                    f"{months(row)} months",
+                    *(f"{ui.name(row[f'{end}_stage'])}, {row[f'{end}_date']}" for end in ("start", "end")),
+                )
+                for row in own
+            ],
+            hoverinfo="text",
+        )
+        for fabric, own in _by_fabric(rows).items()
+    ]
+    return charts.new(
+        *traces,
+        *_fabric_keys(rows),
+        height=120 + 32 * len(rows),
+        showlegend=True,
+        legend=_KEY_ONLY,
+        barmode="overlay",
+        xaxis={"title": "Months", "showgrid": True},
+        yaxis={"categoryorder": "array", "categoryarray": list(names.values())[::-1]},
+    )
+
+
+@data.per_build
+def cluster_sizes(fabrics: tuple[str, ...], buyers: tuple[str, ...]) -> go.Figure:
+    rows = [row for row in clusters(fabrics, buyers) if row["accelerators"]]
+    traces = [
+        go.Scatter(
+            x=[row["accelerators"] for row in own],
+            y=[_lane(row, "buyer_type") for row in own],
+            showlegend=False,
+            mode="markers+text",
+            text=[_sign(row) for row in own],
+            textposition="middle right",
+            marker={
+                "color": charts.fabric_colour(fabric),
+                "size": 13,
+                "symbol": ["circle-open" if row["status"] == "planned" else "circle" for row in own],
+            },
+            hovertext=[
+                _tooltip(
+                    f"{row['operator']}: {row['cluster']}",
+                    f"{row['accelerators']:,} accelerators, {row['status']}",
+                )
+                for row in own
+            ],
+            hoverinfo="text",
+            offsetgroup=fabric,
+        )
+        for fabric, own in _by_fabric(rows).items()
+    ]
+    chart = charts.new(
+        *traces,
+        *_fabric_keys(rows),
+        showlegend=True,
+        legend=_KEY_ONLY,
+        scattermode="group",
+        scattergap=0.1,
+        xaxis={
+            "type": "log",
+            "dtick": 1,
+            "tickformat": ",",
+            "title": "Accelerators (log scale)",
+            "showgrid": True,
+        },
+    )
+    return chart.update_traces(orientation="h")
+
+
+def clusters(fabrics: tuple[str, ...], buyers: tuple[str, ...]) -> list[Row]:
+    return [
+        row
+        for row in data.rows("FROM deployments ORDER BY date DESC, operator, cluster")
+        if (not fabrics or row["fabric"] in fabrics) and (not buyers or row["buyer_type"] in buyers)
+    ]

@@ -1,0 +1,117 @@
+from dataclasses import asdict
+from datetime import timedelta
+
+import streamlit as st
+
+from dashboard import data, ui
+from dashboard.this_week.since import changes_since, pick_since
+from warehouse.figures.wording import UNKNOWN, ranged
+from warehouse.monitor.changes import Changes
+from warehouse.monitor.changes.items import Change
+from warehouse.monitor.changes.states import CAUSE_NAMES
+from warehouse.monitor.changes.totals import ALL_FABRICS, TotalChange, signed
+
+MOST_ROWS = 300
+MEANINGS = {
+    "new_data": "From documents that were not held before",
+    "restatement": "From new values for periods already known",
+    "user_edit": "From ledger rows that you added or undid",
+}
+
+
+def total_row(total: TotalChange) -> dict[str, object]:
+    effects = {
+        CAUSE_NAMES[cause]: None if usd is None else signed(usd) for cause, usd in total.effects.items()
+    }
+    fabric = "All fabrics" if total.fabric == ALL_FABRICS else ui.fabric_mark(total.fabric)
+    return {
+        "Quarter": total.quarter,
+        "Buyer spend": ui.joined(fabric, ui.small(total.coverage_note)),
+        "Before": ranged(total.before_usd, total.before_low_usd, total.before_high_usd),
+        **effects,
+        "Change": ui.tag(total.action.capitalize()) if total.change_usd is None else signed(total.change_usd),
+        "Now": ui.figure_cell(total.figure_id),
+    }
+
+
+def change_row(change: Change) -> dict[str, object]:
+    stored = data.figure(change.figure_id)
+    after = (
+        ui.figure_cell(change.figure_id, marks=False, text=change.after_words)
+        if stored
+        else change.after_words
+    )
+    entered = change.ledger_id and f"Ledger row {change.ledger_id}, by {change.who}"
+    return {
+        "Cause": CAUSE_NAMES[change.cause],
+        "What": ui.joined(change.label, ui.small(f"{ui.name(change.topic)}, {change.action}")),
+        "Before": change.before_words or UNKNOWN,
+        "After": after or UNKNOWN,
+        "Basis": ui.joined(
+            change.status and ui.status_mark(change.status), ui.evidence_mark(change.evidence)
+        ),
+        "Source": ui.joined(
+            ui.link(change.source, change.source_url), ui.small(change.published_on), ui.small(entered)
+        ),
+    }
+
+
+def show_totals(changes: Changes) -> None:
+    st.subheader("Effect on the totals", anchor=False)
+    rows = [total_row(total) for total in changes.totals]
+    amounts = ["Before", *CAUSE_NAMES.values(), "Change", "Now"]
+    ui.table(rows, right=amounts, empty="No total of buyer spend moved.")
+    if rows:
+        ui.note(
+            "Before rounding, the three effects add up to the change in the central estimate. A total that "
+            "was unknown is new, not a rise from zero. Totals leave out sellers with no estimate, so they "
+            "are not market shares."
+        )
+        ui.download_csv([asdict(total) for total in changes.totals], "total_changes.csv")
+
+
+def show_items(changes: Changes) -> None:
+    st.subheader("Every change", anchor=False)
+    left, middle, right = st.columns(3)
+    with left:
+        names = {str(cause): name for cause, name in CAUSE_NAMES.items()}
+        causes = ui.pick_many("Cause", names, "cause", names=names.__getitem__)
+    with middle:
+        topics = ui.pick_many("Kind", dict.fromkeys(item.topic for item in changes.items), "kind")
+    with right:
+        subjects = ui.pick_many("About", sorted({item.subject for item in changes.items}), "about")
+    items = [
+        item
+        for item in changes.items
+        if item.cause in (causes or names)
+        and (not topics or item.topic in topics)
+        and (not subjects or item.subject in subjects)
+    ]
+    ui.table([change_row(item) for item in items[:MOST_ROWS]], empty="No change fits these filters.")
+    if len(items) > MOST_ROWS:
+        ui.note(
+            f"These are the first {MOST_ROWS} of {len(items):,}. Narrow the filters, or download them all."
+        )
+    ui.download_csv([asdict(item) for item in items], "what_changed.csv")
+
+
+ui.header("What changed", "What moved, and whether new data, a restatement or your own edit moved it.")
+since = pick_since()
+found = changes_since(since)
+if found.items:
+    st.markdown(f"**{ui.plain(found.headline)}**")
+    ui.cards(
+        *(
+            ui.card(name, text=f"{sum(item.cause == cause for item in found.items):,}", note=MEANINGS[cause])
+            for cause, name in CAUSE_NAMES.items()
+        )
+    )
+    show_totals(found)
+    show_items(found)
+    ui.legend()
+else:
+    ui.empty(f"{found.headline} Pick an earlier date, run a refresh or add data.")
+    earlier = str((since or data.today()) - timedelta(days=90))
+    ui.note(ui.page_link(f"See what changed since {earlier}", "what_changed", since=earlier))
+if found.since.caveat:
+    ui.note(found.since.caveat)

@@ -1,0 +1,1 @@
+"""The pages on which data is added, reviewed and traced."""

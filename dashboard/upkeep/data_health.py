@@ -1,0 +1,181 @@
+"""What needs attention: sources, failed checks, stale assumptions and proposals. And a refresh on demand."""
+
+from datetime import datetime
+
+import streamlit as st
+
+from dashboard import data, ui
+from dashboard.upkeep import refresh_job
+from warehouse.database.query import Row
+from warehouse.errors import EXIT_INCOMPLETE, InputError
+from warehouse.home.settings import load_settings
+
+STATES = {
+    "ok": ui.tag("OK", "good"),
+    "incomplete": ui.tag("Incomplete", "warn"),
+    "stale": ui.tag("Stale", "warn"),
+    "never_run": ui.tag("Never run"),
+    "off": ui.tag("Off"),
+}
+LINES_SHOWN = 12
+DETAILS_SHOWN = 5
+
+
+def _outcome(status: int) -> None:
+    if status == 0:
+        st.success("The last refresh finished, and every page shows its figures.")
+    elif status == EXIT_INCOMPLETE:
+        st.warning("The last refresh published, but some sources were incomplete. Its log says which.")
+    else:
+        st.error("The last refresh failed, and the figures stand as they were. Its log says why.")
+
+
+@st.fragment(run_every=1)
+def _progress(job: refresh_job.Job) -> None:
+    if job.exit_status is not None:
+        st.rerun()
+    with st.status("Refreshing. You can leave this page: it carries on.", expanded=True):
+        st.code("\n".join(job.progress()[-LINES_SHOWN:]) or "Starting…", language=None, wrap_lines=True)
+
+
+def _contact_note() -> None:
+    try:
+        contact = load_settings(data.home()).contact
+    except InputError as error:
+        ui.failed(error)
+        return
+    if not contact:
+        ui.note(
+            "No contact is set, so a refresh reads the inbox but fetches nothing. To fetch, put "
+            f'contact = "Your Name you@example.com" in {data.home().config}.'
+        )
+
+
+def _refresh() -> None:
+    if not ui.may_edit():
+        return
+    job = refresh_job.latest(data.home())
+    status = job.exit_status if job else None
+    running = bool(job) and status is None
+    if st.button("Refresh now", type="primary", icon=":material/refresh:", disabled=running):
+        refresh_job.start(data.home())
+        st.rerun()
+    _contact_note()
+    if job and status is not None:
+        _outcome(status)
+        with st.expander("Its log", expanded=status != 0):
+            st.code("\n".join(job.progress()), language=None, wrap_lines=True)
+    elif job:
+        _progress(job)
+
+
+def _when(moment: datetime | None) -> str:
+    return f"{moment:%Y-%m-%d %H:%M}" if moment else "never"
+
+
+def _detail(text: str | None) -> str:
+    lines = (text or "").splitlines()
+    rest = len(lines) - DETAILS_SHOWN
+    return ui.joined(
+        *map(ui.small, lines[:DETAILS_SHOWN]), ui.small(rest > 0 and f"and {rest} more, in the download")
+    )
+
+
+def _source_name(row: Row) -> str:
+    vendor = ui.name(row["vendor"])
+    return str(row["name"]) if vendor in row["name"] else f"{row['name']}: {vendor}"
+
+
+def _subject(row: Row) -> str:
+    # A cross-check's own words already name its subject.
+    return "" if row["agreement"] else ", ".join(map(ui.name, row["subject"].split()))
+
+
+def _sources(rows: list[Row]) -> None:
+    ui.table(
+        [
+            {
+                "Source": _source_name(row),
+                "State": STATES.get(row["state"]) or ui.tag(ui.name(row["state"]), "bad"),
+                "Last tried (UTC)": _when(row["last_attempt_at"]),
+                "Last complete (UTC)": _when(row["last_success_at"]),
+                "Detail": _detail(row["detail"]),
+            }
+            for row in rows
+        ],
+        empty="The catalog lists no source.",
+    )
+    ui.download_csv(rows, "source_health.csv")
+
+
+def _checks(rows: list[Row]) -> None:
+    ui.table(
+        [
+            {
+                "Check": ui.joined(row["title"] or ui.name(row["name"]), ui.small(row["rule"])),
+                "Quarter": row["quarter"],
+                "What was found": ui.joined(ui.small(_subject(row)), row["detail"]),
+                "Figure": row["figure_id"] and ui.figure_cell(row["figure_id"]),
+            }
+            for row in rows
+        ],
+        right=["Figure"],
+        empty="Every check passes.",
+    )
+    if rows:
+        ui.note(
+            "A failed check flags a figure; it does not change it. Correct an input on",
+            ui.page_link("Add data", "add_data"),
+            "or an assumption on",
+            ui.page_link("Assumptions", "assumptions"),
+        )
+    ui.download_csv(rows, "failed_checks.csv")
+
+
+def _stale(rows: list[Row]) -> None:
+    ui.table(
+        [
+            {
+                "Assumption": row["title"],
+                "In force from": row["from_quarter"],
+                "Share": ui.figure_cell(row["figure_id"]),
+                "Last reviewed": row["set_on"],
+            }
+            for row in rows
+        ],
+        right=["Share"],
+        empty="No assumption has gone more than two quarters without a review.",
+    )
+    if rows:
+        ui.note("Review them on", ui.page_link("Assumptions", "assumptions"))
+
+
+ui.header("Data health", "Whether the figures are current, and what needs a person's attention.")
+sources = data.rows(
+    "FROM source_health ORDER BY needs_attention DESC, state = 'off', source <> 'sec', name, vendor"
+)
+failed = data.rows("FROM checks WHERE NOT passed ORDER BY quarter DESC, name, subject")
+stale = data.rows("FROM assumptions WHERE is_stale ORDER BY set_on, title")
+last_fetch = data.column("SELECT max(last_fetched_at) FROM source_health")[0]
+ui.cards(
+    ui.card(
+        "Sources that need attention",
+        text=sum(row["needs_attention"] for row in sources),
+        note=f"Last fetch: {_when(last_fetch)} UTC" if last_fetch else "Nothing has been fetched yet",
+    ),
+    ui.card("Failed checks", text=len(failed), note=f"of {data.column('SELECT count(*) FROM checks')[0]:,}"),
+    ui.card("Stale assumptions", text=len(stale), note="Unreviewed for over two quarters"),
+    ui.card(
+        "Proposals waiting",
+        text=data.column("SELECT count(*) FROM proposals WHERE state = 'waiting'")[0],
+        note=ui.page_link("Open the review queue", "review"),
+    ),
+)
+with st.container():
+    _refresh()
+st.subheader("Sources", anchor=False)
+_sources(sources)
+st.subheader("Failed checks", anchor=False)
+_checks(failed)
+st.subheader("Stale assumptions", anchor=False)
+_stale(stale)

@@ -1,0 +1,119 @@
+"""Upload, with a preview of what the files hold."""
+
+from functools import partial
+
+import streamlit as st
+
+from dashboard import access, data, ui
+from dashboard.upkeep.entry_outcome import finish, fresh_key, show_effects, show_warnings, stored_words
+from pipelines.ingest.files import Intake, Options, Upload, ingest
+from pipelines.ingest.templates import template
+from pipelines.readers.tables.cells import MOST_BYTES
+from pipelines.readers.tables.notation import DateOrder, DecimalMark
+from warehouse.errors import InputError
+from warehouse.records.entered import TABLE_KINDS
+
+_ROWS_SHOWN = 100
+_FROM_THE_FILE = "As the file says"
+_MARKS: dict[DecimalMark, str] = {"point": "Point: 1,234.5", "comma": "Comma: 1.234,5"}
+_ORDERS: dict[DateOrder, str] = {
+    "day-first": "Day first: 31/01/2026",
+    "month-first": "Month first: 01/31/2026",
+}
+
+
+def upload() -> None:
+    chosen = st.file_uploader(
+        "Tables (CSV, TSV, xlsx, JSON), SEC files, saved pages, PDFs or text",
+        accept_multiple_files=True,
+        max_upload_size=MOST_BYTES >> 20,
+        key=fresh_key("files"),
+    )
+    options = _options()
+    if not chosen:
+        _templates()
+        return
+    files = [Upload(file.name, file.getvalue()) for file in chosen]
+    try:
+        intake = ingest(data.home(), files, options, dry_run=True)
+    except InputError as error:
+        ui.failed(error)
+        return
+    _preview(intake)
+    has_news = intake.receipt.new or len(intake.documents) > len(intake.held_already)
+    if st.button("Import", type="primary", disabled=not has_news):
+        done = ingest(data.home(), files, options, who=access.require_editor())
+        finish(" ".join([*done.summaries(), stored_words(done.receipt)]), done.receipt.warnings)
+
+
+def _options() -> Options:
+    with st.expander("If the file leaves something open"):
+        left, right = st.columns(2)
+        vendors = sorted(data.inputs().catalog.vendors)
+        return Options(
+            vendor=left.selectbox(
+                "Vendor",
+                vendors,
+                None,
+                {slug: ui.name(slug) for slug in vendors}.__getitem__,
+                key=fresh_key("vendor"),
+                placeholder=_FROM_THE_FILE,
+            ),
+            period=right.text_input("Quarter being reported", key=fresh_key("period"), placeholder="Q3 FY27"),
+            decimal_mark=left.selectbox(
+                "Decimal mark",
+                list(_MARKS),
+                None,
+                _MARKS.__getitem__,
+                key=fresh_key("mark"),
+                placeholder=_FROM_THE_FILE,
+            ),
+            date_order=right.selectbox(
+                "Dates",
+                list(_ORDERS),
+                None,
+                _ORDERS.__getitem__,
+                key=fresh_key("order"),
+                placeholder=_FROM_THE_FILE,
+            ),
+            override=st.checkbox(
+                "Override: beat even filed figures. Each row gives its reason in a note.",
+                key=fresh_key("force"),
+            ),
+        )
+
+
+def _preview(intake: Intake) -> None:
+    for summary in intake.summaries():
+        st.markdown(f"**{ui.plain(summary)}**")
+    rows = intake.receipt.preview(data.inputs().catalog, _ROWS_SHOWN)
+    if rows:
+        ui.table([{name.capitalize(): cell for name, cell in row.items()} for row in rows])
+    if len(intake.receipt.offered) > len(rows):
+        ui.note(f"The first {len(rows)} of {len(intake.receipt.offered):,} rows.")
+    for document in intake.documents:
+        if document.found:
+            with st.expander(ui.plain(f"What was read from {document.name}")):
+                st.dataframe(
+                    [
+                        {name: "" if cell is None else str(cell) for name, cell in row.items()}
+                        for row in document.found[:_ROWS_SHOWN]
+                    ]
+                )
+    for remark in intake.remarks[:_ROWS_SHOWN]:
+        ui.note(remark)
+    show_warnings(intake.receipt.warnings)
+    show_effects(intake.receipt.effects)
+
+
+def _templates() -> None:
+    catalog = data.inputs().catalog
+    with st.expander("Blank workbooks to fill in"), st.container(horizontal=True):
+        for kind, model in TABLE_KINDS.items():
+            st.download_button(
+                ui.name(kind),
+                partial(template, model, catalog),
+                f"{kind}.xlsx",
+                icon=":material/download:",
+                on_click="ignore",
+            )

@@ -1,0 +1,66 @@
+"""What an entry would do, and what the last one did."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from dashboard import ui
+from pipelines.edits.effects import Effect
+from pipelines.edits.entry import Receipt
+from warehouse.figures.figure import Figure
+
+_LAST_CHANGE, _ROUND = "_entry_last_change", "_entry_round"
+_EFFECTS_SHOWN = 30
+
+
+def fresh_key(name: str) -> str:
+    """A widget's key that changes after each entry, which empties the widget."""
+    return f"{name}_{st.session_state.get(_ROUND, 0)}"
+
+
+def finish(message: str, warnings: Sequence[str] = ()) -> None:
+    """Run the page again on the changed data, and say there what was done."""
+    st.session_state[_LAST_CHANGE] = message, list(warnings)
+    st.session_state[_ROUND] = st.session_state.get(_ROUND, 0) + 1
+    st.rerun()
+
+
+def stored_words(receipt: Receipt) -> str:
+    return f"Stored as entry {receipt.entry_id}." if receipt.entry_id else ""
+
+
+def show_last_change() -> None:
+    if last := st.session_state.pop(_LAST_CHANGE, None):
+        message, warnings = last
+        # The button that was pressed may be a screen below the message.
+        st.toast(ui.plain(message), icon=":material/check_circle:")
+        with st.container():
+            st.success(ui.plain(message), icon=":material/check_circle:")
+            show_warnings(warnings)
+    else:
+        st.empty()
+
+
+def show_warnings(warnings: Sequence[str]) -> None:
+    if warnings:
+        st.warning("  \n".join(map(ui.plain, warnings)), icon=":material/warning:")
+
+
+def show_effects(effects: Sequence[Effect]) -> None:
+    rows = [
+        {
+            "This changes": effect.what,
+            "From": _figure(effect.before),
+            "To": _figure(effect.after),
+        }
+        for effect in effects[:_EFFECTS_SHOWN]
+    ]
+    if rows:
+        ui.table(rows, right=["From", "To"])
+    if len(effects) > len(rows):
+        ui.note(f"And {len(effects) - len(rows):,} more.")
+
+
+def _figure(figure: Figure | None) -> object:
+    marks = figure and ui.joined(ui.status_mark(figure.status), ui.evidence_mark(figure.evidence), by=" · ")
+    return ui.joined(ui.figure_cell(figure, marks=False), ui.small(marks))

@@ -1,0 +1,83 @@
+"""One figure: its range, its derivation down to the sources, and what rests on it."""
+
+import streamlit as st
+
+from dashboard import data, ui
+from warehouse.database.lineage import load_figure
+from warehouse.figures.figure import Figure, walk
+
+MOST_MATCHES = 50
+
+
+@data.per_build
+def _tree(figure_id: str) -> Figure:
+    return load_figure(data.home().warehouse, figure_id)
+
+
+def _sources(figure: Figure) -> None:
+    leaves = sorted((item for item in walk([figure]) if not item.inputs), key=lambda item: item.label)
+    ui.table(
+        [
+            {
+                "Input": leaf.label,
+                "As stated": ui.figure_cell(leaf.figure_id),
+                "Source": ui.link(leaf.source, leaf.source_url),
+                "Published": leaf.published_on,
+                "Evidence": ui.evidence_mark(leaf.evidence) or "assumption",
+            }
+            for leaf in leaves
+        ]
+    )
+
+
+def _explain(figure: Figure) -> None:
+    low, high = (f"{end:,.0f}" if abs(end) >= 1e4 else f"{end:.4g}" for end in (figure.low, figure.high))
+    ui.cards(ui.card(figure.label, figure.figure_id, note=f"Bounds: {low} to {high} {figure.unit}"))
+    st.subheader("How it is worked out", anchor=False)
+    ui.derivation(figure, stored=True)
+    if figure.inputs:
+        st.subheader("What it rests on", anchor=False)
+        _sources(figure)
+    users = data.rows(
+        "SELECT DISTINCT figure_id, label FROM lineage JOIN figures USING (figure_id) "
+        "WHERE input_id = ? ORDER BY label",
+        figure.figure_id,
+    )
+    if users:
+        st.subheader("What rests on it", anchor=False)
+        ui.table([{"Result": row["label"], "Figure": ui.figure_cell(row["figure_id"])} for row in users])
+    ui.legend()
+    ui.note(
+        "To cite it, share this page's address. Its ID, for SQL and the explain command:", figure.figure_id
+    )
+
+
+def _search() -> None:
+    words = st.text_input(
+        "Find a figure", key="find", bind="query-params", placeholder="Words or an ID: arista revenue 2026"
+    )
+    if not words.strip():
+        ui.note("Or click any figure on another page.")
+        return
+    matches = data.rows(
+        "SELECT figure_id, label FROM figures WHERE list_bool_and("
+        "[contains(lower(label || ' ' || figure_id), word) FOR word IN string_split(lower(?), ' ')]) "
+        "ORDER BY length(label), label DESC LIMIT ?",
+        words,
+        MOST_MATCHES,
+    )
+    ui.figure_table(
+        [({"What": row["label"]}, row["figure_id"]) for row in matches],
+        empty="No figure has all those words. Try fewer, such as a vendor and a quarter.",
+    )
+    if len(matches) == MOST_MATCHES:
+        ui.note(f"These are the first {MOST_MATCHES}. Add a word to narrow them.")
+
+
+ui.header("Trace a figure", "Where a number comes from: its formula, its inputs and their sources.")
+wanted = st.query_params.get("id", "")
+if data.figure(wanted):
+    _explain(_tree(wanted))
+elif wanted:
+    ui.empty(f"No figure has the ID “{wanted}”. New data may have replaced it: search for it below.")
+_search()

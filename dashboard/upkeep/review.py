@@ -1,0 +1,68 @@
+from dashboard import data, ui
+from dashboard.upkeep.entry_outcome import show_last_change
+from dashboard.upkeep.review_paste import paste_text
+from dashboard.upkeep.review_queue import waiting_proposals
+from warehouse.database.query import Row
+
+_MOST_ROWS = 300
+_VERDICTS = {"accepted": ui.tag("Accepted", "good"), "rejected": ui.tag("Rejected")}
+
+
+def _newest(sql: str) -> list[Row]:
+    rows = data.rows(sql)
+    if len(rows) > _MOST_ROWS:
+        ui.note(f"The newest {_MOST_ROWS} of {len(rows):,}. The SQL page has them all.")
+    return rows[:_MOST_ROWS]
+
+
+def _decided() -> None:
+    rows = _newest("FROM proposals WHERE state <> 'waiting' ORDER BY decided_at DESC, position")
+    ui.table(
+        [
+            {
+                "Decision": ui.joined(_VERDICTS[row["state"]], ui.small(row["decision_note"])),
+                "Proposal": ui.joined(row["summary"], ui.small(f"“{row['sentence']}”")),
+                "Source": ui.link(row["source"], row["source_url"]),
+                "By": ui.joined(row["decided_by"], ui.small(f"{row['decided_at']:%Y-%m-%d}")),
+                "Ledger entry": row["ledger_id"].partition(".")[0],
+            }
+            for row in rows
+        ],
+        empty="Nothing has been accepted or rejected yet.",
+    )
+    if rows:
+        ui.note("To reopen a proposal, undo its entry on", ui.page_link("Add data", "add_data"))
+
+
+def _unread() -> None:
+    rows = _newest("FROM unread_sentences ORDER BY published_on DESC, source, sentence")
+    ui.table(
+        [
+            {
+                "Sentence": row["sentence"],
+                "Why it was not read": row["reason"][:1].upper() + row["reason"][1:],
+                "Source": ui.joined(ui.link(row["source"], row["source_url"]), ui.small(row["published_on"])),
+            }
+            for row in rows
+        ],
+        empty="No relevant sentence was left unread.",
+    )
+    if rows:
+        ui.note("If one holds a figure that matters, enter it on", ui.page_link("Add data", "add_data"))
+
+
+ui.header("Review", "Figures and milestones read from prose. None counts until you accept it.")
+may_edit = ui.may_edit()
+show_last_change()
+waiting = data.column("SELECT count(*) FROM proposals WHERE state = 'waiting'")[0]
+unread = data.column("SELECT count(*) FROM unread_sentences")[0]
+tabs = {"waiting": f"Waiting ({waiting})", "unread": f"Could not be read ({unread})", "decided": "Decided"}
+match ui.pick_tab(tabs | ({"paste": "Paste text"} if may_edit else {})):
+    case "waiting":
+        waiting_proposals(may_edit=may_edit)
+    case "unread":
+        _unread()
+    case "decided":
+        _decided()
+    case _:
+        paste_text()

@@ -1,0 +1,33 @@
+"""The `--quarter` option of the commands about who gets paid."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from warehouse.errors import InputError
+from warehouse.records.periods import quarter_index
+
+QuarterOption = Annotated[
+    str | None,
+    typer.Option(help="A calendar quarter, as 2026Q2. Default: the latest in which every base is firm."),
+]
+NO_ESTIMATES = "There are no estimates yet. Add figures with `fabricscope refresh` or `fabricscope ingest`."
+
+
+def parse_quarter(asked: str) -> str:
+    label = asked.strip().upper()
+    try:
+        quarter_index(label)
+    except ValueError as error:
+        raise InputError(f"{error}.") from error
+    return label
+
+
+def choose_quarter(asked: str | None, known: Sequence[str], default: str | None) -> str:
+    label = default if asked is None else parse_quarter(asked)
+    if label is None or not known:
+        raise InputError(NO_ESTIMATES)
+    if label not in known:
+        raise InputError(f"There is no estimate for {label}. There are some for: {', '.join(known)}.")
+    return label

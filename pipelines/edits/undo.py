@@ -1,0 +1,122 @@
+"""The ledger as a person reads it, and taking something back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+
+from pipelines.load.gather import gather
+from pipelines.readers.tables.findings import counted
+from warehouse.catalog import Catalog
+from warehouse.errors import InputError
+from warehouse.home.folder import Home
+from warehouse.money.assumptions import new_faults
+from warehouse.records.entered import Allocation, Record, SupplyLink
+from warehouse.records.provenance import Sourced
+from warehouse.settle.describe import describe
+from warehouse.stores.ledger import Header, Ledger
+
+_ROWS_DESCRIBED = 2
+
+
+@dataclass(frozen=True)
+class Change:
+    """An entry with its rows as they stand now."""
+
+    header: Header
+    rows: list[Sourced[Record]]
+
+    @property
+    def state(self) -> str | None:
+        """None for an undo, which cannot itself be undone."""
+        undone = sum(row.retracted_at is not None for row in self.rows)
+        if not self.rows:
+            return None
+        return "undone" if undone == len(self.rows) else "partly undone" if undone else "in force"
+
+    def summary(self, catalog: Catalog) -> str:
+        if self.header.action == "undo":
+            return f"Undid {', '.join(self.header.retracts)}"
+        words = [describe(catalog, row.record) for row in self.rows[:_ROWS_DESCRIBED]]
+        if rest := len(self.rows) - len(words):
+            words.append(f"and {counted(rest, 'more row')}")
+        return "; ".join(words)
+
+    def line(self, catalog: Catalog) -> dict[str, object]:
+        details = {"action": self.header.action, "rows": len(self.rows), "state": self.state}
+        return {"id": str(self.header.id), **self._stamp(), **details, "what": self.summary(catalog)}
+
+    def row_lines(self, catalog: Catalog) -> list[dict[str, object]]:
+        """Each row, with its `record` in full."""
+        stamp = self._stamp()
+        return [
+            {
+                "id": row.ledger_id,
+                **stamp,
+                "kind": row.record.kind,
+                "state": "undone" if row.retracted_at else "in force",
+                "what": describe(catalog, row.record),
+                "record": vars(row.record),
+            }
+            for row in self.rows
+        ]
+
+    def _stamp(self) -> dict[str, object]:
+        header = self.header
+        at = header.at.astimezone().isoformat(timespec="seconds")
+        return {"at": at, "who": header.who, "file": header.file, "override": header.override}
+
+
+def changes(home: Home) -> list[Change]:
+    """Oldest first."""
+    ledger = Ledger(home)
+    entries = ledger.entries()
+    rows = iter(ledger.history(entries))
+    return [Change(entry.header, [next(rows) for _ in entry.records]) for entry in entries]
+
+
+def undo(
+    home: Home, targets: Sequence[str], *, who: str | None = None
+) -> tuple[Header, list[Sourced[Record]]]:
+    """Retract rows or whole entries. Gives the entry that says so, and the rows that it took out of force."""
+    ledger = Ledger(home)
+    with ledger.lock:
+        rows = [row for row in ledger.rows() if row.ledger_id in targets or str(row.sequence[0]) in targets]
+        if any(isinstance(row.record, Allocation | SupplyLink) for row in rows):
+            _require_sound_without(home, {row.ledger_id for row in rows})
+        return ledger.undo(list(dict.fromkeys(targets)), who=who), rows
+
+
+def _require_sound_without(home: Home, row_ids: set[str | None]) -> None:
+    before, now = gather(home), datetime.now(UTC)
+    history = (replace(row, retracted_at=now) if row.ledger_id in row_ids else row for row in before.history)
+    if faults := new_faults(before, replace(before, history=tuple(history))):
+        raise InputError(
+            "\n  ".join(
+                ["Nothing was undone, because other assumptions rest on it. Undo those with it.", *faults]
+            )
+        )
+
+
+def reset_assumptions(
+    home: Home, *, vendor: str | None = None, line: str | None = None, who: str | None = None
+) -> int:
+    """Undo the user's rows, of one vendor or line if given, in one ledger entry. Returns how many."""
+    ledger = Ledger(home)
+    with ledger.lock:
+        inputs = gather(home)
+        targets = [
+            row.ledger_id
+            for row in inputs.history
+            if isinstance(row.record, Allocation | SupplyLink)
+            and row.ledger_id
+            and row.retracted_at is None
+            and vendor in (None, row.record.vendor)
+            and line in (None, row.record.line)
+        ]
+        after = replace(inputs, history=tuple(row for row in inputs.history if row.ledger_id not in targets))
+        if problems := new_faults(inputs, after):
+            advice = "Reset all of the vendor's assumptions, or edit its other lines first."
+            raise InputError("\n".join(["That reset would break the rest.", *problems, advice]))
+        if targets:
+            ledger.undo(targets, who=who)
+    return len(targets)

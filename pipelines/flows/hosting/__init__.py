@@ -1,0 +1,1 @@
+"""Where flows run: a Prefect server, the schedule and its runner."""

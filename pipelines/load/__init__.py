@@ -1,0 +1,1 @@
+"""From the stores to a build's inputs, and the rebuild."""

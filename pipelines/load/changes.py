@@ -1,0 +1,26 @@
+"""What changed, for the command, the page and the brief alike."""
+
+from datetime import date
+
+from warehouse.database.query import connect, fetch
+from warehouse.home.folder import Home
+from warehouse.monitor.changes import Changes, Since, find_changes
+from warehouse.monitor.changes.baseline import Baseline
+from warehouse.monitor.changes.items import Change
+from warehouse.monitor.changes.totals import TotalChange
+
+
+def read_changes(home: Home, since: date | None) -> Changes:
+    """The warehouse holds the changes since the last refresh. Those since a date are worked out."""
+    if since is not None:
+        from pipelines.load.gather import gather
+        from warehouse.settle.vendors.settle import settle_vendors
+
+        baseline, inputs = Baseline.start_of(since), gather(home)
+        return find_changes(inputs, settle_vendors(inputs), baseline)
+    with connect(home.warehouse) as connection:
+        return Changes(
+            Since(**fetch(connection, "FROM raw.changes_since")[0]),
+            [Change(**row) for row in fetch(connection, "FROM raw.changes")],
+            [TotalChange(**row) for row in fetch(connection, "FROM raw.total_changes")],
+        )

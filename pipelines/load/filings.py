@@ -1,0 +1,166 @@
+"""The archive's SEC files to filed facts. Each file is parsed once, and a bad one costs only itself."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import date
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from pipelines.readers.sec.mapping import Mapping
+from pipelines.readers.sec.read import UNKNOWN_ACCESSION, Reading, read_sec_file
+from spiders import edgar
+from warehouse.catalog import Catalog
+from warehouse.home.cache import cached, code_version, digest
+from warehouse.home.folder import Home
+from warehouse.records.entered import Record
+from warehouse.records.extracted import FiledFact, ListedReport
+from warehouse.records.provenance import Sourced
+from warehouse.settle.vendors.filed_copies import ANNUAL_ONLY_FORMS, own_period_end
+from warehouse.stores.archive import Archive, Document, UnreadableDocumentError
+from warehouse.stores.inputs import Notice
+
+_KINDS = ("company_facts", "filing", "filing_list")
+_CODE = (Path(__file__), Path(edgar.__file__), Path(__file__).parents[1] / "readers" / "sec")
+
+
+def read_filings(
+    home: Home, catalog: Catalog, documents: Sequence[Document], starter: Iterable[Sourced[Record]] = ()
+) -> tuple[list[Sourced[Record]], list[Notice]]:
+    by_vendor: dict[str | None, list[Document]] = defaultdict(list)
+    for document in documents:
+        if document.kind in _KINDS:
+            by_vendor[document.vendor].append(document)
+    shipped: dict[str, list[FiledFact]] = defaultdict(list)
+    for row in starter if by_vendor else ():
+        if isinstance(row.record, FiledFact):
+            shipped[row.record.vendor].append(row.record)
+    rows: list[Sourced[Record]] = []
+    notices: list[Notice] = []
+    for vendor, stored in by_vendor.items():
+        if vendor is None or vendor not in catalog.vendors:
+            detail = f"{len(stored)} stored SEC files are not read: {vendor} is no longer in the catalog"
+            notices.append(Notice("sec", vendor, detail))
+            continue
+        reader = _VendorFiles(home, Mapping(catalog, vendor))
+        for document in stored:
+            reader.add(document)
+        rows += reader.rows(shipped[vendor], catalog.xbrl.since)
+        notices += reader.notices()
+    return rows, notices
+
+
+class _VendorFiles:
+    def __init__(self, home: Home, mapping: Mapping) -> None:
+        self._archive, self._cache, self._mapping = Archive(home), home.cache / "filings", mapping
+        self._version = digest(code_version(*_CODE), mapping.signature)
+        # Every download of the company facts is read, so that a shorter one loses no history.
+        self._facts: dict[tuple[object, ...], Sourced[FiledFact]] = {}
+        self._reports: dict[str, Sourced[ListedReport]] = {}
+        self._in_company_facts: set[str] | None = None
+        self._faults: dict[str, str] = {}
+
+    def add(self, document: Document) -> None:
+        self._faults.pop(document.title, None)
+        key = digest(
+            self._version, document.sha256, document.kind, document.url, sorted(document.meta.items())
+        )
+        try:
+            reading = cached(self._cache, key + self._file_state(document), lambda: self._parse(document))
+        except UnreadableDocumentError as error:
+            self._faults[document.title] = str(error)
+            return
+        if problems := reading["problems"]:
+            more = f" (and {len(problems) - 1} more)" if len(problems) > 1 else ""
+            self._faults[document.title] = problems[0] + more
+        for cells in reading["facts"]:
+            if (identity := tuple(cells.values())) not in self._facts:
+                self._facts[identity] = Sourced(
+                    FiledFact.model_validate(cells), "archive", document.fetched_at
+                )
+        for report in map(ListedReport.model_validate, reading["reports"]):
+            self._reports.setdefault(report.accession, Sourced(report, "archive", document.fetched_at))
+        if document.kind == "company_facts":
+            accessions = {cells["accession"] for cells in reading["facts"]}
+            self._in_company_facts = (self._in_company_facts or set()) | accessions
+
+    def _file_state(self, document: Document) -> str:
+        """Part of the cache key, so that the result never outlives the file that it was read from."""
+        path = self._archive.path(document)
+        status = path.stat() if path.exists() else None
+        return digest(status and (status.st_size, status.st_mtime_ns))[:8]
+
+    def _parse(self, document: Document) -> dict[str, Any]:
+        try:
+            reading = read_sec_file(self._archive.read(document), document, self._mapping)
+        except ValueError as error:
+            reading = Reading(problems=[str(error)])
+        return {
+            "facts": [fact.model_dump(mode="json") for fact in reading.facts],
+            "reports": [report.model_dump(mode="json") for report in reading.reports],
+            "problems": reading.problems,
+        }
+
+    def rows(self, shipped: list[FiledFact], since: date) -> list[Sourced[Record]]:
+        filings: dict[str, list[FiledFact]] = defaultdict(list)
+        for fact in (*(sourced.record for sourced in self._facts.values()), *shipped):
+            filings[fact.accession].append(fact)
+        known = {
+            accession: _identify(facts, filings)
+            for accession, facts in filings.items()
+            if not all(fact.filed_on for fact in facts)
+        }
+        rows: list[Sourced[Record]] = [
+            _changed(sourced, changes) if (changes := known.get(sourced.record.accession)) else sourced
+            for sourced in self._facts.values()
+        ]
+        if self._in_company_facts is not None:
+            rows += [
+                _changed(sourced, {"in_company_facts": accession in self._in_company_facts})
+                for accession, sourced in self._reports.items()
+                if sourced.record.report_date >= since
+            ]
+        return rows
+
+    def notices(self) -> list[Notice]:
+        vendor = self._mapping.vendor
+        notices = [Notice("sec", vendor, f"{title}: {fault}") for title, fault in self._faults.items()]
+        forms = {sourced.record.form.removesuffix("/A") for sourced in self._facts.values()}
+        if forms and forms <= ANNUAL_ONLY_FORMS:
+            ifrs = any(sourced.record.concept.startswith("ifrs") for sourced in self._facts.values())
+            reason = f"it is an annual-only filer (form {', '.join(sorted(forms))}{', IFRS' if ifrs else ''})"
+        elif self._in_company_facts is None or any(form.startswith("10-Q") for form in forms):
+            return notices
+        else:
+            reason = (
+                "its company facts hold only annual reports" if forms else "its company facts hold no figures"
+            )
+        return [*notices, Notice("sec", vendor, f"No quarters come from filings: {reason}", is_fault=False)]
+
+
+def _changed(sourced: Sourced[Record], changes: dict[str, object]) -> Sourced[Record]:
+    return Sourced(sourced.record.model_copy(update=changes), sourced.origin, sourced.recorded_at)
+
+
+def _identify(saved: list[FiledFact], filings: dict[str, list[FiledFact]]) -> dict[str, object]:
+    """A filing does not say when it was filed. It is the one known filing with its form and figures."""
+    if not saved[0].accession.startswith(UNKNOWN_ACCESSION):
+        return next(({"filed_on": fact.filed_on} for fact in saved if fact.filed_on), {})
+    own = _own_figures(saved)
+    matches = []
+    for accession, facts in filings.items():
+        if not accession.startswith(UNKNOWN_ACCESSION) and facts[0].form == saved[0].form:
+            other = _own_figures(facts)
+            if (shared := own.keys() & other.keys()) and all(own[key] & other[key] for key in shared):
+                matches.append(facts[0])
+    if len(matches) != 1:
+        return {}
+    return {name: getattr(matches[0], name) for name in ("accession", "filed_on", "source_url")}
+
+
+def _own_figures(filing: list[FiledFact]) -> dict[tuple[str, date | None, date], set[Decimal]]:
+    end, figures = own_period_end(filing), defaultdict(set)
+    for fact in filing:
+        if fact.period_end == end:
+            figures[fact.metric, fact.period_start, end].add(fact.value)
+    return figures

@@ -1,0 +1,101 @@
+"""Keep the warehouse in step with its inputs. Finding it fresh costs no heavy import."""
+
+import gc
+import hashlib
+import os
+import shutil
+import zlib
+from collections.abc import Iterator
+from datetime import date
+from functools import lru_cache
+from pathlib import Path
+
+from warehouse.home.files import TEMPORARY_SUFFIX, write_atomically
+from warehouse.home.folder import Home
+
+_CODE = [Path(__file__).parents[2] / package for package in ("pipelines", "spiders", "warehouse")]
+
+
+def ensure_warehouse(home: Home) -> Path:
+    """The warehouse's path, after building it if it is missing, altered or behind its inputs."""
+    if not _is_fresh(home):
+        rebuild(home, unless_fresh=True)
+    return home.warehouse
+
+
+def rebuild(home: Home, *, unless_fresh: bool = False) -> None:
+    from filelock import FileLock
+
+    with FileLock(home.lock("build")):
+        if unless_fresh and _is_fresh(home):
+            return
+        for leftover in home.root.glob(f".{home.warehouse.name}.*{TEMPORARY_SUFFIX}"):
+            shutil.rmtree(leftover, ignore_errors=True)
+        # Taken first, so that an entry made during the build leaves it stale.
+        fingerprint = _fingerprint(home)
+        build_file(home, home.warehouse)
+        write_atomically(_stamp_path(home), _stamp(home, fingerprint), durable=False)
+
+
+def build_file(home: Home, path: Path, *, as_of: date | None = None, starter: bool = True) -> None:
+    # A build makes a million small objects and frees few, so collecting meanwhile costs a third of its time.
+    gc.disable()
+    try:
+        from pipelines.load.gather import gather
+        from warehouse.assemble import assemble
+        from warehouse.database.publish import publish
+
+        inputs = gather(home, starter=starter)
+        publish(assemble(inputs.published_by(as_of) if as_of else inputs), path)
+    finally:
+        gc.enable()
+
+
+def build_id(home: Home) -> str:
+    """Changes whenever the warehouse file does. Caches are keyed on it."""
+    status = home.warehouse.stat()
+    return f"{status.st_ino}-{status.st_size}-{status.st_mtime_ns}"
+
+
+def _stamp_path(home: Home) -> Path:
+    return home.cache / "last-build"
+
+
+def _stamp(home: Home, fingerprint: str) -> bytes:
+    return f"{fingerprint} {_checksum(home.warehouse, build_id(home))}".encode()
+
+
+@lru_cache(maxsize=4)
+def _checksum(path: Path, _build_id: str) -> int:
+    """Shows a corrupt warehouse. The dashboard asks on every page, so it is taken once for each build."""
+    return zlib.crc32(path.read_bytes())
+
+
+def _is_fresh(home: Home) -> bool:
+    try:
+        return _stamp_path(home).read_bytes() == _stamp(home, _fingerprint(home))
+    except FileNotFoundError:
+        return False
+
+
+def _fingerprint(home: Home) -> str:
+    # The day counts too: what is stale or overdue depends on it.
+    files = [
+        line for folder in (home.archive, home.ledger, home.catalog, *_CODE) for line in _listing(folder)
+    ]
+    return hashlib.sha256(repr((date.today(), sorted(files))).encode()).hexdigest()
+
+
+def _listing(folder: str | Path) -> Iterator[tuple[str, int, int]]:
+    try:
+        entries = list(os.scandir(folder))
+    except FileNotFoundError:
+        return
+    for entry in entries:
+        if entry.name.startswith(".") or entry.name == "__pycache__":
+            continue
+        if entry.is_dir():
+            yield from _listing(entry.path)
+        else:
+            status = entry.stat()
+            yield entry.path, status.st_size, status.st_mtime_ns

@@ -1,0 +1,1 @@
+"""Pages, feeds, PDFs and plain text, reduced to blocks and grids."""

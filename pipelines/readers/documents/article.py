@@ -1,0 +1,94 @@
+"""A page, a feed item or a text, reduced to what the grammar reads."""
+
+import re
+import unicodedata
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Literal, NamedTuple
+
+from pipelines.readers.documents.dates import stated_date
+
+OPENING_BLOCKS = 12
+_HEADING_WORDS = 14
+_BULLET = re.compile(r"[•◦▪●·]\s*|[-*–]\s+")
+_INVISIBLE = re.compile(r"[®™\u00ad\u200b-\u200f\ufeff\ufffe\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
+_PLAIN_MARKS = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "‐": "-", "‑": "-"})
+_BOILERPLATE = re.compile(r"About\b[^\d%$]{0,60}")
+
+
+class Block(NamedTuple):
+    text: str
+    kind: Literal["title", "heading", "paragraph", "item"] = "paragraph"
+
+
+class Cell(NamedTuple):
+    """It covers the columns from `first` up to, but not including, `end`."""
+
+    first: int
+    end: int
+    text: str
+
+
+class Grid(NamedTuple):
+    rows: list[list[Cell]]
+    caption: str
+    """The lines just above the table."""
+
+
+@dataclass
+class Article:
+    title: str = ""
+    blocks: list[Block] = field(default_factory=list)
+    grids: list[Grid] = field(default_factory=list)
+    url: str | None = None
+    site: str = ""
+    """The name of the site or the feed."""
+    author: str = ""
+    published: date | None = None
+
+    @property
+    def body(self) -> list[Block]:
+        """The blocks before the closing "About …"."""
+        ends = (
+            index
+            for index, block in enumerate(self.blocks)
+            if index > 1 and block.kind == "heading" and _BOILERPLATE.fullmatch(block.text)
+        )
+        return self.blocks[: next(ends, None)]
+
+    @property
+    def passages(self) -> list[Block]:
+        """The title, once, and the body."""
+        return [Block(self.title, "title"), *(block for block in self.body if block.text != self.title)]
+
+    @property
+    def opening(self) -> list[str]:
+        return [self.title, *(block.text for block in self.body[:OPENING_BLOCKS])]
+
+    @property
+    def lead(self) -> str:
+        return next((block.text for block in self.body if block.kind == "paragraph"), "")
+
+    @property
+    def dateline(self) -> date | None:
+        return next(filter(None, map(stated_date, self.opening)), None)
+
+
+def tidy(text: str) -> str:
+    plain = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).translate(_PLAIN_MARKS)
+    return " ".join(plain.split())
+
+
+def is_title_case(text: str) -> bool:
+    words = [word for word in text.split() if len(word) > 4 and word[0].isalpha()]
+    return len(words) > 2 and not any(word.islower() for word in words)
+
+
+def block_of(text: str, kind: Literal["heading", "item"] | None = None) -> Block:
+    """Markup often gives no kind, so a bullet makes an item, and a short line with no full stop a heading."""
+    if bullet := _BULLET.match(text):
+        return Block(text[bullet.end() :], "item")
+    is_open = text[-1:] not in '.?!":;' or text.endswith(("Inc.", "Corp."))
+    is_short = len(text.split()) <= _HEADING_WORDS and not re.search(r"[$%]|percent", text)
+    is_heading = is_open and (is_short or is_title_case(text))
+    return Block(text, kind or ("heading" if is_heading else "paragraph"))

@@ -1,0 +1,1 @@
+"""Research firms' statements about a market."""

@@ -1,0 +1,1 @@
+"""Product milestones, from headlines."""

@@ -1,0 +1,1 @@
+"""A sentence to its clauses, quantities and times."""

@@ -1,0 +1,1 @@
+"""Company facts and XBRL filings to filed facts."""

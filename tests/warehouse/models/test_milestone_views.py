@@ -1,0 +1,82 @@
+"""All the products here are invented."""
+
+from datetime import date
+
+import pytest
+
+from tests.support import inputs_of
+from warehouse.assemble import assemble
+from warehouse.database.publish import publish
+from warehouse.database.query import query
+from warehouse.records.entered import Milestone
+
+EVENTS = [
+    ("Exact", "announced", "2025-01-01", None),
+    ("EXACT", "volume", "2025-07-02", None),
+    ("Exact", "deployed", "2025-03-01", None),
+    ("Vague", "sampling", "2024", None),
+    ("Vague", "deployed", "2025H1", None),
+    ("Same month", "announced", "2025-02", None),
+    ("Same month", "volume", "2025-02", None),
+    ("Silent", "announced", "2025Q4", None),
+    ("Silent", "expected", "2026Q3", "2025-11-01"),
+    ("Silent", "sampling", "2026-08", None),
+    ("Kept", "expected", "2026H1", "2025-10"),
+    ("Kept", "shipping", "2026-05-04", None),
+    ("Late", "expected", "2026Q1", "2025-10"),
+    ("Late", "shipping", "2025-06", None),
+    ("Late", "volume", "2026-09", None),
+    ("Moved", "expected", "2026Q2", "2025-10"),
+    ("Moved", "expected", "2026", "2026-05"),
+]
+
+
+@pytest.fixture(scope="module")
+def rows(tmp_path_factory):
+    path = tmp_path_factory.mktemp("milestones") / "warehouse.duckdb"
+    common = {"organisation": "Acme", "fabric": "ethernet", "source": "Invented example"}
+    events = [
+        Milestone(product=product, stage=stage, date=when, published_on=said, **common)
+        for product, stage, when, said in EVENTS
+    ]
+    publish(assemble(inputs_of(*events)), path)
+    return lambda sql: [tuple(row.values()) for row in query(path, sql)]
+
+
+@pytest.mark.parametrize(
+    ("when", "first", "last"),
+    [
+        ("2024", date(2024, 1, 1), date(2024, 12, 31)),
+        ("2025H1", date(2025, 1, 1), date(2025, 6, 30)),
+        ("2025Q4", date(2025, 10, 1), date(2025, 12, 31)),
+        ("2025-02", date(2025, 2, 1), date(2025, 2, 28)),
+        ("2025-07-02", date(2025, 7, 2), date(2025, 7, 2)),
+    ],
+)
+def test_a_partly_known_date_spans_its_period(rows, when, first, last):
+    assert set(rows(f"SELECT earliest_on, latest_on FROM milestone_timeline WHERE date = '{when}'")) == {
+        (first, last)
+    }
+
+
+def test_time_to_volume_is_a_range_and_unknown_is_not_zero(rows):
+    assert rows(
+        "SELECT product, end_stage, low_months, high_months FROM time_to_volume "
+        "WHERE product NOT IN ('Kept', 'Late') ORDER BY 1"
+    ) == [
+        ("Exact", "volume", 6.0, 6.0),
+        ("Same month", "volume", 0.0, 0.9),
+        ("Silent", None, None, None),
+        ("Vague", "deployed", 0.0, 17.9),
+    ]
+
+
+def test_what_became_of_each_promise(rows):
+    assert rows("SELECT product, date, state FROM milestone_promises ORDER BY product, due_on") == [
+        ("Kept", "2026H1", "kept"),
+        ("Late", "2026Q1", "late"),
+        ("Moved", "2026Q2", "replaced"),
+        ("Moved", "2026", "pending"),
+        ("Silent", "2026Q3", "overdue"),
+    ]
+    assert rows("SELECT days_past_due FROM milestone_promises WHERE state = 'overdue'") == [(86,)]

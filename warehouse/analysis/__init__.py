@@ -1,1 +1,0 @@
-"""What is worked out from settled figures. Pure functions: no network and no clock."""

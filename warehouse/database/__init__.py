@@ -1,0 +1,1 @@
+"""The DuckDB file: writing it, and reading it back."""

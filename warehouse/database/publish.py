@@ -1,0 +1,132 @@
+"""Write tables and views to a new DuckDB file, check it, and swap it in whole."""
+
+import glob
+import shutil
+import stat
+import time
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import duckdb
+import orjson
+
+from warehouse.database.query import OFFLINE, sql_text
+from warehouse.database.tables import Table
+from warehouse.database.views import View, load_views
+from warehouse.errors import FabricscopeError
+from warehouse.home.files import sync_folder, temporary_beside
+
+# No 1.x client opens DuckDB's default format.
+STORAGE_VERSION = "v1.4.0"
+_SWAP_ATTEMPTS = 50
+
+
+def publish(tables: list[Table], path: Path) -> None:
+    """Replace the file at `path`, or raise and leave it as it was."""
+    scratch = temporary_beside(path)
+    draft = scratch / "draft.duckdb"
+    try:
+        scratch.mkdir()
+        _write(tables, draft, scratch)
+        # DuckDB's own shell opens a file for writing unless it cannot, and would lock readers out.
+        draft.chmod(draft.stat().st_mode & ~(stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH))
+        _log_of(path).unlink(missing_ok=True)
+        _swap(draft, path)
+    except (duckdb.Error, OSError) as error:
+        raise FabricscopeError(f"The build failed, and the last warehouse stands: {error}") from error
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _log_of(path: Path) -> Path:
+    return path.with_name(f"{path.name}.wal")
+
+
+def _write(tables: list[Table], path: Path, scratch: Path) -> None:
+    stacks: dict[str, list[Table]] = defaultdict(list)
+    for table in tables:
+        stacks[table.name].append(table)
+    # DuckDB runs without Python's lock, so a second thread loads and checks while this one prepares.
+    with duckdb.connect(":memory:", config=OFFLINE) as connection, ThreadPoolExecutor(1) as aside:
+        connection.execute(
+            f"ATTACH {sql_text(str(path))} AS warehouse "
+            f"(STORAGE_VERSION '{STORAGE_VERSION}', BLOCK_SIZE 16384, RECOVERY_MODE 'no_wal_writes');"
+            "USE warehouse; CREATE SCHEMA raw"
+        )
+        second = connection.cursor().execute("USE warehouse")
+        loads = [aside.submit(second.execute, _stage(stack, scratch)) for stack in stacks.values()]
+        views = load_views()
+        for load in loads:
+            load.result()
+        checks = [aside.submit(_require_ordered_ranges, second)]
+        for view in views:
+            _create(connection, view)
+            checks.append(aside.submit(_require_unique_key, second, view))
+        for check in checks:
+            check.result()
+        second.close()
+        connection.execute("CHECKPOINT warehouse")
+
+
+def _stage(stack: list[Table], scratch: Path) -> str:
+    """Write the rows to a file, and give the statement that loads it."""
+    # Through typed JSON, not Arrow: importing Arrow, and pandas with it, takes longer than the load.
+    name = stack[0].name
+    with (scratch / name).open("wb") as file:
+        for table in stack:
+            file.writelines(orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE) for row in table.records())
+    types = ", ".join(f"{sql_text(column)}: '{kind}'" for column, kind in stack[0].columns().items())
+    # Brackets keep a folder's name from being read as a pattern.
+    source = sql_text(glob.escape(str(scratch / name)))
+    return (
+        f"CREATE TABLE raw.{name} AS FROM read_json({source}, columns = {{{types}}}, "
+        "format = 'newline_delimited', hive_partitioning = false)"
+    )
+
+
+def _create(connection: duckdb.DuckDBPyConnection, view: View) -> None:
+    connection.execute(f"BEGIN; CREATE VIEW {view.name} AS {view.sql}")
+    columns = connection.view(view.name).columns
+    if uncommented := [name for name in columns if name not in view.column_comments]:
+        raise _broken(f"the column {view.name}.{uncommented[0]} has no comment")
+    comments = [f'COLUMN {view.name}."{name}" IS {sql_text(view.column_comments[name])}' for name in columns]
+    comments.append(f"VIEW {view.name} IS {sql_text(view.comment)}")
+    connection.execute("".join(f"COMMENT ON {comment};" for comment in comments) + "COMMIT")
+
+
+def _require_unique_key(connection: duckdb.DuckDBPyConnection, view: View) -> None:
+    if view.key:
+        key = ", ".join(f'"{name}"' for name in view.key)
+        twice = connection.execute(
+            f"SELECT {key} FROM {view.name} GROUP BY ALL HAVING count(*) > 1 LIMIT 1"
+        ).fetchall()
+        if twice:
+            raise _broken(f"{view.name} has more than one row for {twice[0]}")
+
+
+def _require_ordered_ranges(connection: duckdb.DuckDBPyConnection) -> None:
+    disordered = connection.execute(
+        "SELECT figure_id FROM raw.figures "
+        "WHERE value IS NULL OR greatest(low - value, value - high) > 1e-9 * greatest(abs(value), 1)"
+    ).fetchone()
+    if disordered:
+        raise _broken(f"the figure {disordered[0]} lies outside its own range")
+
+
+def _broken(invariant: str) -> FabricscopeError:
+    return FabricscopeError(f"The new warehouse is unsound, so the last one stands: {invariant}.")
+
+
+def _swap(draft: Path, path: Path) -> None:
+    for attempts_left in reversed(range(_SWAP_ATTEMPTS)):
+        try:
+            draft.replace(path)
+            break
+        except PermissionError:
+            # Windows will not replace a file that is read-only, or while a reader has it open.
+            if not attempts_left:
+                raise
+            path.chmod(stat.S_IREAD | stat.S_IWRITE)
+            time.sleep(0.1)
+    sync_folder(path.parent)

@@ -1,0 +1,106 @@
+"""The rows that Python hands to the SQL models, as tables of the `raw` schema.
+
+A table's columns are the fields of its row type, a dataclass or a record model, so that no schema is
+declared twice. A field `figure: Figure` becomes the column `figure_id`, and its whole tree is stored in
+`raw.figures`, which the models join for the value, range, status, evidence and source.
+"""
+
+import dataclasses
+import types
+from collections.abc import Callable, Iterator, Sequence
+from datetime import UTC, date, datetime
+from decimal import Decimal
+from functools import cache
+from operator import attrgetter
+from typing import (
+    Annotated,
+    Any,
+    Literal,
+    NamedTuple,
+    Union,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
+
+from pydantic import BaseModel
+
+from warehouse.figures.figure import Figure
+
+_SQL_TYPES: dict[type, str] = {
+    str: "VARCHAR",
+    Figure: "VARCHAR",
+    bool: "BOOLEAN",
+    int: "BIGINT",
+    float: "DOUBLE",
+    Decimal: "DOUBLE",
+    date: "DATE",
+    datetime: "TIMESTAMP",
+}
+_CONVERSIONS: dict[type, Callable[[Any], object]] = {
+    Figure: attrgetter("figure_id"),
+    float: float,
+    Decimal: float,
+    datetime: lambda moment: moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment,
+}
+
+
+class Table(NamedTuple):
+    """Tables of one name, such as `checks`, are stacked."""
+
+    name: str
+    row_type: type
+    rows: Sequence[Any]
+
+    def figures(self) -> Iterator[Figure]:
+        for name, kind in _fields(self.row_type).items():
+            if kind is Figure:
+                yield from (figure for row in self.rows if (figure := getattr(row, name)))
+
+    def columns(self) -> dict[str, str]:
+        """Each column's name and SQL type."""
+        return {
+            f"{name}_id" if kind is Figure else name: _SQL_TYPES[kind]
+            for name, kind in _fields(self.row_type).items()
+        }
+
+    def records(self) -> list[dict[str, Any]]:
+        """The rows by column name, in values that JSON can hold."""
+        cells = []
+        for name, kind in _fields(self.row_type).items():
+            column = list(map(attrgetter(name), self.rows))
+            if convert := _CONVERSIONS.get(kind):
+                column = [None if cell is None else convert(cell) for cell in column]
+            cells.append(column)
+        names = list(self.columns())
+        return [dict(zip(names, row, strict=True)) for row in zip(*cells, strict=True)]
+
+
+@dataclasses.dataclass(frozen=True, slots=True)
+class Check:
+    """A row of the table `checks`. Its rule is the catalog's `[checks.NAME]`."""
+
+    name: str
+    subject: str
+    quarter: str | None
+    passed: bool
+    detail: str
+    agreement: Literal["mid", "range", "neither"] | None = None
+    independence: Literal["independent", "calibration"] | None = None
+    figure: Figure | None = None
+
+
+@cache
+def _fields(row_type: type) -> dict[str, type]:
+    if issubclass(row_type, BaseModel):
+        return {name: _plain(field.annotation) for name, field in row_type.model_fields.items()}
+    return {name: _plain(hint) for name, hint in get_type_hints(row_type).items()}
+
+
+def _plain(hint: Any) -> Any:
+    origin = get_origin(hint)
+    if origin is Literal:
+        return type(get_args(hint)[0])
+    if origin in (Union, types.UnionType, Annotated):
+        return _plain(next(option for option in get_args(hint) if option is not type(None)))
+    return hint

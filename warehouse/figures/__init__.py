@@ -1,0 +1,1 @@
+"""A figure with its range and inputs, and its wording."""

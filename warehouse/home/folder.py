@@ -1,0 +1,86 @@
+"""The user's data folder. Every command imports this, so it stays free of heavy imports."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from warehouse.errors import FabricscopeError
+from warehouse.home.files import write_atomically
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Home:
+    root: Path
+
+    @classmethod
+    def open(cls, root: Path | None = None) -> "Home":
+        """Create the folder if it is new, and refuse one that a later release wrote."""
+        home = cls((root or _default_root()).expanduser().absolute())
+        marker = home.root / "FORMAT"
+        if marker.exists():
+            _require_known_format(marker)
+        else:
+            home.inbox.mkdir(parents=True, exist_ok=True)
+            write_atomically(marker, f"{FORMAT_VERSION}\n".encode())
+        return home
+
+    @property
+    def archive(self) -> Path:
+        return self.root / "archive"
+
+    @property
+    def ledger(self) -> Path:
+        return self.root / "ledger"
+
+    @property
+    def catalog(self) -> Path:
+        return self.root / "catalog"
+
+    @property
+    def inbox(self) -> Path:
+        return self.root / "inbox"
+
+    @property
+    def briefs(self) -> Path:
+        return self.root / "briefs"
+
+    @property
+    def cache(self) -> Path:
+        """Results that can be worked out again; deleting it loses nothing."""
+        return self.root / "cache"
+
+    @property
+    def config(self) -> Path:
+        return self.root / "config.toml"
+
+    @property
+    def warehouse(self) -> Path:
+        return self.root / "warehouse.duckdb"
+
+    def lock(self, name: str) -> Path:
+        folder = self.root / "locks"
+        folder.mkdir(exist_ok=True)
+        return folder / f"{name}.lock"
+
+
+def _default_root() -> Path:
+    if chosen := os.environ.get("FABRICSCOPE_HOME"):
+        return Path(chosen)
+    from platformdirs import user_data_path
+
+    return user_data_path("fabricscope", appauthor=False)
+
+
+def _require_known_format(marker: Path) -> None:
+    text = marker.read_text(encoding="utf-8", errors="replace").strip()
+    if not text.isdecimal():
+        raise FabricscopeError(
+            f"{marker} should hold a format number such as {FORMAT_VERSION}, not {text!r}."
+        )
+    if int(text) > FORMAT_VERSION:
+        raise FabricscopeError(
+            f"{marker.parent} has format {text}, which a newer Fabricscope wrote; this one reads format "
+            f"{FORMAT_VERSION}. Upgrade Fabricscope, or set FABRICSCOPE_HOME to another folder."
+        )

@@ -1,0 +1,1 @@
+"""Who gets paid: estimates, bounds and scenarios. Pure functions: no network and no clock."""

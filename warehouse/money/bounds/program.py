@@ -1,0 +1,79 @@
+"""One connected part of a problem, held in HiGHS."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+import highspy
+import numpy as np
+
+from warehouse.money.bounds.problem import Inequality
+
+_TINY = 1e-9
+_VIOLATION = 1e-7
+
+
+class Program:
+    def __init__(self, floors: dict[int, float], rows: Sequence[Inequality]) -> None:
+        self.rows = rows
+        self.columns = {variable: column for column, variable in enumerate(floors)}
+        self._costed: list[int] = []
+        self._highs = highspy.Highs()
+        # Presolve would discard the basis that makes each next solve quick, and the proof of a conflict.
+        for option, value in (("output_flag", False), ("presolve", "off"), ("threads", 1)):
+            self._highs.setOptionValue(option, value)
+        self._highs.addVars(len(floors), list(floors.values()), [math.inf] * len(floors))
+        terms = [(self.columns[variable], weight) for row in rows for variable, weight in row.terms]
+        starts = np.cumsum([0, *(len(row.terms) for row in rows[:-1])])
+        bounds = [row.bound for row in rows]
+        columns, weights = zip(*terms, strict=True)
+        self._highs.addRows(len(rows), bounds, [math.inf] * len(rows), len(terms), starts, columns, weights)
+
+    def minimise(self, costs: dict[int, float]) -> Sequence[float] | None:
+        """Each column's value at the optimum, or None if there is none."""
+        changes = dict.fromkeys(self._costed, 0.0) | costs
+        self._highs.changeColsCost(len(changes), list(changes), list(changes.values()))
+        self._costed = list(costs)
+        self._highs.run()
+        if self._highs.getModelStatus() != highspy.HighsModelStatus.kOptimal:
+            return None
+        values: list[float] = self._highs.getSolution().col_value
+        return values
+
+    def binding_rows(self) -> list[int]:
+        """The rows that hold the last optimum where it is."""
+        duals = np.abs(self._highs.getSolution().row_dual)
+        return [int(row) for row in np.flatnonzero(duals > _TINY)]
+
+
+class ElasticProgram(Program):
+    """A program whose statements may each be broken at a cost, unless they are held firm."""
+
+    def __init__(self, floors: dict[int, float], rows: Sequence[Inequality]) -> None:
+        self.statements = sorted({row.statement for row in rows if row.statement is not None})
+        slacks = {-1 - statement: 0.0 for statement in self.statements}
+        super().__init__(floors | slacks, [self._with_slack(row) for row in rows])
+        self._slack = {statement: self.columns[-1 - statement] for statement in self.statements}
+
+    @staticmethod
+    def _with_slack(row: Inequality) -> Inequality:
+        return row if row.statement is None else row._replace(terms=(*row.terms, (-1 - row.statement, 1.0)))
+
+    def broken(self, firm: Iterable[int], among: Sequence[int] = ()) -> list[int] | None:
+        """Which of `among` must give way, the weakest by choice. None if the firm ones contradict."""
+        unbreakable = set(firm)
+        limits = [0.0 if statement in unbreakable else math.inf for statement in self.statements]
+        self._highs.changeColsBounds(len(limits), list(self._slack.values()), [0.0] * len(limits), limits)
+        values = self.minimise(
+            {self._slack[s]: 1 + 100 * place / len(among) for place, s in enumerate(among)}
+        )
+        if values is None:
+            return None
+        return [statement for statement in among if values[self._slack[statement]] > _VIOLATION]
+
+    def proof(self) -> set[int]:
+        """After firm statements were found to contradict: the ones that HiGHS used to show it."""
+        _, exists, ray = self._highs.getDualRay()
+        used = (
+            [self.rows[int(row)].statement for row in np.flatnonzero(np.abs(ray) > _TINY)] if exists else []
+        )
+        return {statement for statement in used if statement is not None}

@@ -1,0 +1,127 @@
+"""Each vendor's bounds, with the statements that hold them and those that contradict each other."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from warehouse.home.cache import cached, code_version, digest
+from warehouse.money.bounds.problem import Conflict, End, Problem, Solution
+from warehouse.money.bounds.statements import MILLION, Claim, Translation, claims_about
+from warehouse.settle.market import MarketStatement
+from warehouse.settle.vendors.settled import SettledVendor
+from warehouse.stores.inputs import Inputs
+
+
+class Bound(NamedTuple):
+    value: float | None
+    """In whole units of the currency. None where nothing holds it."""
+    claims: tuple[tuple[Claim, bool], ...] = ()
+    """The statements that hold it, each with whether it is soft at the end that does."""
+    wholes: tuple[str, ...] = ()
+    """The metrics whose parts adding up helps to hold it."""
+
+    @property
+    def is_soft(self) -> bool:
+        return any(soft for _, soft in self.claims)
+
+
+class Contradiction(NamedTuple):
+    claims: list[Claim]
+    """Weakest first."""
+    is_smallest: bool
+
+
+class Allowed(NamedTuple):
+    low: Bound
+    high: Bound
+    currency: str
+    left_out: tuple[Claim, ...]
+    """Statements that these bounds do without, because others contradict them."""
+
+    @property
+    def width(self) -> float:
+        return (
+            math.inf
+            if self.low.value is None or self.high.value is None
+            else self.high.value - self.low.value
+        )
+
+
+@dataclass
+class VendorBounds:
+    statements: int = 0
+    allowed: dict[tuple[str, int], Allowed] = field(default_factory=dict)
+    """By metric and calendar quarter."""
+    contradictions: list[Contradiction] = field(default_factory=list)
+    swept: list[Claim] = field(default_factory=list)
+    """Left out all at once, where contradictions were too many to name."""
+
+
+def record_bounds(
+    inputs: Inputs, settled_vendors: dict[str, SettledVendor], market: list[MarketStatement]
+) -> dict[str, VendorBounds]:
+    """For every vendor that has statements."""
+    found = {}
+    for vendor, settled in settled_vendors.items():
+        if claims := claims_about(inputs.catalog, settled, market):
+            found[vendor] = bounds = VendorBounds(len(claims))
+            # No program mixes currencies; a rate or a share serves in each.
+            currencies = Counter(claim.figure.unit for claim in claims if claim.figure.unit != "percent")
+            for currency in sorted(currencies) or [inputs.catalog.vendors[vendor].currency]:
+                usable = [claim for claim in claims if claim.figure.unit in (currency, "percent")]
+                _solve_into(bounds, Translation(inputs.catalog, settled, usable), currency, inputs.cache)
+    return found
+
+
+def _solve_into(bounds: VendorBounds, translation: Translation, currency: str, cache: Path | None) -> None:
+    problem, claims = translation.problem(), translation.claims
+    solution = _solution(problem, cache)
+    left_out: dict[int, list[Claim]] = defaultdict(list)
+    for members, variables, is_smallest in solution.conflicts:
+        bounds.contradictions.append(Contradiction([claims[member] for member in members], is_smallest))
+        for variable in variables:
+            left_out[variable].append(claims[members[0]])
+    bounds.swept += [claims[member] for conflict in solution.swept for member in conflict.statements]
+    for (metric, fiscal), variable in translation.variables.items():
+        low, high = (_bound(translation, problem, ends[variable]) for ends in (solution.lows, solution.highs))
+        allowed = Allowed(low, high, currency, tuple(left_out.get(variable, ())))
+        place = metric, translation.settled.calendar.to_calendar(fiscal)
+        if place not in bounds.allowed or allowed.width < bounds.allowed[place].width:
+            bounds.allowed[place] = allowed
+
+
+def _solution(problem: Problem, cache: Path | None) -> Solution:
+    def compute() -> list[list[tuple[Any, ...]]]:
+        from warehouse.money.bounds.solver import solve
+
+        return [[tuple(item) for item in part] for part in solve(problem)]
+
+    key = digest(code_version(Path(__file__).parent), problem.floors, list(map(tuple, problem.rows)))
+    lows, highs, conflicts, swept = cached(cache and cache / "bounds", key, compute)
+    return Solution(
+        [End(*end) for end in lows],
+        [End(*end) for end in highs],
+        [Conflict(*conflict) for conflict in conflicts],
+        [Conflict(*conflict) for conflict in swept],
+    )
+
+
+def _bound(translation: Translation, problem: Problem, end: End) -> Bound:
+    if end.value is None:
+        return Bound(None)
+    wholes = dict.fromkeys(translation.identities[row] for row in end.rows if row in translation.identities)
+    # Adding zero turns a minus zero into zero.
+    return Bound(
+        round(end.value * MILLION, 2) + 0.0, tuple(_holders(translation, problem, end)), tuple(wholes)
+    )
+
+
+def _holders(translation: Translation, problem: Problem, end: End) -> Iterator[tuple[Claim, bool]]:
+    for row in end.rows:
+        _, _, statement, is_upper = problem.rows[row]
+        if statement is not None:
+            claim = translation.claims[statement]
+            yield claim, claim.is_soft(is_upper)

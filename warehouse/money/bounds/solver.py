@@ -1,0 +1,112 @@
+"""The least and greatest value of every variable. Importing this module imports HiGHS."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from warehouse.money.bounds.conflicts import ConflictFinder
+from warehouse.money.bounds.problem import Conflict, End, Inequality, Problem, Solution
+from warehouse.money.bounds.program import ElasticProgram, Program
+
+_LOW, _HIGH = 1, -1
+Ends = dict[tuple[int, int], End]
+"""By variable and direction."""
+
+
+def solve(problem: Problem) -> Solution:
+    ends = _own_ends(problem, range(len(problem.floors)), ())
+    conflicts: list[Conflict] = []
+    swept: list[Conflict] = []
+    finder = ConflictFinder()
+    for variables, rows in _connected(problem, range(len(problem.rows))):
+        if (found := _extremes(problem, variables, rows)) is not None:
+            ends |= found
+            continue
+        named, rest = finder.find(ElasticProgram(*_part(problem, variables, rows)))
+        conflicts += [Conflict(members, variables, is_smallest) for members, is_smallest in named]
+        swept += [Conflict(rest, variables, False)] if rest else []
+        left_out = {*(members[0] for members, _ in named), *rest}
+        for part in _connected(problem, [row for row in rows if problem.rows[row].statement not in left_out]):
+            ends |= _extremes(problem, *part) or {}
+    lows, highs = ([ends[v, way] for v in range(len(problem.floors))] for way in (_LOW, _HIGH))
+    return Solution(lows, highs, conflicts, swept)
+
+
+def _connected(problem: Problem, rows: Iterable[int]) -> list[tuple[list[int], list[int]]]:
+    """Variables and rows, in groups that no row joins. Most are a single filed figure."""
+    rows_of: dict[int, list[int]] = defaultdict(list)
+    for row in rows:
+        for variable, _ in problem.rows[row].terms:
+            rows_of[variable].append(row)
+    groups = []
+    while rows_of:
+        variables, found = [next(iter(rows_of))], set[int]()
+        reached = set(variables)
+        for variable in variables:
+            for row in rows_of.pop(variable):
+                found.add(row)
+                fresh = [other for other, _ in problem.rows[row].terms if other not in reached]
+                reached.update(fresh)
+                variables += fresh
+        groups.append((sorted(variables), sorted(found)))
+    return groups
+
+
+def _part(
+    problem: Problem, variables: list[int], rows: list[int]
+) -> tuple[dict[int, float], list[Inequality]]:
+    return {variable: problem.floors[variable] for variable in variables}, [problem.rows[row] for row in rows]
+
+
+def _own_ends(problem: Problem, variables: Sequence[int], rows: Iterable[int]) -> Ends:
+    """What each variable's floor and the rows about it alone allow."""
+    ends = {(variable, _HIGH): End(None, []) for variable in variables}
+    ends |= {(v, _LOW): End(0.0 if problem.floors[v] == 0 else None, []) for v in variables}
+    for row in rows:
+        if len(problem.rows[row].terms) == 1:
+            ((variable, weight),) = problem.rows[row].terms
+            way, value = _LOW if weight > 0 else _HIGH, problem.rows[row].bound / weight
+            known = ends[variable, way].value
+            if known is None or way * value > way * known:
+                ends[variable, way] = End(value, [row])
+    return ends
+
+
+def _extremes(problem: Problem, variables: list[int], rows: list[int]) -> Ends | None:
+    """None if the rows contradict each other."""
+    ends = _own_ends(problem, variables, rows)
+    if len(variables) == 1:
+        low, high = ends[variables[0], _LOW].value, ends[variables[0], _HIGH].value
+        if low is None or high is None or low <= high:
+            return ends
+    program = Program(*_part(problem, variables, rows))
+    if (values := program.minimise({})) is None:
+        return None
+    pending = dict(ends)
+
+    def settle(values: Sequence[float] | None) -> int:
+        """An end that a feasible point reaches needs no solve of its own."""
+        reached = [
+            place
+            for place, (own, _) in pending.items()
+            if values
+            and own is not None
+            and math.isclose(values[program.columns[place[0]]], own, rel_tol=1e-12)
+        ]
+        for place in reached:
+            del pending[place]
+        return len(reached)
+
+    settle(values)
+    for way in (_LOW, _HIGH):
+        # Pushing all of them one way at once settles most filed figures.
+        while True:
+            limited = [v for (v, side), (own, _) in pending.items() if side == way and own is not None]
+            if len(limited) < 3 or settle(program.minimise({program.columns[v]: way for v in limited})) < 3:
+                break
+    for (variable, way), (own, _) in pending.items():
+        column = program.columns[variable]
+        values = program.minimise({column: way})
+        if values and (own is None or not math.isclose(values[column], own, rel_tol=1e-12, abs_tol=1e-9)):
+            ends[variable, way] = End(values[column], [rows[row] for row in program.binding_rows()])
+    return ends

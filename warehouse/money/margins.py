@@ -1,0 +1,51 @@
+"""A vendor's company-wide gross margin, which stands in for that of lines whose own is never disclosed."""
+
+from warehouse.catalog import Catalog
+from warehouse.figures.figure import Figure, combine
+from warehouse.records.periods import Span
+from warehouse.settle.vendors.settled import Key, SettledVendor
+
+
+class Margins:
+    def __init__(self, catalog: Catalog, settled_vendors: dict[str, SettledVendor]) -> None:
+        self._catalog = catalog
+        self._settled_vendors = settled_vendors
+        self._periods: dict[str, list[Span]] = {}
+
+    def latest(self, vendor: str, quarter: int) -> Figure | None:
+        """In percent: the latest up to a calendar quarter, or else the first after it."""
+        settled = self._settled_vendors.get(vendor)
+        if settled is None:
+            return None
+        if vendor not in self._periods:
+            self._periods[vendor] = [
+                *(span for metric, span in settled.levels if metric == "gross_profit"),
+                *(key.span for key in settled.winners if key[:3] == ("gross_profit", "share", "revenue")),
+            ]
+        fiscal = settled.calendar.to_fiscal(quarter)
+        nearest_first = sorted(
+            self._periods[vendor], key=lambda span: (span.last > fiscal, abs(fiscal - span.last), span.length)
+        )
+        return next((margin for span in nearest_first if (margin := self._margin(settled, span))), None)
+
+    def _margin(self, settled: SettledVendor, span: Span) -> Figure | None:
+        profit, revenue = settled.levels.get(("gross_profit", span)), settled.levels.get(("revenue", span))
+        stated = settled.winners.get(Key("gross_profit", "share", "revenue", span))
+        ratio = (
+            profit.interval.over(revenue.interval)
+            if profit and revenue and profit.unit == revenue.unit
+            else None
+        )
+        if profit and revenue and ratio and not (stated and profit.status == "bridged"):
+            interval, formula, inputs = ratio.scaled(100), "gross profit ÷ revenue", [profit, revenue]
+        elif stated:
+            interval, formula, inputs = stated.figure.interval, "as stated", [stated.figure]
+        else:
+            return None
+        label = f"{self._catalog.label(settled.vendor)}: company-wide gross margin, {span.fiscal_label}"
+        figure_id = f"margin.{settled.vendor}.{span.fiscal_label}"
+        return combine(figure_id, label, interval, "percent", "derived", formula, inputs)
+
+
+def margin_period(margin: Figure) -> str:
+    return margin.figure_id.rpartition(".")[2]

@@ -1,0 +1,99 @@
+"""Adding estimates up, and following them on to suppliers, without counting a dollar twice."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from warehouse.catalog import Catalog
+from warehouse.figures.figure import Figure, Interval, combine
+from warehouse.money.assumptions import Assumption
+from warehouse.money.estimates import USD, WHOLE, Estimate, added
+from warehouse.records.entered import SupplyLink
+
+Weighted = tuple[Estimate, Interval]
+"""An estimate in US dollars, and the fraction of it that counts."""
+
+
+def weighted_total(parts: Iterable[Weighted], everything: Sequence[Estimate]) -> Interval:
+    """The lines of one base cannot all be high at once. `everything` holds their quarter's other lines."""
+    by_base: dict[tuple[str, str], list[Weighted]] = defaultdict(list)
+    for estimate, weight in parts:
+        by_base[estimate.record.vendor, estimate.record.base].append((estimate, weight))
+    return added(_within_base(lines, everything) for lines in by_base.values())
+
+
+def total(estimates: Iterable[Estimate], everything: Sequence[Estimate]) -> Interval:
+    return weighted_total(((estimate, WHOLE) for estimate in estimates), everything)
+
+
+def _within_base(parts: list[Weighted], everything: Sequence[Estimate]) -> Interval:
+    alone = [estimate.figure.interval.times(weight) for estimate, weight in parts]
+    plain = added(alone)
+    shared = [(estimate, weight) for estimate, weight in parts if not estimate.is_printed]
+    if len(parts) == 1 or not shared:
+        return plain
+    first = shared[0][0]
+    assert first.pool and first.per_usd
+    pool, place = first.pool, (first.record.vendor, first.record.base)
+    siblings = [e for e in everything if (e.record.vendor, e.record.base) == place and not e.is_printed]
+    # Every line starts at its low, and the rest of the base goes to the heaviest lines first.
+    room = 1 - sum(pool.share(sibling.allocation).low for sibling in siblings)
+    fraction = 0.0
+    for estimate, weight in sorted(shared, key=lambda part: -part[1].high):
+        share = pool.share(estimate.allocation)
+        extra = max(0.0, min(share.width, room))
+        room -= extra
+        fraction += (share.low + extra) * weight.high
+    printed = sum(estimate.figure.high * weight.high for estimate, weight in parts if estimate.is_printed)
+    whole_base = pool.base.high / first.per_usd * max(weight.high for _, weight in parts)
+    high = min(printed + pool.left.high / first.per_usd * fraction, whole_base)
+    return plain._replace(high=max(high, plain.value, *(part.high for part in alone)))
+
+
+@dataclass(frozen=True, slots=True)
+class Flow:
+    """The part of a seller's line that ends with one keeper: a supplier, or the seller itself."""
+
+    estimate: Estimate
+    keeper: str
+    share: Interval
+    """A fraction of the line."""
+    figure: Figure
+
+    @property
+    def links(self) -> tuple[Figure, ...]:
+        """The assumed shares behind it."""
+        return self.figure.inputs[1:]
+
+    @property
+    def is_passed_on(self) -> bool:
+        return self.keeper != self.estimate.record.vendor
+
+
+def flows_of(catalog: Catalog, estimate: Estimate, links: Iterable[Assumption[SupplyLink]]) -> list[Flow]:
+    seller, line = estimate.record.vendor, estimate.record.line
+    own = [link for link in links if (link.record.vendor, link.record.line) == (seller, line)]
+    whole_pct = max(100.0, sum(link.figure.value for link in own))
+    shares = [link.figure.interval.scaled(1 / whole_pct) for link in own]
+    kept = Interval(*(max(end, 0.0) for end in WHOLE.minus(added(shares))))
+
+    def flow(keeper: str, share: Interval, formula: str, used: list[Assumption[SupplyLink]]) -> Flow:
+        sold = estimate.figure
+        figure = combine(
+            f"flow.{keeper}.{sold.figure_id.removeprefix('paid.')}",
+            f"{sold.label}: the part kept by {catalog.label(keeper)}",
+            sold.interval.times(share),
+            USD,
+            "reported",
+            formula,
+            [sold, *(link.figure for link in used)],
+        )
+        return Flow(estimate, keeper, share, figure)
+
+    return [
+        flow(seller, kept, "the line × (100% − the shares passed on)" if own else "the whole line", own),
+        *(
+            flow(link.record.supplier, share, "the line × the share passed on", [link])
+            for link, share in zip(own, shares, strict=True)
+        ),
+    ]

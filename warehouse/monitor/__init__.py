@@ -1,0 +1,1 @@
+"""What needs a look: changes, the watch list, sources and the review queue."""

@@ -1,0 +1,122 @@
+"""The record as it stood at a baseline, and after each cause of change is let in, one at a time."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from operator import attrgetter
+from typing import Literal
+
+from warehouse.catalog import Catalog
+from warehouse.money.quarters import Money, estimate_money
+from warehouse.monitor.changes.baseline import Baseline
+from warehouse.monitor.changes.restatements import Known
+from warehouse.records.entered import TABLE_KINDS, Record, VendorFigure
+from warehouse.records.extracted import FiledFact
+from warehouse.records.provenance import Sourced
+from warehouse.settle.events import IDENTITY
+from warehouse.settle.market import MarketStatement, settle_market
+from warehouse.settle.vendors.settle import settle_vendors
+from warehouse.settle.vendors.settled import SettledVendor
+from warehouse.stores.inputs import Inputs
+
+Cause = Literal["new_data", "restatement", "user_edit"]
+CAUSE_NAMES: dict[Cause, str] = {
+    "new_data": "New data",
+    "restatement": "Restatement",
+    "user_edit": "Your edit",
+}
+"""In the order in which they are let in."""
+_DATA = {*TABLE_KINDS.values(), *IDENTITY, FiledFact}
+_FACT = attrgetter("accession", "metric", "concept", "member", "period_start", "period_end", "value")
+Rows = list[Sourced[Record]]
+
+
+@dataclass(frozen=True)
+class State:
+    inputs: Inputs
+    settled_vendors: dict[str, SettledVendor]
+
+    @cached_property
+    def market(self) -> list[MarketStatement]:
+        return settle_market(self.inputs)
+
+    @cached_property
+    def money(self) -> Money:
+        return estimate_money(self.inputs, self.settled_vendors)
+
+    def altered(self, added: Rows, removed: Rows) -> "State":
+        """Only the vendors whose rows differ are settled again."""
+        if not added and not removed:
+            return self
+        gone = set(map(id, removed))
+        inputs = replace(
+            self.inputs, history=(*(row for row in self.inputs.history if id(row) not in gone), *added)
+        )
+        vendors = vendors_of([*added, *removed])
+        return State(inputs, self.settled_vendors | (settle_vendors(inputs, only=vendors) if vendors else {}))
+
+
+@dataclass(frozen=True)
+class Step:
+    cause: Cause
+    before: State
+    after: State
+
+
+def vendors_of(rows: Iterable[Sourced[Record]]) -> set[str]:
+    return {row.record.vendor for row in rows if isinstance(row.record, VendorFigure | FiledFact)}
+
+
+def steps_since(baseline: Baseline, inputs: Inputs, settled_vendors: dict[str, SettledVendor]) -> list[Step]:
+    """Each begins where the one before ended, and the last ends now. A cause with no rows has no step."""
+    arrived, undone = _differences(baseline, inputs)
+    now = State(inputs, settled_vendors)
+    first = now.altered(undone, arrived)
+    if first is now:
+        return []
+    known = Known(inputs.catalog, first.settled_vendors, first.market)
+    rows: dict[Cause, Rows] = {cause: [] for cause in CAUSE_NAMES}
+    for row in arrived:
+        plain: Cause = "user_edit" if row.origin == "user" else "new_data"
+        rows["restatement" if known.is_restated_by(row) else plain].append(row)
+    # Worked back from the present, so that a vendor that only has new data is settled just once more.
+    restated = now.altered(undone, rows["user_edit"]) if rows["new_data"] or rows["restatement"] else first
+    renewed = restated.altered([], rows["restatement"]) if rows["new_data"] else first
+    states = first, renewed, restated, now
+    return [
+        Step(cause, before, after)
+        for cause, before, after in zip(CAUSE_NAMES, states, states[1:], strict=False)
+        if before is not after
+    ]
+
+
+def _differences(baseline: Baseline, inputs: Inputs) -> tuple[Rows, Rows]:
+    """The rows in force now that were not then, and those in force then that are not now."""
+    arrived, undone, filed = [], [], []
+    for row in inputs.history:
+        if type(row.record) not in _DATA:
+            continue
+        if not baseline.knew(row):
+            if row.retracted_at is None:
+                arrived.append(row)
+        elif row.retracted_at is not None:
+            if _can_be_settled(inputs.catalog, row.record):
+                undone.append(replace(row, retracted_at=None))
+        elif isinstance(row.record, FiledFact):
+            filed.append(row.record)
+    # A crawl brings thousands of facts that the starter data already holds, some under another link.
+    vendors = vendors_of(arrived)
+    repeats = {_FACT(fact) for fact in filed if fact.vendor in vendors}
+    news = [
+        row for row in arrived if not (isinstance(row.record, FiledFact) and _FACT(row.record) in repeats)
+    ]
+    return news, undone
+
+
+def _can_be_settled(catalog: Catalog, record: Record) -> bool:
+    """An undone row may name a vendor or a metric that has since left the catalog."""
+    if not isinstance(record, VendorFigure):
+        return True
+    return record.vendor in catalog.vendors and {record.metric, record.of or record.metric} <= set(
+        catalog.metrics
+    )

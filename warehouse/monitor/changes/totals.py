@@ -1,0 +1,123 @@
+"""The change in each total of buyer spend, split by cause."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from warehouse.figures.figure import Figure
+from warehouse.figures.wording import amount, listed
+from warehouse.monitor.changes.states import CAUSE_NAMES, Cause, State, Step
+from warehouse.records.periods import quarter_label
+
+ALL_FABRICS = "all"
+_Range = tuple[int | None, int | None, int | None]
+
+
+@dataclass(frozen=True, slots=True)
+class TotalChange:
+    """In whole dollars, so that the effects add up exactly. They are None unless both ends are known."""
+
+    quarter: str
+    fabric: str
+    action: str
+    before_low_usd: int | None
+    before_usd: int | None
+    before_high_usd: int | None
+    after_low_usd: int | None
+    after_usd: int | None
+    after_high_usd: int | None
+    change_usd: int | None
+    new_data_usd: int | None
+    restatement_usd: int | None
+    user_edit_usd: int | None
+    coverage_note: str | None
+    figure_id: str | None
+
+    @property
+    def effects(self) -> dict[Cause, int | None]:
+        return {
+            "new_data": self.new_data_usd,
+            "restatement": self.restatement_usd,
+            "user_edit": self.user_edit_usd,
+        }
+
+
+def signed(dollars: int) -> str:
+    """An effect as a reader sees it: `+$1.20B`, `−$304M`."""
+    return ("+" if dollars > 0 else "") + amount(dollars)
+
+
+class _Total(NamedTuple):
+    figure: Figure
+    sellers: set[str]
+
+    @property
+    def dollars(self) -> tuple[int, int, int]:
+        return round(self.figure.low), round(self.figure.value), round(self.figure.high)
+
+
+def _totals(state: State) -> dict[tuple[int, str], _Total]:
+    totals = {}
+    for quarter, money in state.money.quarters.items():
+        for fabric, figure in (money.totals | {ALL_FABRICS: money.grand_total}).items():
+            lines = [line.record for line in money.buyer_spend if fabric in (line.record.fabric, ALL_FABRICS)]
+            if figure:
+                totals[quarter, fabric] = _Total(
+                    figure, {state.inputs.catalog.label(row.vendor) for row in lines}
+                )
+    return totals
+
+
+def total_changes(steps: list[Step]) -> list[TotalChange]:
+    """The newest quarter first. A total that no step moved has no row."""
+    if not steps:
+        return []
+    first, after_each = _totals(steps[0].before), {step.cause: _totals(step.after) for step in steps}
+    last = after_each[steps[-1].cause]
+    rows = []
+    for key in sorted(first | last, key=lambda key: (-key[0], key[1] == ALL_FABRICS, key[1])):
+        old, new = first.get(key), last.get(key)
+        effects: list[int | None] = [None] * (len(CAUSE_NAMES) + 1)
+        if old and new:
+            parts = _effects(old, [after_each.get(cause, {}).get(key) for cause in CAUSE_NAMES])
+            if old.dollars == new.dollars and not any(parts):
+                continue
+            effects = [sum(parts), *parts]
+        rows.append(_row(quarter_label(key[0]), key[1], old, new, effects))
+    return rows
+
+
+def _effects(start: _Total, after_each: list[_Total | None]) -> list[int]:
+    """Where a cause has no step, or leaves the total unknown for the moment, its last value is carried on."""
+    effects, reached = [], round(start.figure.value)
+    for total in after_each:
+        effects.append(round(total.figure.value) - reached if total else 0)
+        reached += effects[-1]
+    return effects
+
+
+def _row(
+    quarter: str, fabric: str, old: _Total | None, new: _Total | None, effects: list[int | None]
+) -> TotalChange:
+    unknown = None, None, None
+    before: _Range = old.dollars if old else unknown
+    after: _Range = new.dollars if new else unknown
+    change, new_data, restatement, user_edit = effects
+    return TotalChange(
+        quarter,
+        fabric,
+        "revised" if old and new else "new" if new else "withdrawn",
+        *before,
+        *after,
+        change,
+        new_data,
+        restatement,
+        user_edit,
+        _coverage_note(old, new) if old and new else None,
+        new.figure.figure_id if new else None,
+    )
+
+
+def _coverage_note(old: _Total, new: _Total) -> str | None:
+    """A seller that was unknown before did not sell nothing, so the total's rise is not growth."""
+    sides = ("now counts", new.sellers - old.sellers), ("no longer counts", old.sellers - new.sellers)
+    return "; ".join(f"{verb} {listed(sorted(names))}" for verb, names in sides if names) or None

@@ -1,0 +1,1 @@
+"""What is entered, extracted and proposed, and the periods that it covers."""

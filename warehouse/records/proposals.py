@@ -1,0 +1,110 @@
+"""What is read from prose. None of it reaches a figure until a person accepts it."""
+
+import re
+from typing import Literal
+
+from warehouse.home.cache import digest
+from warehouse.records.entered import MarketFigure, Milestone, Record, VendorFigure
+from warehouse.records.fields import Name, name_key
+
+ProposedRecord = VendorFigure | MarketFigure | Milestone
+_ID_LENGTH = 10
+_STATED = {"qualifier", "value", "value_high", "unit"}
+_RECURRING_STAGES = ("deployed", "expected")
+
+
+class Proposal(Record):
+    kind = "proposal"
+
+    proposal_id: Name
+    record: ProposedRecord
+    summary: Name
+    sentence: Name
+    place: Name
+    """The document's address, or a saved file's name."""
+    published_on: str | None = None
+
+    @property
+    def document_id(self) -> str:
+        return document_id(self.place)
+
+    @property
+    def source_digest(self) -> str:
+        """Changes with the words or with the figure that was read from them."""
+        return digest(name_key(self.sentence), self.record.model_dump_json(include=_STATED))
+
+
+class UnreadSentence(Record):
+    """It has a number and looks relevant, but could not be read safely."""
+
+    kind = "unread_sentence"
+
+    sentence: Name
+    reason: Name
+    place: Name
+    source: Name
+    source_url: str | None = None
+    published_on: str | None = None
+
+
+def document_id(place: str) -> str:
+    return f"doc-{digest(place)[:8]}"
+
+
+def product_key(product: str) -> str:
+    """ "UEC 2.0" and "Ultra Ethernet 2.0" are one product, as are "Mellanox" and "Mellanox acquisition"."""
+    return name_key(re.sub(r"(?i)\b(?:acquisition|specification)\b", "", product)).replace(
+        "ultraethernet", "uec"
+    )
+
+
+def _identity(record: ProposedRecord, place: str) -> tuple[object, ...]:
+    """What stays the same when the source is corrected. An event is the same wherever it is told."""
+    if isinstance(record, VendorFigure):
+        return (
+            place,
+            record.vendor,
+            record.metric,
+            record.measure,
+            record.of,
+            record.period,
+            record.basis == "guidance",
+        )
+    if isinstance(record, MarketFigure):
+        return (
+            place,
+            record.publisher,
+            record.market,
+            record.subject,
+            record.measure,
+            record.period,
+            record.is_forecast,
+        )
+    # A product is deployed many times, and one with no generation in its name is announced many times.
+    recurs = record.stage in _RECURRING_STAGES or not any(map(str.isdigit, record.product))
+    operator = name_key(record.organisation) if record.stage == "deployed" else None
+    return product_key(record.product), record.stage, operator, record.date[:7] if recurs else None
+
+
+def propose(record: ProposedRecord, summary: str, sentence: str, place: str) -> Proposal:
+    return Proposal(
+        proposal_id=digest(record.kind, *_identity(record, place))[:_ID_LENGTH],
+        record=record,
+        summary=summary,
+        sentence=sentence,
+        place=place,
+        published_on=record.published_on,
+    )
+
+
+class Decision(Record):
+    """A person's verdict on a proposal. An accepted record is a row of the same ledger entry."""
+
+    kind = "decision"
+    date_field = None
+
+    proposal_id: Name
+    verdict: Literal["accepted", "rejected"]
+    source_digest: Name
+    """A hash of the words that were judged; other words reopen the proposal."""
+    note: str | None = None

@@ -1,0 +1,1 @@
+"""What was said: one standing figure for each vendor line, market and event."""

@@ -1,0 +1,74 @@
+"""Records that are listed as they are, and the catalog's names, as tables."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from warehouse.catalog import Catalog, Item
+from warehouse.database.tables import Table
+from warehouse.records.entered import Deployment, ExchangeRate, Milestone, Price, Record, Signal
+from warehouse.records.extracted import Top500Count
+from warehouse.records.fields import name_key
+from warehouse.records.provenance import Sourced
+from warehouse.stores.inputs import Inputs, R
+
+IDENTITY: dict[type[Record], tuple[str, ...]] = {
+    Milestone: ("organisation", "product", "stage", "date"),
+    Deployment: ("operator", "cluster", "status", "date"),
+    Signal: ("published_on", "publisher", "topic", "reading"),
+    Price: ("part",),
+    ExchangeRate: ("currency", "quarter"),
+    Top500Count: ("edition", "family"),
+}
+"""The fields that make two rows of a kind the same thing."""
+_ORIGINS = ("starter", "archive", "user")
+
+
+def identity(record: Record) -> tuple[str, ...]:
+    return tuple(name_key(str(getattr(record, name))) for name in IDENTITY[type(record)])
+
+
+def standing(inputs: Inputs, model: type[R]) -> list[Sourced[R]]:
+    """One row per identity: the user's last entry, else the archive's newest, else the starter row."""
+    rows = sorted(
+        inputs.of(model), key=lambda row: (_ORIGINS.index(row.origin), row.sequence, row.recorded_at)
+    )
+    return [row for _, row in sorted({identity(row.record): row for row in rows}.items())]
+
+
+def event_tables(inputs: Inputs) -> list[Table]:
+    return [
+        Table(f"{model.kind}s", model, [row.record for row in standing(inputs, model)]) for model in IDENTITY
+    ]
+
+
+class CheckRule(Item):
+    title: str
+    rule: str
+
+
+@dataclass(frozen=True)
+class _Name:
+    section: str
+    slug: str
+    name: str
+    description: str | None = None
+    includes: str | None = None
+    excludes: str | None = None
+
+
+@dataclass(frozen=True)
+class _Today:
+    today: date
+
+
+def catalog_tables(catalog: Catalog, today: date) -> list[Table]:
+    rules = catalog.section("checks", dict[str, CheckRule])
+    names = [_Name("check", slug, item.title, item.rule) for slug, item in rules.items()]
+    names += [_Name("metric", slug, item.name, item.description) for slug, item in catalog.metrics.items()]
+    names += [
+        _Name("market", slug, item.name, item.description, item.includes, item.excludes)
+        for slug, item in catalog.markets.items()
+    ]
+    for section in ("vendor", "publisher", "group", "fabric"):
+        names += [_Name(section, slug, item.name) for slug, item in getattr(catalog, f"{section}s").items()]
+    return [Table("names", _Name, names), Table("today", _Today, [_Today(today)])]

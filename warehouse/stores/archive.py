@@ -1,0 +1,148 @@
+"""Raw bytes, stored once by hash, with a log of where and when each came from."""
+
+import hashlib
+import os
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Generic, Literal, TypeVar
+
+from filelock import FileLock
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, ValidationError
+
+from warehouse.errors import FabricscopeError
+from warehouse.home.files import write_atomically
+from warehouse.home.folder import Home
+
+DocumentKind = Literal[
+    "company_facts",
+    "filing_list",
+    "filing",  # inline XBRL or an XBRL instance
+    "filing_index",
+    "tickers",
+    "release",  # an earnings release's exhibit
+    "feed",
+    "listing",  # a sitemap or a page of links
+    "article",  # a page, plain text or a PDF to be read as prose
+    "top500",
+]
+MANUAL_SOURCE = "manual"
+M = TypeVar("M", bound=BaseModel)
+
+
+class UnreadableDocumentError(FabricscopeError):
+    """A stored file is missing, or no longer has its hash."""
+
+
+class Document(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    sha256: str = Field(pattern=r"^[0-9a-f]{64}$")
+    kind: DocumentKind
+    source: str
+    """A source in the catalog, or `manual` for a file that the user gave."""
+    fetched_at: AwareDatetime
+    vendor: str | None = None
+    url: str | None = None
+    """The real address, never a mirror's."""
+    name: str | None = None
+    """A saved file's name."""
+    meta: dict[str, str] = Field(default_factory=dict)
+    """What the bytes do not say: `accession`, `form`, `filed_on`, `period`, `published_on`, `etag`, …"""
+
+    @property
+    def title(self) -> str:
+        return self.url or self.name or self.sha256[:12]
+
+
+class Log(Generic[M]):
+    """An append-only JSON Lines file, in which a torn or damaged line costs only itself."""
+
+    def __init__(self, path: Path, model: type[M], lock: Path) -> None:
+        self.path, self._model, self._lock = path, model, FileLock(lock)
+        self.damaged_lines: list[int] = []
+        """Line numbers that the last `read` could not use."""
+
+    def append(self, item: M) -> None:
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        with self._lock, self.path.open("a+b") as file:
+            file.seek(0, os.SEEK_END)
+            if file.tell():
+                file.seek(-1, os.SEEK_END)
+                if file.read(1) != b"\n":
+                    # A write that was cut off never counted, so it goes.
+                    file.seek(0)
+                    file.truncate(file.read().rfind(b"\n") + 1)
+            file.write(item.model_dump_json(exclude_defaults=True).encode() + b"\n")
+            file.flush()
+            os.fsync(file.fileno())
+
+    def read(self) -> Iterator[M]:
+        self.damaged_lines = []
+        lines = self.path.read_bytes().split(b"\n")[:-1] if self.path.exists() else []
+        for number, line in enumerate(lines, start=1):
+            try:
+                yield self._model.model_validate_json(line)
+            except ValidationError:
+                self.damaged_lines.append(number)
+
+
+class Archive:
+    def __init__(self, home: Home) -> None:
+        self._folder = home.archive
+        self.index = Log(home.archive / "documents.jsonl", Document, home.lock("archive"))
+
+    def documents(self) -> list[Document]:
+        """Oldest first. An address appears again for each change in its content."""
+        return list(self.index.read())
+
+    def store(
+        self,
+        content: bytes,
+        *,
+        kind: DocumentKind,
+        source: str,
+        vendor: str | None = None,
+        url: str | None = None,
+        name: str | None = None,
+        meta: dict[str, str] | None = None,
+    ) -> Document:
+        """Keep the bytes, mending a damaged copy, and log them. The caller decides whether they are news."""
+        document = Document(
+            sha256=hashlib.sha256(content).hexdigest(),
+            kind=kind,
+            source=source,
+            fetched_at=datetime.now(UTC),
+            vendor=vendor,
+            url=url,
+            name=name,
+            meta=meta or {},
+        )
+        if not self.is_intact(document):
+            write_atomically(self.path(document), content)
+        self.index.append(document)
+        return document
+
+    def path(self, document: Document) -> Path:
+        return self._folder / "objects" / document.sha256[:2] / document.sha256
+
+    def read(self, document: Document) -> bytes:
+        path = self.path(document)
+        try:
+            content = path.read_bytes()
+        except OSError as error:
+            raise UnreadableDocumentError(
+                f"the stored copy {path.name[:12]} cannot be read: {error.strerror}"
+            ) from error
+        if hashlib.sha256(content).hexdigest() != document.sha256:
+            raise UnreadableDocumentError(
+                f"the stored copy {path.name[:12]} is damaged: its hash has changed"
+            )
+        return content
+
+    def is_intact(self, document: Document) -> bool:
+        try:
+            self.read(document)
+        except UnreadableDocumentError:
+            return False
+        return True

@@ -1,0 +1,57 @@
+"""Everything that a build reads. The warehouse is a pure function of this."""
+
+from dataclasses import dataclass, field, replace
+from datetime import date, datetime
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple, TypeVar, cast
+
+from warehouse.catalog import Catalog
+from warehouse.records.entered import Record
+from warehouse.records.provenance import Sourced
+from warehouse.stores.archive import Document
+
+R = TypeVar("R", bound=Record)
+
+
+class Notice(NamedTuple):
+    """Something that a reader could not use, for `source_health`."""
+
+    source: str
+    vendor: str | None
+    detail: str
+    is_fault: bool = True
+    """False for a fact of life, such as a filer that reports once a year."""
+
+
+@dataclass(frozen=True)
+class Inputs:
+    catalog: Catalog
+    today: date
+    history: tuple[Sourced[Record], ...]
+    """Every record from the starter data, the archive and the ledger, retracted ones included."""
+    documents: tuple[Document, ...] = ()
+    notices: tuple[Notice, ...] = ()
+    refreshes: tuple[datetime, ...] = ()
+    """When each refresh began, oldest first."""
+    cache: Path | None = field(default=None, compare=False)
+
+    @cached_property
+    def _in_force(self) -> dict[type[Record], list[Sourced[Record]]]:
+        by_model: dict[type[Record], list[Sourced[Record]]] = {}
+        for row in self.history:
+            if row.retracted_at is None:
+                by_model.setdefault(type(row.record), []).append(row)
+        return by_model
+
+    def of(self, model: type[R]) -> list[Sourced[R]]:
+        """The rows of one kind that are in force."""
+        return cast(list[Sourced[R]], self._in_force.get(model, []))
+
+    def published_by(self, day: date) -> "Inputs":
+        """Only what was public by the end of that day."""
+        return replace(self, today=day, history=tuple(row for row in self.history if row.public_from <= day))
+
+    def with_rows(self, rows: list[Sourced[Record]]) -> "Inputs":
+        """As if these were stored too, for a preview."""
+        return replace(self, history=(*self.history, *rows))
