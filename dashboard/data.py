@@ -14,9 +14,10 @@ import streamlit as st
 
 from pipelines.load.gather import gather
 from pipelines.load.rebuild import build_id, ensure_warehouse
-from warehouse.database.query import Row, query
+from warehouse.database.query import Row, connect, query
+from warehouse.database.stored_figures import StoredFigures
 from warehouse.errors import FabricscopeError
-from warehouse.figures.figure import Figure, Interval
+from warehouse.figures.figure import Figure
 from warehouse.home.folder import Home
 from warehouse.stores.inputs import Inputs
 
@@ -101,13 +102,11 @@ def today() -> date:
 
 
 @per_build
-def _figures() -> dict[str, Figure]:
-    return {
-        row["figure_id"]: Figure(interval=Interval(row.pop("value"), row.pop("low"), row.pop("high")), **row)
-        for row in query(home().warehouse, "FROM raw.figures")
-    }
+def figures() -> StoredFigures:
+    with connect(home().warehouse) as connection:
+        return StoredFigures(connection)
 
 
 def figure(figure_id: str | None) -> Figure | None:
-    """A stored figure without its inputs; None if there is none."""
-    return _figures().get(figure_id or "")
+    stored = figures()
+    return stored[figure_id] if figure_id and figure_id in stored else None

@@ -9,7 +9,7 @@ from dashboard import data, ui
 from dashboard.ui import charts
 from warehouse.database.query import Row
 from warehouse.figures.figure import Figure
-from warehouse.figures.wording import amount
+from warehouse.figures.wording import amount, figure_text
 
 _NODES = """
 SELECT 0 AS stage, fabric AS slug, mid_usd, figure_id FROM fabric_totals WHERE quarter = $1 AND mid_usd > 0
@@ -33,6 +33,10 @@ _NODE_GAP = 15
 def _tooltip(figure_id: str) -> str:
     figure = data.figure(figure_id)
     return charts.tooltip(figure) if figure else ""
+
+
+def _label(node: Row) -> str:
+    return charts.label(f"{ui.name(node['slug'])} {figure_text(data.figures()[node['figure_id']]).value}")
 
 
 def _in_flow_order(nodes: Sequence[Row], links: Sequence[Row]) -> list[Row]:
@@ -78,7 +82,7 @@ def sankey(quarter: str) -> go.Figure | None:
         arrangement="fixed",
         textfont={"size": 14, "weight": 600, "shadow": "none"},
         node={
-            "label": [charts.label(f"{ui.name(node['slug'])} {amount(node['mid_usd'])}") for node in nodes],
+            "label": [_label(node) for node in nodes],
             "color": [
                 charts.NEUTRAL if node["stage"] else charts.fabric_colour(node["slug"]) for node in nodes
             ],

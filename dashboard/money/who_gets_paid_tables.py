@@ -8,7 +8,7 @@ from dashboard import data, ui
 from dashboard.money.shared import verdict
 from dashboard.money.who_gets_paid_charts import bounded_lines, line_name
 from warehouse.database.query import Row
-from warehouse.figures.wording import amount, listed
+from warehouse.figures.wording import FigureText, amount, listed
 from warehouse.money.coverage import slugs
 
 _BY_FABRIC = "ORDER BY sum(mid_usd) OVER (PARTITION BY fabric) DESC, fabric, mid_usd DESC"
@@ -22,7 +22,7 @@ def _working(row: Row) -> Markup:
     if row["is_printed"]:
         return Markup("Printed by the vendor")
     share = ui.page_link(f"{row['mid_pct']:g}%", "assumptions", vendor=row["vendor"], quarter=row["quarter"])
-    base = ui.figure_cell(row["base_figure_id"], text=amount(row["base_mid"], row["base_currency"]))
+    base = ui.figure_cell(row["base_figure_id"])
     scaled = ", scaled to fit" if row["fit"] != 1 or row["printed_mid"] else ""
     return ui.joined(share, "of", base, ui.small(ui.name(row["base"]) + scaled))
 
@@ -130,7 +130,8 @@ VIEWS: dict[str, tuple[str, Callable[[Row], None]]] = {
 def _end(value: float | None, figure_id: str | None, is_soft: bool, held_by: str | None) -> Markup:
     if value is None:
         return Markup("Nothing holds it")
-    number = ui.figure_cell(figure_id, marks=False, text=amount(value)) if figure_id else amount(value)
+    text = FigureText(amount(value))
+    number = ui.figure_cell(figure_id, marks=False, text=text) if figure_id else text.value
     return ui.joined(number, is_soft and ui.tag("soft"), ui.small(held_by))
 
 

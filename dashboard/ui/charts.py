@@ -8,8 +8,8 @@ from typing import Any
 import plotly.graph_objects as go
 import streamlit as st
 
-from dashboard.ui.text import figure_text
 from warehouse.figures.figure import Figure
+from warehouse.figures.wording import figure_text
 
 # From Okabe and Ito's palette for colour-blind readers; each stands out on white and on near-black.
 FABRIC_COLOURS = {
@@ -61,7 +61,7 @@ def tooltip(figure: Figure) -> str:
     """For `hovertext`: what a figure is, its range, how far to trust it, and its source."""
     lines = [
         figure.label,
-        figure_text(figure),
+        str(figure_text(figure)),
         ", ".join(filter(None, [figure.status, figure.evidence])),
         figure.source,
     ]

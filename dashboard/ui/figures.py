@@ -10,9 +10,9 @@ from dashboard import data
 from dashboard.ui.charts import fabric_colour
 from dashboard.ui.marks import evidence_mark, status_mark
 from dashboard.ui.tables import table
-from dashboard.ui.text import figure_text, joined, link, page_address, small
+from dashboard.ui.text import joined, link, page_address, small
 from warehouse.figures.figure import Figure
-from warehouse.figures.wording import UNKNOWN
+from warehouse.figures.wording import UNKNOWN, FigureText, figure_text
 
 FigureOrId = Figure | str | None
 """A `Figure` is one that the page worked out, which the warehouse lacks. None is unknown."""
@@ -24,13 +24,13 @@ def _resolved(item: FigureOrId) -> Figure | None:
 
 
 @lru_cache(maxsize=4096)
-def _number(figure: Figure | None, *, stored: bool, text: str | None = None) -> Markup:
+def _number(figure: Figure | None, *, stored: bool, text: FigureText | None = None) -> Markup:
     if figure is None:
         return Markup('<span class="fs-unknown">{}</span>').format(UNKNOWN)
-    value, bracket, ends = (text or figure_text(figure)).partition(" (")
-    words = Markup("<b>{}</b>").format(value)
-    if bracket:
-        words += Markup(' <span class="fs-range">({}</span>').format(ends)
+    text = text or figure_text(figure)
+    words = Markup("<b>{}</b>").format(text.value)
+    if text.ends:
+        words += Markup(' <span class="fs-range">({})</span>').format(text.ends)
     if not stored:
         return Markup('<span class="fs-figure">{}</span>').format(words)
     address = page_address("figure", id=figure.figure_id)
@@ -44,8 +44,8 @@ def _marks(figure: Figure | None, *, words: bool = True) -> Markup:
     return Markup('<span class="fs-whole">{}</span>').format(joined(*marks, by=" · " if words else ""))
 
 
-def figure_cell(item: FigureOrId, *, marks: bool = True, text: str | None = None) -> Markup:
-    """`$4.5B (2.8 to 5.5) ○†`. `text` stands in for the number, as a statement's own words may."""
+def figure_cell(item: FigureOrId, *, marks: bool = True, text: FigureText | None = None) -> Markup:
+    """`$4.5B (2.8 to 5.5) ○†`. `text` stands in for the figure's own."""
     figure = _resolved(item)
     number = _number(figure, stored=isinstance(item, str), text=text)
     return joined(number, _marks(figure, words=False), by="\u00a0") if marks and figure else number

@@ -7,10 +7,8 @@ from urllib.parse import urlencode
 import streamlit as st
 from markupsafe import Markup, escape
 
-from warehouse.figures.figure import Figure
-from warehouse.figures.wording import amount, ranged, web_link
+from warehouse.figures.wording import web_link
 
-_MERE_ROUNDING = 0.001
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # Streamlit turns these into links, emoji and arrows even when escaped. An invisible joiner stops that.
 _REWRITTEN = re.compile(r"(?<=\w)(?=@)|(?<=www)(?=\.)|(?<=:)(?=[\w+-]+:)|(?<=[<>~-])(?=[-=>]+(?:\s|$))", re.I)
@@ -19,21 +17,6 @@ _REWRITTEN = re.compile(r"(?<=\w)(?=@)|(?<=www)(?=\.)|(?<=:)(?=[\w+-]+:)|(?<=[<>
 def plain(text: object) -> str:
     """Markdown that reads exactly as this text, on one line."""
     return _PUNCTUATION.sub(r"\\\g<0>", _REWRITTEN.sub("\u2060", " ".join(str(text).split())))
-
-
-def figure_text(figure: Figure) -> str:
-    """A hedged statement in its own words, with their range; anything else to the digits that it supports."""
-    worked_out = ranged(*figure.interval, figure.unit)
-    _, bracket, ends = worked_out.partition(" (")
-    words = figure.words if figure.status == "reported" else None
-    if words and figure.hedged and bracket and " to " not in words:
-        return f"{words} (growth of {ends[:-1]}%)" if words.endswith("x") else f"{words} ({ends}"
-    # Exact money is rescaled, so that $89,023M can be read beside $107.6B.
-    if words and (bracket or figure.hedged or not figure.unit.isupper()):
-        return words
-    if bracket and figure.status == "derived" and figure.interval.width < _MERE_ROUNDING * abs(figure.value):
-        return amount(figure.value, figure.unit)
-    return worked_out
 
 
 @lru_cache(maxsize=4096)

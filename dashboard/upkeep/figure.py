@@ -3,15 +3,9 @@
 import streamlit as st
 
 from dashboard import data, ui
-from warehouse.database.lineage import load_figure
 from warehouse.figures.figure import Figure, walk
 
 MOST_MATCHES = 50
-
-
-@data.per_build
-def _tree(figure_id: str) -> Figure:
-    return load_figure(data.home().warehouse, figure_id)
 
 
 def _sources(figure: Figure) -> None:
@@ -76,8 +70,8 @@ def _search() -> None:
 
 ui.header("Trace a figure", "Where a number comes from: its formula, its inputs and their sources.")
 wanted = st.query_params.get("id", "")
-if data.figure(wanted):
-    _explain(_tree(wanted))
+if found := data.figure(wanted):
+    _explain(found)
 elif wanted:
     ui.empty(f"No figure has the ID “{wanted}”. New data may have replaced it: search for it below.")
 _search()

@@ -8,25 +8,18 @@ import duckdb
 
 from pipelines.brief.document import Bar, Chart, Note, Source, Text
 from warehouse.database.query import Row, fetch
-from warehouse.figures.figure import Figure, Interval, walk
-from warehouse.figures.movement import in_words
-from warehouse.figures.wording import amount, listed, ranged
+from warehouse.database.stored_figures import StoredFigures
+from warehouse.figures.figure import Figure, walk
+from warehouse.figures.wording import figure_text, in_words, interval_text, listed
 
 NOT_DISCLOSED = "not disclosed"
-_FIGURES = """
-FROM figures LEFT JOIN (
-    SELECT figure_id, list(input_id ORDER BY position) AS input_ids FROM raw.figure_inputs GROUP BY figure_id
-) USING (figure_id)
-"""
 _MOST_INPUTS = 4
-_TIGHT = 0.02
-"""A range this narrow for its value is mere rounding, and is left to the footnote."""
 
 
 class Reader:
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
         self._connection = connection
-        self._figures: dict[str, Figure] = {}
+        self._figures = StoredFigures(connection)
         self.cited: list[Figure] = []
 
     def rows(self, sql: str, *parameters: object) -> list[Row]:
@@ -49,18 +42,7 @@ class Reader:
     def name(self, slug: str) -> str:
         return self._names.get(slug, slug)
 
-    @cached_property
-    def _nodes(self) -> dict[str, Row]:
-        rows = self.rows(_FIGURES)
-        return {row["figure_id"]: row for row in rows}
-
     def figure(self, figure_id: str) -> Figure:
-        """With its whole tree."""
-        if figure_id not in self._figures:
-            row = dict(self._nodes[figure_id])
-            interval = Interval(row.pop("value"), row.pop("low"), row.pop("high"))
-            inputs = tuple(map(self.figure, row.pop("input_ids") or ()))
-            self._figures[figure_id] = Figure(interval=interval, inputs=inputs, **row)
         return self._figures[figure_id]
 
     def find(self, sql: str, *parameters: object) -> Figure | None:
@@ -71,16 +53,16 @@ class Reader:
     def cite(self, item: Figure | Row, words: str | None = None) -> Text:
         """A figure, or a row's figure, in words and with its footnote."""
         figure = item if isinstance(item, Figure) else self.figure(item["figure_id"])
-        return words or spoken(figure), self.note(figure)
+        return words or in_words(figure), self.note(figure)
 
     def note(self, figure: Figure) -> Note:
         self.cited.append(figure)
-        value = ranged(*figure.interval, figure.unit)
         origin = figure.inputs[0] if figure.words and figure.inputs else figure
         if figure.words and figure.evidence != "filed":
-            how = f"stated as “{figure.words}”" + (f", read as {value}" if "(" in value else "")
+            read_as = interval_text(*figure.interval, figure.unit)
+            how = f"stated as “{figure.words}”" + (f", read as {read_as}" if read_as.ends else "")
         else:
-            how = f"{value}, {figure.status}: {figure.formula}"
+            how = f"{figure_text(figure)}, {figure.status}: {figure.formula}"
             if 1 < len(figure.inputs) <= _MOST_INPUTS:
                 how += f", from {listed([in_words(item) for item in figure.inputs])}"
         remark = f" {origin.note}" if origin.note and figure.evidence != "filed" else ""
@@ -103,15 +85,6 @@ class Reader:
         return Chart(shape, title, bars, f"{remark}Sources: {listed([*names[:3], *more])}.")
 
 
-def spoken(figure: Figure) -> str:
-    if figure.unit == "quarters" and figure.interval.width < 0.1:
-        return amount(figure.value, figure.unit, 2)
-    is_rounding = not figure.hedged and figure.interval.width <= _TIGHT * abs(figure.value)
-    if is_rounding and figure.status != "estimated" and figure.unit.isupper():
-        return amount(figure.value, figure.unit)
-    return in_words(figure)
-
-
 def sources_of(figures: Sequence[Figure]) -> tuple[Source, ...]:
     """The documents and assumptions at the roots of these figures."""
     leaves = [leaf for figure in figures for leaf in walk([figure]) if not leaf.inputs]
@@ -129,10 +102,10 @@ def event_note(text: str, row: Row) -> Note:
 
 def _bar(label: str, fabric: str | None, figure: Figure) -> Bar:
     mark = "†" if figure.evidence == "unverified" else ""
-    tooltip = f"{figure.label}: {in_words(figure)}, {figure.status}. {figure.source}. {figure.figure_id}"
+    tooltip = f"{figure.label}: {figure_text(figure)}, {figure.status}. {figure.source}. {figure.figure_id}"
     return Bar(
         label,
-        spoken(figure).replace(" quarters", "") + mark,
+        in_words(figure).replace(" quarters", "") + mark,
         *figure.interval,
         fabric,
         figure.status == "estimated",

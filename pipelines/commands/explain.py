@@ -22,7 +22,7 @@ def explain(
     style: FormatOption = Format.TABLE,
 ) -> None:
     """Show how a figure was worked out, down to its sources."""
-    from warehouse.database.lineage import load_figure
+    from warehouse.database.stored_figures import load_figure
 
     figure = load_figure(ensure_warehouse(Home.open()), figure_id)
     if style is Format.TABLE:

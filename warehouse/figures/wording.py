@@ -3,10 +3,18 @@
 import math
 import re
 from decimal import Decimal
+from typing import NamedTuple
 from urllib.parse import urlsplit
+
+from warehouse.figures.figure import Figure
 
 UNKNOWN = "unknown"
 _SCALE_LETTERS = {"thousand": "K", "million": "M", "billion": "B", "trillion": "T"}
+_SIZES = {"": 1, "K": 1e3, "M": 1e6, "B": 1e9, "T": 1e12}
+_LIMITS = {"": 1e6, "M": 1e3, "B": 1e3, "T": math.inf}
+"""Money moves to the next scale at these."""
+_MERE_ROUNDING = 0.02
+"""A range this narrow for its value comes from the sources' rounding."""
 _SUFFIXES = {"percent": "%", "multiple": "x", "quarters": " quarters", "days": " days", "ports": " ports"}
 _HEDGE_WORDS = {"about": "about ", "nearly": "nearly ", "more_than": "more than ", "less_than": "less than "}
 MEASURE_WORDS = {
@@ -25,17 +33,47 @@ MEASURE_WORDS = {
 """A level has none: it goes by its metric's name alone."""
 
 
+class FigureText(NamedTuple):
+    value: str
+    ends: str = ""
+    """The range in the value's scale, as `2.8 to 5.5`. Empty where the value's digits say as much."""
+    is_enough: bool = False
+    """Whether the value can stand alone: it is a statement's own words, or its range is mere rounding."""
+
+    def __str__(self) -> str:
+        return f"{self.value} ({self.ends})" if self.ends else self.value
+
+
 def _money_text(digits: str, currency: str, letter: str) -> str:
     sign, digits = ("−", digits[1:]) if digits.startswith("-") else ("", digits)
     return f"{sign}{'$' if currency == 'USD' else currency + ' '}{digits}{letter}"
 
 
-def _scale(value: float, unit: str) -> tuple[float, str]:
-    if unit.isupper():
-        for size, letter in ((1e12, "T"), (1e9, "B"), (1e6, "M")):
-            if abs(value) >= size:
-                return size, letter
-    return 1, ""
+def _scale(largest: float, unit: str, digits: int, width: float = 0) -> tuple[str, int]:
+    """The scale's letter and the decimal places. Both follow the rounded number: 999.7M is $1.00B."""
+    for letter, limit in _LIMITS.items() if unit.isupper() else [("", math.inf)]:
+        places = _places(largest / _SIZES[letter], digits, width / _SIZES[letter])
+        if round(largest / _SIZES[letter], places) < limit:
+            break
+    return letter, 0 if unit == "rank" and not width else places
+
+
+def _places(largest: float, digits: int, width: float) -> int:
+    """For so many significant digits, but for no more than two of a range that they can show."""
+    places = max(0, digits - 1 - Decimal(f"{largest:.{digits - 1}e}").adjusted()) if largest else 0
+    return min(places, max(0, 1 - math.floor(math.log10(width)))) if _shows(width, places) else places
+
+
+def _shows(width: float, places: int) -> bool:
+    return width > 10.0**-places * 1.001
+
+
+def _digits(value: float, letter: str, places: int) -> str:
+    return f"{value / _SIZES[letter]:z,.{places}f}"
+
+
+def _ends(low: float, high: float, letter: str, places: int) -> str:
+    return f"{_digits(low, letter, places)} to {_digits(high, letter, places)}".replace("-", "−")
 
 
 def _text(digits: str, unit: str, letter: str) -> str:
@@ -48,28 +86,55 @@ def amount(value: float | None, unit: str = "USD", digits: int = 3) -> str:
     """To so many significant digits: `$4.29B`, `58.5%`, `1.87 quarters`. None is "unknown", never zero."""
     if value is None or math.isnan(value):
         return UNKNOWN
-    size, letter = _scale(value, unit)
-    scaled = value / size
-    places = max(0, digits - 1 - math.floor(math.log10(abs(scaled)))) if scaled and unit != "rank" else 0
-    return _text(f"{scaled:,.{min(places, 4)}f}", unit, letter)
+    letter, places = _scale(abs(value), unit, digits)
+    return _text(_digits(value, letter, min(places, 4)), unit, letter)
+
+
+def interval_text(value: float, low: float, high: float, unit: str, digits: int | None = None) -> FigureText:
+    """With no more digits than the range supports: `$4.5B (2.8 to 5.5)`, or `$3.658B` where it is tight."""
+    digits = digits or (4 if unit.isupper() else 3)
+    if low == high:
+        return FigureText(amount(value, unit, digits))
+    letter, places = _scale(max(abs(low), abs(high)), unit, digits, high - low)
+    ends = _ends(low, high, letter, places) if _shows((high - low) / _SIZES[letter], places) else ""
+    return FigureText(_text(_digits(value, letter, places), unit, letter), ends)
 
 
 def ranged(value: float | None, low: float | None, high: float | None, unit: str = "USD") -> str:
-    """With no more digits than the range supports: `$4.5B (2.8 to 5.5)`, or `$3.658B` where it is tight."""
+    """For a range that is no `Figure`, and may be unknown."""
     if value is None or low is None or high is None or math.isnan(value):
         return amount(value, unit)
-    size, letter = _scale(max(abs(low), abs(high)), unit)
-    value, low, high = value / size, low / size, high / size
-    largest = max(abs(low), abs(high))
-    if not largest or low == high:
-        return amount(value * size, unit, 4 if unit.isupper() else 3)
-    most_places = max(0, (3 if unit.isupper() else 2) - math.floor(math.log10(largest)))
-    width = high - low
-    if width <= 10**-most_places * 1.001:
-        return _text(f"{value:,.{most_places}f}", unit, letter)
-    places = min(most_places, max(0, 1 - math.floor(math.log10(width))))
-    ends = f"{low:,.{places}f} to {high:,.{places}f}".replace("-", "−")
-    return f"{_text(f'{value:,.{places}f}', unit, letter)} ({ends})"
+    return str(interval_text(value, low, high, unit))
+
+
+def figure_text(figure: Figure) -> FigureText:
+    """How a figure reads everywhere: a statement in its own words, the rest as its range allows."""
+    text, is_money = interval_text(*figure.interval, figure.unit), figure.unit.isupper()
+    words = figure.words if figure.evidence != "filed" else None
+    if words and figure.hedged and text.ends and " to " not in words:
+        return FigureText(words, _ends_beside(words, figure), is_enough=True)
+    # Exact money is rescaled, so that $89,023M can be read beside $107.6B.
+    if words and (text.ends or figure.hedged or not is_money):
+        return FigureText(words, is_enough=True)
+    is_rounding = figure.unit != "percent" and figure.interval.width <= _MERE_ROUNDING * abs(figure.value)
+    if text.ends and is_rounding and not figure.hedged and figure.status != "estimated":
+        return interval_text(*figure.interval, figure.unit, 3)._replace(is_enough=True)
+    return text
+
+
+def _ends_beside(words: str, figure: Figure) -> str:
+    """A hedge's range in the scale that its speaker chose: `nearly $1,000B (900 to 1,000)`."""
+    letter = words[-1] if words[-1] in _SIZES else ""
+    size, digits = _SIZES[letter], 4 if figure.unit.isupper() else 3
+    places = _places(max(abs(figure.low), abs(figure.high)) / size, digits, figure.interval.width / size)
+    ends = _ends(figure.low, figure.high, letter, places)
+    return f"growth of {ends}%" if words.endswith("x") else ends
+
+
+def in_words(figure: Figure) -> str:
+    """For a sentence, which leaves out a range that adds nothing."""
+    text = figure_text(figure)
+    return text.value if text.is_enough else str(text)
 
 
 def stated_words(qualifier: str, value: Decimal, value_high: Decimal | None, unit: str) -> str:

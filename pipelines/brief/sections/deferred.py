@@ -1,10 +1,12 @@
 """What is billed but not yet counted: deferred revenue, and orders."""
 
+from dataclasses import replace
+
 from pipelines.brief.document import Grid, Section, Text, paragraph, phrase, section, series
-from pipelines.brief.reader import NOT_DISCLOSED, Reader, spoken
-from warehouse.figures.figure import Figure
+from pipelines.brief.reader import NOT_DISCLOSED, Reader
+from warehouse.figures.figure import Figure, Interval
 from warehouse.figures.movement import movement, sign_of
-from warehouse.figures.wording import amount, ranged
+from warehouse.figures.wording import in_words
 from warehouse.records.periods import quarter_index, quarter_label
 
 VENDOR = "arista"
@@ -105,12 +107,8 @@ def _verdict(change: Figure | None) -> str:
 def _moved(reader: Reader, change: Figure, since: str) -> Text:
     if (sign := sign_of(change.interval)) not in ("rose", "fell"):
         return phrase("a change of {} {}", reader.cite(change), since)
-    low, high = sorted((abs(change.low), abs(change.high)))
-    size = (
-        ranged(abs(change.value), low, high, change.unit)
-        if change.hedged
-        else amount(abs(change.value), change.unit)
-    )
+    value, *ends = map(abs, change.interval)
+    size = in_words(replace(change, interval=Interval(value, *sorted(ends))))
     return phrase("{} {} {}", "up" if sign == "rose" else "down", reader.cite(change, size), since)
 
 
@@ -121,7 +119,7 @@ def _coverage(reader: Reader, now: Figure | None, before: Figure | None) -> Text
     moved = movement(before, now) if before else None
     if before is None or moved not in ("rose", "fell"):
         return phrase("{}.", opening)
-    if spoken(before) == spoken(now):
+    if in_words(before) == in_words(now):
         return phrase("{}; it {} slightly.", opening, str(moved))
     return phrase("{}; it {} from {}.", opening, str(moved), reader.cite(before))
 

@@ -4,9 +4,9 @@ import io
 import pytest
 
 from dashboard import ui
-from dashboard.ui.text import figure_text
 from tests.dashboard.support import HOSTILE, text_of
 from warehouse.figures.figure import Figure, Interval
+from warehouse.figures.wording import figure_text
 
 
 @pytest.mark.parametrize(
@@ -31,7 +31,7 @@ from warehouse.figures.figure import Figure, Interval
 )
 def test_a_figure_reads_no_more_precisely_than_it_is_known(interval, unit, status, words, hedged, text):
     figure = Figure("x", "Invented", Interval(*interval), unit, status, None, "", words=words, hedged=hedged)
-    assert figure_text(figure) == text
+    assert str(figure_text(figure)) == text
 
 
 @pytest.mark.parametrize(

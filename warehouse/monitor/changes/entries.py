@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from warehouse.catalog import Catalog
 from warehouse.figures.figure import Figure
-from warehouse.figures.movement import in_words
+from warehouse.figures.wording import in_words
 from warehouse.money.assumptions import Assumption, describe, span_words, subject_of
 from warehouse.monitor.changes.states import State
 from warehouse.monitor.watch.events import STAGE_WORDS

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from warehouse.catalog import Catalog
 from warehouse.figures.figure import Figure
-from warehouse.figures.movement import in_words, movement
-from warehouse.figures.wording import amount
+from warehouse.figures.movement import movement
+from warehouse.figures.wording import amount, in_words
 from warehouse.monitor.watch.finding import Finding, Verdict
 from warehouse.monitor.watch.rules import FigureCondition, MarketCondition, NumberCondition
 from warehouse.records.periods import quarter_end

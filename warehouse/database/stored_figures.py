@@ -1,0 +1,52 @@
+"""Figures read back from the warehouse, each with its whole tree."""
+
+from difflib import get_close_matches
+from pathlib import Path
+
+import duckdb
+
+from warehouse.database.query import connect, fetch, sql_text
+from warehouse.errors import InputError
+from warehouse.figures.figure import Figure, Interval
+
+_ALL = """
+FROM figures LEFT JOIN (
+    SELECT figure_id, list(input_id ORDER BY position) AS input_ids FROM raw.figure_inputs GROUP BY figure_id
+) USING (figure_id)
+"""
+_ONE_TREE = f"""
+WITH RECURSIVE tree(figure_id) AS (
+    SELECT {{root}} UNION SELECT input_id FROM raw.figure_inputs JOIN tree USING (figure_id)
+)
+{_ALL} SEMI JOIN tree USING (figure_id)
+"""
+
+
+class StoredFigures:
+    """Every figure, or those in the tree of `root`. It outlives its connection."""
+
+    def __init__(self, connection: duckdb.DuckDBPyConnection, root: str | None = None) -> None:
+        sql = _ALL if root is None else _ONE_TREE.format(root=sql_text(root))
+        self._rows = {row["figure_id"]: row for row in fetch(connection, sql)}
+        self._made: dict[str, Figure] = {}
+
+    def __contains__(self, figure_id: object) -> bool:
+        return figure_id in self._rows
+
+    def __getitem__(self, figure_id: str) -> Figure:
+        if figure_id not in self._made:
+            row = dict(self._rows[figure_id])
+            interval = Interval(row.pop("value"), row.pop("low"), row.pop("high"))
+            inputs = tuple(self[input_id] for input_id in row.pop("input_ids") or ())
+            # Trees are walked by identity, so of two threads' copies the first must stand.
+            self._made.setdefault(figure_id, Figure(interval=interval, inputs=inputs, **row))
+        return self._made[figure_id]
+
+
+def load_figure(path: Path, figure_id: str) -> Figure:
+    with connect(path) as connection:
+        if figure_id in (tree := StoredFigures(connection, figure_id)):
+            return tree[figure_id]
+        known = [row["figure_id"] for row in fetch(connection, "SELECT figure_id FROM figures")]
+    hint = "".join(f" Did you mean {near}?" for near in get_close_matches(figure_id, known, 1, 0.85))
+    raise InputError(f"No figure has the ID {figure_id!r}.{hint} The IDs are in each view's figure_id.")
