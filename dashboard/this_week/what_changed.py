@@ -5,7 +5,7 @@ import streamlit as st
 
 from dashboard import data, ui
 from dashboard.this_week.since import changes_since, pick_since
-from warehouse.figures.wording import UNKNOWN, FigureText, in_words, ranged
+from warehouse.figures.wording import UNKNOWN, FigureText, figure_text, ranged
 from warehouse.monitor.changes import Changes
 from warehouse.monitor.changes.items import Change
 from warehouse.monitor.changes.states import CAUSE_NAMES
@@ -37,8 +37,8 @@ def total_row(total: TotalChange) -> dict[str, object]:
 def change_row(change: Change) -> dict[str, object]:
     after = change.after_words
     if after and (stored := data.figure(change.figure_id)):
-        # A small change is given more digits than usual, to tell it from the value before.
-        text = None if after == in_words(stored) else FigureText(after)
+        # The change has its own words where it leaves the range out, or needs more digits.
+        text = None if after == str(figure_text(stored)) else FigureText(after)
         after = ui.figure_cell(change.figure_id, marks=False, text=text)
     entered = change.ledger_id and f"Ledger row {change.ledger_id}, by {change.who}"
     return {

@@ -45,7 +45,7 @@ def test_every_page_shows_its_figures(page, server, name):
 def test_the_front_page_draws_the_sankey_with_its_figures(page, server):
     visit(page, f"{server}/?quarter=2026Q1")
     page.wait_for_selector(".sankey-link")
-    assert "InfiniBand $4.29B" in page.locator(".sankey-node text").all_text_contents()
+    assert "InfiniBand $4.3B" in page.locator(".sankey-node text").all_text_contents()
 
 
 def test_a_choice_makes_a_link_that_opens_the_same_view_and_back_undoes_it(page, server):

@@ -11,20 +11,20 @@ def test_the_sankey_carries_the_money_from_fabrics_to_sellers_to_keepers(page, s
     page.wait_for_selector(".sankey-link")
     labels = page.locator(".sankey .node-label").all_text_contents()
     assert {
-        "InfiniBand $4.54B",
-        "Ethernet $8.95B",
+        "InfiniBand $4.5B",
+        "Ethernet $9.0B",
         "NVLink $5.59B",
         "NVIDIA $17.5B",
         "Celestica $1.33B",
-        "Broadcom $619M",
-        "Optics makers $1.59B",
+        "Broadcom $0.62B",
+        "Optics makers $1.6B",
     } <= set(labels)
     # Seven lines are sold, each seller keeps part of its own, and four are passed on.
     assert page.locator(".sankey-link").count() == 18
     assert "$4.5B (2.8 to 5.5)" in text
 
     visit(page, f"{server}/?quarter=2026Q1")
-    assert "InfiniBand $4.29B" in page.locator(".sankey .node-label").all_text_contents()
+    assert "InfiniBand $4.3B" in page.locator(".sankey .node-label").all_text_contents()
 
 
 def test_it_shows_sources_bounds_disagreements_and_what_is_left_out(read_page):
@@ -32,7 +32,7 @@ def test_it_shows_sources_bounds_disagreements_and_what_is_left_out(read_page):
     spend, bounds, disagreements, _ = tables_of(app)
     arista = next(row for row in spend if row["Seller"].startswith("Arista"))
     assert arista["Buyer spend"] == "$486M (364 to 668)"
-    assert arista["Worked out as"].startswith("16% of $3.04B") and "unverified" in arista["Evidence"]
+    assert arista["Worked out as"].startswith("16% of $3.036B") and "unverified" in arista["Evidence"]
     assert any(row["At most"].startswith("$5.65B soft") for row in bounds)
     assert "Celestica above NVIDIA in 2026Q2" in disagreements[0]["What was found"]
     assert "no Ethernet estimate for Accton, Dell, HPE, Huawei or Nokia" in text_of(app)

@@ -76,7 +76,7 @@ def turned(tmp_path_factory):
 def test_the_starter_brief_gives_aristas_coverage_its_fall_and_the_missing_sellers(starter):
     text = words(starter)
     assert "Arista's deferred revenue fell on the quarter" in text
-    assert "Coverage is 1.9 quarters of revenue" in text
+    assert "Coverage is 1.87 quarters of revenue" in text
     assert (
         "The Ethernet total leaves sellers out (Accton, Dell, HPE, Huawei and Nokia have no estimate)" in text
     )
@@ -107,8 +107,8 @@ def test_the_wording_follows_the_data(turned):
     assert "fell from about 66.7% in 2026Q1" in text
     assert "In 2026Q4, Ethernet sales fell 12% on the year" in text
     assert "Arista's deferred revenue rose on the quarter" in text
-    assert "Coverage is 2.5 quarters of revenue; it rose from 1.9 quarters" in text
-    assert "networking revenue fell to $15.0B" in text
+    assert "Coverage is 2.50 quarters of revenue; it rose from 1.87 quarters" in text
+    assert "networking revenue fell to $15.00B" in text
     assert "3.2T on InfiniBand" in text
     assert "is not disclosed. In 2026Q" not in text.partition("## What NVIDIA")[0]
 
@@ -138,7 +138,7 @@ def test_every_figure_has_a_footnote_that_names_its_source(name, request):
 
 def test_unverified_evidence_is_marked_in_the_text(starter):
     text = to_markdown(starter)
-    assert "1.9 quarters†[^" in text
+    assert "1.87 quarters†[^" in text
     assert "$14.8B[^" in text
 
 
