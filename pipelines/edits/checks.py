@@ -5,11 +5,10 @@ from functools import cached_property
 
 from pipelines.readers.tables.findings import MOST_PROBLEMS, Candidate, Place, Problem
 from pipelines.readers.tables.names import Names
-from pipelines.readers.tables.periods import calendar_unknown
 from warehouse.money.assumptions import assumption_problems
 from warehouse.records.entered import Allocation, MarketFigure, Record, SupplyLink, VendorFigure
 from warehouse.records.fields import period_span
-from warehouse.records.fiscal import FiscalCalendar
+from warehouse.records.fiscal import FiscalCalendar, calendar_unknown
 from warehouse.records.periods import quarter_label
 from warehouse.settle.vendors.calendars import vendor_calendars
 from warehouse.stores.inputs import Inputs

@@ -14,16 +14,17 @@ from pipelines.load.gather import gather
 from pipelines.readers.documents.formats import sniff
 from pipelines.readers.errors import UnreadableError
 from pipelines.readers.tables.cells import MOST_BYTES
-from pipelines.readers.tables.findings import Findings, Place, Problem
+from pipelines.readers.tables.findings import Place, Problem, TableFindings
 from pipelines.readers.tables.names import resolve_publisher, resolve_vendor
 from pipelines.readers.tables.notation import DateOrder, DecimalMark
-from pipelines.readers.tables.periods import calendar_unknown, fiscal_span, parse_period
+from pipelines.readers.tables.periods import fiscal_span, parse_period
 from pipelines.readers.tables.read import is_table, read_tables
-from pipelines.readers.tables.rows import Context
+from pipelines.readers.tables.rows import TableContext
 from pipelines.readers.tables.workbook import inspect_package, is_zip
 from warehouse.errors import InputError
 from warehouse.figures.wording import web_link
 from warehouse.home.folder import Home
+from warehouse.records.fiscal import calendar_unknown
 from warehouse.settle.describe import as_row
 from warehouse.settle.vendors.calendars import vendor_calendars
 from warehouse.stores.archive import Archive
@@ -110,7 +111,7 @@ def _collector_paused() -> Iterator[None]:
 
 def plan_intake(inputs: Inputs, files: Sequence[Path | Upload], options: Options) -> Intake:
     """What taking these files in would do."""
-    context, findings = table_context(inputs, options), Findings()
+    context, findings = table_context(inputs, options), TableFindings()
     options = _with_origin_checked(options, inputs, len(files))
     tables, documents = [], []
     for file in files:
@@ -123,7 +124,7 @@ def plan_intake(inputs: Inputs, files: Sequence[Path | Upload], options: Options
             else:
                 tables.append(name)
                 findings.extend(read_tables(content, name, context))
-        except (InputError, UnreadableError) as error:
+        except InputError as error:
             findings.problems.append(
                 Problem(Place() if str(error).startswith(name) else Place(name), str(error))
             )
@@ -131,9 +132,9 @@ def plan_intake(inputs: Inputs, files: Sequence[Path | Upload], options: Options
     return Intake(receipt, tables, documents, findings.remarks)
 
 
-def table_context(inputs: Inputs, options: Options) -> Context:
+def table_context(inputs: Inputs, options: Options) -> TableContext:
     vendor = resolve_vendor(inputs.catalog, options.vendor) if options.vendor else None
-    context = Context(
+    context = TableContext(
         inputs.catalog,
         vendor_calendars(inputs),
         inputs.today,
@@ -160,10 +161,10 @@ def _with_origin_checked(options: Options, inputs: Inputs, files: int) -> Option
     return replace(options, publisher=resolve_publisher(inputs.catalog, options.publisher))
 
 
-def _period_label(context: Context, text: str) -> str:
+def _period_label(context: TableContext, text: str) -> str:
     period = parse_period(text)
     if context.vendor is None:
-        # A table may still have a vendor on each row, for which FY and CY matter.
+        # A row or a text may still name a vendor, for which FY and CY matter.
         return period.span.label(period.year_kind or "")
     name = context.catalog.label(context.vendor)
     if context.vendor not in context.calendars:
@@ -188,7 +189,7 @@ def _content(file: Path | Upload) -> bytes:
 
 
 def _document(
-    content: bytes, name: str, inputs: Inputs, context: Context, options: Options
+    content: bytes, name: str, inputs: Inputs, context: TableContext, options: Options
 ) -> SavedDocument | None:
     """None for a table, and for what nothing can read: the table reader says why."""
     if is_zip(content):
@@ -197,13 +198,12 @@ def _document(
         return document
     if not options.is_prose and sniff(content) is None and is_table(content, name):
         return None
-    period = context.period and context.period.replace("CY", "")
     document = prose.recognise(
         content,
         name,
         inputs,
         vendor=context.vendor,
-        period=period,
+        period=context.period,
         publisher=options.publisher,
         url=options.url,
     )

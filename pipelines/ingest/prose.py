@@ -4,19 +4,23 @@ import re
 from typing import TYPE_CHECKING
 
 from pipelines.ingest.saved import SavedDocument
-from pipelines.readers.documents.formats import decode, is_text, sniff
+from pipelines.readers.documents.formats import sniff
 from pipelines.readers.documents.origin import Origin
+from pipelines.readers.encoding import decode
 from pipelines.readers.tables.findings import counted
+from pipelines.readers.tables.periods import calendar_span, fiscal_span, parse_period
 from pipelines.readers.top500 import read_top500
+from warehouse.errors import InputError
 from warehouse.figures.wording import listed
 from warehouse.settle.describe import as_row
 from warehouse.settle.vendors.calendars import vendor_calendars
 from warehouse.stores.inputs import Inputs
 
 if TYPE_CHECKING:
-    from pipelines.readers.prose.reading import Reading
+    from pipelines.readers.prose.reading import ProseReading
 
 _DATA = re.compile(r"""\s*(?:\{\s*"|\[\s*[\[{"]|<[?!\w])""")
+_CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 
 
 def recognise(
@@ -33,14 +37,14 @@ def recognise(
     file_format = sniff(content)
     if file_format == "top500":
         return _top500(content, name)
-    if file_format is None and (
-        not content.strip() or not is_text(content) or _DATA.match(decode(content[:200]))
-    ):
+    if file_format is None and not _is_prose(decode(content)[0]):
         return None
     from pipelines.readers.prose.reading import read_document
 
     origin = Origin(name, url, file_format == "feed", vendor, publisher, period=period)
     reading = read_document(content, origin, inputs.catalog, vendor_calendars(inputs))
+    if period:
+        _check_period(period, reading.speakers, inputs)
     proposals = {proposal.proposal_id: proposal for proposal in reading.proposals}.values()
     return SavedDocument(
         content,
@@ -57,6 +61,23 @@ def recognise(
     )
 
 
+def _is_prose(text: str) -> bool:
+    return bool(text.strip()) and not (_DATA.match(text) or _CONTROL_CHARACTER.search(text[:8192]))
+
+
+def _check_period(label: str, speakers: list[str], inputs: Inputs) -> None:
+    """Whether the label says enough depends on whose words these are, which only the text may tell."""
+    period, calendars = parse_period(label), vendor_calendars(inputs)
+    try:
+        for slug in speakers:
+            if slug in calendars:
+                fiscal_span(period, calendars[slug], inputs.catalog.label(slug))
+            elif slug not in inputs.catalog.vendors:
+                calendar_span(period)
+    except ValueError as error:
+        raise InputError(f'--period "{label}": {error}') from error
+
+
 def _top500(content: bytes, name: str) -> SavedDocument:
     counts = read_top500(content, name)
     systems = {count.family: count.systems for count in counts}
@@ -67,7 +88,7 @@ def _top500(content: bytes, name: str) -> SavedDocument:
     return SavedDocument(content, "top500", name, summary, [as_row(count) for count in counts])
 
 
-def _summary(reading: "Reading", proposals: int, inputs: Inputs, *, is_text: bool) -> str:
+def _summary(reading: "ProseReading", proposals: int, inputs: Inputs, *, is_text: bool) -> str:
     speakers = listed([inputs.catalog.label(slug) for slug in dict.fromkeys(reading.speakers)])
     parts = [f"read as the words of {speakers}"] if speakers else []
     if proposals:

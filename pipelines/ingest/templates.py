@@ -9,7 +9,7 @@ from xlsxwriter.utility import xl_col_to_name
 
 from pipelines.ingest.columns import column_guide, example, offered_values
 from pipelines.readers.tables.headers import required_fields
-from pipelines.readers.tables.names import Vocabulary
+from pipelines.readers.tables.names import Spellings
 from pipelines.readers.tables.workbook import CHOICES_SHEET, GUIDE_SHEET
 from warehouse.catalog import Catalog
 from warehouse.errors import InputError
@@ -22,9 +22,7 @@ _SHORT_NAMES = {"vendor_figure": ("vendor",), "market_figure": ("market",), "exc
 
 
 def resolve_kind(text: str) -> type[Record]:
-    kinds = Vocabulary(
-        "kind", {kind: (kind, f"{kind}s", *_SHORT_NAMES.get(kind, ())) for kind in TABLE_KINDS}
-    )
+    kinds = Spellings("kind", {kind: (kind, f"{kind}s", *_SHORT_NAMES.get(kind, ())) for kind in TABLE_KINDS})
     try:
         return TABLE_KINDS[kinds.resolve(text)]
     except ValueError as error:

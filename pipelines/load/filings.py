@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from pipelines.readers.sec.mapping import Mapping
-from pipelines.readers.sec.read import UNKNOWN_ACCESSION, Reading, read_sec_file
+from pipelines.readers.sec.read import UNKNOWN_ACCESSION, SecReading, read_sec_file
 from spiders import edgar
 from warehouse.catalog import Catalog
 from warehouse.home.cache import cached, code_version, digest
@@ -94,7 +94,7 @@ class _VendorFiles:
         try:
             reading = read_sec_file(self._archive.read(document), document, self._mapping)
         except ValueError as error:
-            reading = Reading(problems=[str(error)])
+            reading = SecReading(problems=[str(error)])
         return {
             "facts": [fact.model_dump(mode="json") for fact in reading.facts],
             "reports": [report.model_dump(mode="json") for report in reading.reports],

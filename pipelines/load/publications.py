@@ -25,9 +25,7 @@ _MODELS: dict[str, type[Record]] = {model.kind: model for model in (Proposal, Un
 _PIPELINES = Path(__file__).parents[1]
 _CODE = (
     Path(__file__),
-    _PIPELINES / "readers" / "prose",
-    _PIPELINES / "readers" / "top500.py",
-    _PIPELINES / "readers" / "documents",
+    _PIPELINES / "readers",
     _PIPELINES.parent / "warehouse" / "settle" / "describe.py",
     _PIPELINES.parent / "warehouse" / "records" / "proposals.py",
 )

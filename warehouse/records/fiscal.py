@@ -13,6 +13,8 @@ WEEKDAYS: tuple[Weekday, ...] = get_args(Weekday)
 DAYS_IN_QUARTER = 365.25 / 4
 # Quarters of 12 to 17 weeks exist, so a span may be a month off its nominal length.
 _SPAN_SLACK_DAYS = 29
+# A 52-week year ends up to a week from a month's end, and analysts write the month's end.
+_END_SLACK_DAYS = 20
 _SHORTEST_QUARTER_DAYS = 80
 _LONGEST_YEAR_DAYS = 380
 _SHORTEST_YEAR_DAYS = 350
@@ -48,6 +50,9 @@ class FiscalCalendar(BaseModel):
         months = day.year * 12 + day.month - 1 + day.day / 30.5
         return round((months - self._end_month(0)) / 3)
 
+    def ends_a_quarter(self, day: date) -> bool:
+        return abs((day - self.expected_end(self.quarter_ending(day))).days) <= _END_SLACK_DAYS
+
     def span_of(self, start: date, end: date) -> Span | None:
         """The fiscal quarters that these dates cover, or None for a stub period or more than a year."""
         days = (end - start).days + 1
@@ -81,3 +86,10 @@ class FiscalCalendar(BaseModel):
     def _year_end(self, fourth_quarter: int, weekday: Weekday) -> date:
         latest = month_end(0, self._end_month(fourth_quarter)) + timedelta(3 if self.rule == "nearest" else 0)
         return latest - timedelta((latest.weekday() - WEEKDAYS.index(weekday)) % 7)
+
+
+def calendar_unknown(vendor_name: str) -> str:
+    return (
+        f"{vendor_name}'s fiscal calendar is not known yet. Refresh or ingest one of its filings first, "
+        "or give it a `calendar` in your catalog"
+    )

@@ -7,7 +7,6 @@ import calendar
 import re
 from collections.abc import Container, Iterator
 from datetime import date
-from functools import cache
 from typing import NamedTuple
 
 _QUARTER = re.compile(r"(\d{4})Q([1-4])")
@@ -65,7 +64,6 @@ class Span(NamedTuple):
         return cls(start, start + 3)
 
     @staticmethod
-    @cache
     def single(index: int) -> "Span":
         return Span(index, index)
 
@@ -92,12 +90,7 @@ class Span(NamedTuple):
 
     @property
     def fiscal_label(self) -> str:
-        return _fiscal_label(self)
-
-
-@cache
-def _fiscal_label(span: Span) -> str:
-    return span.label("FY")
+        return self.label("FY")
 
 
 def last_day(partial_date: str) -> date:

@@ -16,7 +16,7 @@ _PLAIN_MARKS = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "�
 _BOILERPLATE = re.compile(r"About\b[^\d%$]{0,60}")
 
 
-class Block(NamedTuple):
+class TextBlock(NamedTuple):
     text: str
     kind: Literal["title", "heading", "paragraph", "item"] = "paragraph"
 
@@ -29,7 +29,7 @@ class Cell(NamedTuple):
     text: str
 
 
-class Grid(NamedTuple):
+class TableGrid(NamedTuple):
     rows: list[list[Cell]]
     caption: str
     """The lines just above the table."""
@@ -38,8 +38,8 @@ class Grid(NamedTuple):
 @dataclass
 class Article:
     title: str = ""
-    blocks: list[Block] = field(default_factory=list)
-    grids: list[Grid] = field(default_factory=list)
+    blocks: list[TextBlock] = field(default_factory=list)
+    grids: list[TableGrid] = field(default_factory=list)
     url: str | None = None
     site: str = ""
     """The name of the site or the feed."""
@@ -47,7 +47,7 @@ class Article:
     published: date | None = None
 
     @property
-    def body(self) -> list[Block]:
+    def body(self) -> list[TextBlock]:
         """The blocks before the closing "About …"."""
         ends = (
             index
@@ -57,9 +57,9 @@ class Article:
         return self.blocks[: next(ends, None)]
 
     @property
-    def passages(self) -> list[Block]:
+    def passages(self) -> list[TextBlock]:
         """The title, once, and the body."""
-        return [Block(self.title, "title"), *(block for block in self.body if block.text != self.title)]
+        return [TextBlock(self.title, "title"), *(block for block in self.body if block.text != self.title)]
 
     @property
     def opening(self) -> list[str]:
@@ -84,11 +84,11 @@ def is_title_case(text: str) -> bool:
     return len(words) > 2 and not any(word.islower() for word in words)
 
 
-def block_of(text: str, kind: Literal["heading", "item"] | None = None) -> Block:
+def block_of(text: str, kind: Literal["heading", "item"] | None = None) -> TextBlock:
     """Markup often gives no kind, so a bullet makes an item, and a short line with no full stop a heading."""
     if bullet := _BULLET.match(text):
-        return Block(text[bullet.end() :], "item")
+        return TextBlock(text[bullet.end() :], "item")
     is_open = text[-1:] not in '.?!":;' or text.endswith(("Inc.", "Corp."))
     is_short = len(text.split()) <= _HEADING_WORDS and not re.search(r"[$%]|percent", text)
     is_heading = is_open and (is_short or is_title_case(text))
-    return Block(text, kind or ("heading" if is_heading else "paragraph"))
+    return TextBlock(text, kind or ("heading" if is_heading else "paragraph"))

@@ -3,15 +3,11 @@
 import re
 from datetime import date
 
+from pipelines.readers.words import MONTH, month_number
 from warehouse.records.fields import YEARS
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-MONTH = (
-    r"jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
-    r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
-)
 DATE = (
-    rf"\b(?:(?:{MONTH})\.?\s\d\d?(?:st|nd|rd|th)?,?\s|\d\d?\s(?:{MONTH})\.?,?\s)\d{{4}}\b"
+    rf"\b(?:{MONTH}\.?\s\d\d?(?:st|nd|rd|th)?,?\s|\d\d?\s{MONTH}\.?,?\s)\d{{4}}\b"
     r"|\b\d{4}-\d\d-\d\d(?!\d)"
 )
 _DATE = re.compile(DATE, re.IGNORECASE)
@@ -22,10 +18,6 @@ _DATELINE = re.compile(
     rf"(?:(?P<date>(?i:{DATE}))\s*(?:{_WIRE})?|{_WIRE}){_DASH}"
 )
 _DATE_ALONE = re.compile(rf"(?:[\w ]{{0,20}}:?\s)??({DATE})[\w ,:.]{{0,20}}", re.IGNORECASE)
-
-
-def month_number(name: str) -> int:
-    return _MONTHS.index(name[:3].casefold()) + 1
 
 
 def parse_date(text: str) -> date | None:

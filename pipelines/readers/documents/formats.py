@@ -1,6 +1,5 @@
-"""What a file is, told cheaply from its bytes, and its text in whatever encoding it came."""
+"""What a file is, told cheaply from its bytes."""
 
-import codecs
 import io
 import re
 import zipfile
@@ -15,9 +14,7 @@ _TOP500_COLUMN = b">interconnect family<"
 _PROLOGUE = re.compile(r"(?:\s+|<\?.*?\?>|<!--.*?-->|<!doctype[^>\[]*(?:\[.*?\])?\s*>)*+", re.DOTALL)
 _FEED_ROOT = re.compile(r"<(?:\w+:)?(?:rss|feed|rdf)[\s>]")
 _PAGE_TAG = re.compile(r"<(?:!doctype html|html|head|body|div|p|h1|h2|table|article|main|section|ul)[\s>]")
-_BYTE_ORDER_MARKS = {codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
-_CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
-_DECLARED_CHARSET = re.compile(rb"""<meta[^>]{0,200}charset=["']?([\w-]+)""", re.IGNORECASE)
+_NOT_ASCII = re.compile(rb"[^\t\n\r -~]")
 
 
 def sniff(content: bytes) -> FileFormat | None:
@@ -26,7 +23,8 @@ def sniff(content: bytes) -> FileFormat | None:
         return "top500" if _names_interconnects(content) else None
     if b"%PDF-" in content[:1024]:
         return "pdf"
-    head = content[:_HEAD_BYTES].decode(_BYTE_ORDER_MARKS.get(content[:2], "utf-8-sig"), "ignore").lower()
+    # Tags are ASCII whatever the encoding, and a feed names its own to its parser.
+    head = _NOT_ASCII.sub(b"", content[:_HEAD_BYTES]).decode().lower()
     if not head.lstrip().startswith("<"):
         return None
     prologue = _PROLOGUE.match(head)
@@ -35,27 +33,10 @@ def sniff(content: bytes) -> FileFormat | None:
     return "markup" if _PAGE_TAG.search(head) else None
 
 
-def decode(content: bytes) -> str:
-    declared = _DECLARED_CHARSET.search(content[:_HEAD_BYTES])
-    named = declared[1].decode().lower() if declared else "cp1252"
-    # Pages that declare Latin-1 nearly always mean its Windows superset, with the curly quotes.
-    fallback = "cp1252" if named in ("iso-8859-1", "latin1") else named
-    for encoding in (_BYTE_ORDER_MARKS.get(content[:2], "utf-8-sig"), fallback):
-        try:
-            return content.decode(encoding)
-        except (UnicodeError, LookupError):
-            continue
-    return content.decode("utf-8", "replace")
-
-
-def is_text(content: bytes) -> bool:
-    return not _CONTROL_CHARACTER.search(decode(content[:_HEAD_BYTES]))
-
-
 def _names_interconnects(content: bytes) -> bool:
     try:
-        with zipfile.ZipFile(io.BytesIO(content)) as settled:
-            parts = {"xl/sharedStrings.xml", "xl/worksheets/sheet1.xml"} & set(settled.namelist())
-            return any(_TOP500_COLUMN in settled.open(part).read(_PART_BYTES).lower() for part in parts)
+        with zipfile.ZipFile(io.BytesIO(content)) as package:
+            parts = {"xl/sharedStrings.xml", "xl/worksheets/sheet1.xml"} & set(package.namelist())
+            return any(_TOP500_COLUMN in package.open(part).read(_PART_BYTES).lower() for part in parts)
     except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError):
         return False

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from warehouse.records.periods import Span
+
 
 class Origin(NamedTuple):
     name: str
@@ -12,8 +14,13 @@ class Origin(NamedTuple):
     publisher: str | None = None
     organisation: str | None = None
     period: str | None = None
+    """In the speaker's own year, unless it starts with CY."""
     published_on: str | None = None
     title: str | None = None
+
+    @property
+    def span(self) -> Span | None:
+        return Span.parse(self.period.replace("CY", "")) if self.period else None
 
     @property
     def is_attributed(self) -> bool:

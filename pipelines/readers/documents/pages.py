@@ -9,7 +9,7 @@ import lxml.etree
 import lxml.html
 from lxml.html import HtmlElement
 
-from pipelines.readers.documents.article import Article, Block, Cell, Grid, block_of, tidy
+from pipelines.readers.documents.article import Article, Cell, TableGrid, TextBlock, block_of, tidy
 from pipelines.readers.documents.dates import parse_date
 from warehouse.figures.wording import web_link
 from warehouse.records.fields import name_key
@@ -32,7 +32,7 @@ _SENTENCE_LENGTH = 60
 _CAPTION_BLOCKS = 5
 _WIDEST_CELL = 200
 
-Placed = tuple[Block | Grid, HtmlElement]
+Placed = tuple[TextBlock | TableGrid, HtmlElement]
 
 
 def read_page(markup: str) -> Article:
@@ -116,7 +116,7 @@ def _block(run: list[str], element: HtmlElement) -> Iterator[Placed]:
 def _table_parts(table: HtmlElement) -> Iterator[Placed]:
     rows = _rows(table)
     if any(_NUMBER_CELL.fullmatch(cell.text) for row in rows for cell in row[1:]):
-        yield Grid(rows, tidy(table.findtext("caption") or "")), table
+        yield TableGrid(rows, tidy(table.findtext("caption") or "")), table
     elif all(len(row) == 1 for row in rows):
         yield from (part for child in table for part in _parts(child))
     else:
@@ -161,7 +161,7 @@ def _main_part(placed: list[Placed], markup: str) -> list[Placed]:
     kept = [
         index
         for index, (part, _) in enumerate(placed)
-        if isinstance(part, Block) and len(part.text) >= _SENTENCE_LENGTH and name_key(part.text) in main
+        if isinstance(part, TextBlock) and len(part.text) >= _SENTENCE_LENGTH and name_key(part.text) in main
     ]
     if not kept:
         return placed
@@ -179,8 +179,8 @@ def _common_holder(first: HtmlElement, last: HtmlElement) -> HtmlElement | None:
 def _fill(article: Article, placed: list[Placed]) -> None:
     above: list[str] = []
     for part, element in placed:
-        if isinstance(part, Grid):
-            article.grids.append(Grid(part.rows, " ".join([*above[-_CAPTION_BLOCKS:], part.caption])))
+        if isinstance(part, TableGrid):
+            article.grids.append(TableGrid(part.rows, " ".join([*above[-_CAPTION_BLOCKS:], part.caption])))
             above = []
             continue
         above.append(part.text)

@@ -2,7 +2,7 @@
 
 import re
 
-from pipelines.readers.documents.article import Article, Block, block_of, is_title_case, tidy
+from pipelines.readers.documents.article import Article, TextBlock, block_of, is_title_case, tidy
 from pipelines.readers.documents.text_tables import take_tables
 from warehouse.errors import InputError
 
@@ -41,7 +41,7 @@ def read_pdf(content: bytes) -> Article:
     return article
 
 
-def _block(paragraph: str) -> Block:
+def _block(paragraph: str) -> TextBlock:
     return block_of(paragraph.lstrip("# "), "heading") if paragraph.startswith("# ") else block_of(paragraph)
 
 

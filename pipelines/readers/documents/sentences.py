@@ -3,12 +3,14 @@
 import re
 
 from pipelines.readers.documents.dates import without_dateline
+from pipelines.readers.words import SHORT_MONTHS, any_of
 
 LONGEST = 1200
 """More characters than this are a list or a table that has lost its shape."""
 _END = re.compile(r"""[.!?]["')\]]*\s+(?=["'(\[]?[A-Z0-9$])""")
+_MONTH = any_of(map(str.title, SHORT_MONTHS))
 _ABBREVIATION = re.compile(
-    r"(?:\b(?:Inc|Corp|Ltd|Co|Calif|Mass|No|no|Nos|vs|approx|Mr|Ms|Mrs|Dr|St|Jan|Feb|Mar|Apr|Aug|Sept?|Oct|Nov|Dec)"
+    rf"(?:\b(?:Inc|Corp|Ltd|Co|Calif|Mass|No|no|Nos|vs|approx|Mr|Ms|Mrs|Dr|St|{_MONTH})"
     r"|\b[A-Za-z]\.[A-Za-z]|(?<![\d.])(?<!\d\s)(?<![/-])\b[A-Z])$"
 )
 

@@ -3,13 +3,13 @@
 import re
 from math import lcm
 
-from pipelines.readers.documents.article import Cell, Grid
-from pipelines.readers.documents.dates import MONTH
+from pipelines.readers.documents.article import Cell, TableGrid
+from pipelines.readers.words import MONTH
 
 _CELL = r"(?:(?:Up|Down) )?\$? ?\(?-?\d+(?:,\d{3})*(?:\.\d+)?\)?(?: ?%\)?| pts)?|\$? ?[—–]"
 _CELLS = re.compile(_CELL)
 _ROW = re.compile(rf"(?P<label>[^\d$]{{0,90}}?)(?P<cells>(?:(?:^| )(?>{_CELL})){{2,16}})")
-_DAY = rf"(?:{MONTH})\.? \d\d?\b,?(?: \d{{4}})?"
+_DAY = rf"{MONTH}\.? \d\d?\b,?(?: \d{{4}})?"
 _HEADER_CELL = re.compile(
     rf"(?:\w+ months|(?:fiscal )?(?:quarters?|years?)|two fiscal quarters) ended(?: {_DAY})?|{_DAY}"
     r"|Q[1-4] ?(?:FY)? ?\d{2,4}|FY ?\d{2,4}|\b20\d\d\b|[QY]/[QY]",
@@ -22,16 +22,16 @@ _LABEL_WORDS = 8
 _WIDTH = lcm(*range(1, 17))
 
 
-def take_tables(lines: list[str]) -> tuple[list[str], list[Grid]]:
+def take_tables(lines: list[str]) -> tuple[list[str], list[TableGrid]]:
     """The lines with every row of figures blanked, and the tables that have dated columns."""
     prose: list[str] = []
-    grids: list[Grid] = []
+    grids: list[TableGrid] = []
     columns, in_header = 0, False
     for number, line in enumerate(lines):
         header, row = _header_cells(line), _ROW.fullmatch(line)
         if header:
             if not in_header:
-                grids.append(Grid([], " ".join(lines[max(0, number - _CAPTION_LINES) : number + 1])))
+                grids.append(TableGrid([], " ".join(lines[max(0, number - _CAPTION_LINES) : number + 1])))
             columns = _add_header(grids[-1], header, columns if in_header else 0)
         elif row and columns:
             grids[-1].rows.append(_data_row(row, columns))
@@ -54,7 +54,7 @@ def _spread(texts: list[str]) -> list[Cell]:
     return [Cell(1 + place * step, 1 + (place + 1) * step, text) for place, text in enumerate(texts)]
 
 
-def _add_header(grid: Grid, cells: list[str], above: int) -> int:
+def _add_header(grid: TableGrid, cells: list[str], above: int) -> int:
     """The number of columns, or 0 if the lines of the header do not divide evenly."""
     grid.rows.append(_spread(cells))
     return 0 if above and len(cells) % above else len(cells)

@@ -2,13 +2,13 @@
 
 from typing import Literal, NamedTuple
 
-from pipelines.readers.documents.article import Block
+from pipelines.readers.documents.article import TextBlock
 from pipelines.readers.prose.syntax.tokens import Quantity
 
 NO_NUMBER = 'it gives a size in words, such as "double digits", and no number'
 
 
-class Finding(NamedTuple):
+class FoundFigure(NamedTuple):
     key: dict[str, str | bool | None]
     """The columns that say what is measured."""
     quantity: Quantity
@@ -22,6 +22,6 @@ class Doubt(NamedTuple):
     reason: str
 
 
-def as_found_in(block: Block, item: Finding | Doubt) -> Finding | Doubt:
+def as_found_in(block: TextBlock, item: FoundFigure | Doubt) -> FoundFigure | Doubt:
     is_headline = block.kind in ("title", "heading")
-    return item._replace(standing="headline") if isinstance(item, Finding) and is_headline else item
+    return item._replace(standing="headline") if isinstance(item, FoundFigure) and is_headline else item

@@ -10,12 +10,13 @@ from pydantic import ValidationError
 
 from pipelines.readers.documents.article import Article
 from pipelines.readers.documents.dates import has_dateline, parse_date
-from pipelines.readers.documents.formats import decode, sniff
+from pipelines.readers.documents.formats import sniff
 from pipelines.readers.documents.origin import Origin
 from pipelines.readers.documents.pages import read_page
 from pipelines.readers.documents.plain import read_pdf, read_text
 from pipelines.readers.documents.sentences import LONGEST, split_sentences
-from pipelines.readers.prose.findings import Doubt, Finding
+from pipelines.readers.encoding import decode
+from pipelines.readers.prose.findings import Doubt, FoundFigure
 from pipelines.readers.prose.market.statements import read_market
 from pipelines.readers.prose.milestones.headlines import (
     Headlines,
@@ -26,16 +27,15 @@ from pipelines.readers.prose.milestones.headlines import (
 )
 from pipelines.readers.prose.repeats import without_repeats
 from pipelines.readers.prose.syntax.tokens import UnclearError
-from pipelines.readers.prose.syntax.vocabulary import Vocabulary, market_lexicon
+from pipelines.readers.prose.syntax.vocabulary import ProseWords, market_lexicon
 from pipelines.readers.prose.vendor.issuer import read_issuer
 from pipelines.readers.prose.vendor.release_tables import read_tables
 from pipelines.readers.prose.vendor.statements import read_vendor
 from warehouse.catalog import Catalog
-from warehouse.errors import describe_errors
+from warehouse.errors import InputError, describe_errors
 from warehouse.records.entered import MarketFigure, Milestone, VendorFigure
 from warehouse.records.fields import name_key
-from warehouse.records.fiscal import FiscalCalendar
-from warehouse.records.periods import Span
+from warehouse.records.fiscal import FiscalCalendar, calendar_unknown
 from warehouse.records.proposals import Proposal, ProposedRecord, UnreadSentence, propose
 from warehouse.settle.describe import describe
 
@@ -47,7 +47,7 @@ _Row = tuple[type[ProposedRecord], dict[str, object], str] | Doubt
 
 
 @dataclass
-class Reading:
+class ProseReading:
     proposals: list[Proposal] = field(default_factory=list)
     unread: list[UnreadSentence] = field(default_factory=list)
     speakers: list[str] = field(default_factory=list)
@@ -56,8 +56,8 @@ class Reading:
 
 def read_document(
     content: bytes, origin: Origin, catalog: Catalog, calendars: Mapping[str, FiscalCalendar]
-) -> Reading:
-    reading, reader = Reading(), _Reader(origin, catalog, calendars)
+) -> ProseReading:
+    reading, reader = ProseReading(), _ArticleReader(origin, catalog, calendars)
     for article in _articles(content):
         reader.read(article, reading)
     return reading
@@ -71,24 +71,24 @@ def _articles(content: bytes) -> list[Article]:
         return read_feed(content)
     if file_format == "pdf":
         return [read_pdf(content)]
-    return [(read_page if file_format == "markup" else read_text)(decode(content))]
+    return [(read_page if file_format == "markup" else read_text)(decode(content)[0])]
 
 
 @dataclass
-class _Reader:
+class _ArticleReader:
     origin: Origin
     catalog: Catalog
     calendars: Mapping[str, FiscalCalendar]
 
     @cached_property
-    def vocabulary(self) -> Vocabulary:
-        return self.catalog.section("prose", Vocabulary)
+    def vocabulary(self) -> ProseWords:
+        return self.catalog.section("prose", ProseWords)
 
     @cached_property
     def headlines(self) -> Headlines:
         return self.catalog.section("headlines", Headlines)
 
-    def read(self, article: Article, reading: Reading) -> None:
+    def read(self, article: Article, reading: ProseReading) -> None:
         origin = self.origin
         article = replace(
             article,
@@ -102,8 +102,7 @@ class _Reader:
         columns = self._source_columns(article, speaker)
         rows: list[_Row] = []
         if publisher:
-            period = Span.parse(origin.period) if origin.period else None
-            items = read_market(article, publisher, self.catalog, self.vocabulary, period)
+            items = read_market(article, publisher, self.catalog, self.vocabulary, origin.span)
             rows += self._rows(MarketFigure, {"publisher": publisher}, items)
         if vendor:
             rows += self._rows(VendorFigure, {"vendor": vendor}, self._vendor_items(article, vendor))
@@ -117,7 +116,7 @@ class _Reader:
         rows: list[_Row],
         columns: dict[str, object],
         article: Article,
-        reading: Reading,
+        reading: ProseReading,
     ) -> None:
         place = article.url or self.origin.url or self.origin.name
         doubts = {row.sentence: row.reason for row in rows if isinstance(row, Doubt)}
@@ -135,7 +134,7 @@ class _Reader:
         ]
 
     def _rows(
-        self, model: type[ProposedRecord], own: dict[str, object], items: Iterable[Finding | Doubt]
+        self, model: type[ProposedRecord], own: dict[str, object], items: Iterable[FoundFigure | Doubt]
     ) -> Iterator[_Row]:
         for item in without_repeats(items, self.catalog.hedges):
             if isinstance(item, Doubt):
@@ -151,9 +150,13 @@ class _Reader:
             }
             yield model, {**own, **item.key, **stated}, item.sentence
 
-    def _vendor_items(self, article: Article, vendor: str) -> Iterator[Finding | Doubt]:
+    def _vendor_items(self, article: Article, vendor: str) -> Iterator[FoundFigure | Doubt]:
         calendar = self.calendars.get(vendor)
-        period = Span.parse(self.origin.period) if self.origin.period else None
+        period = self.origin.span
+        if period and str(self.origin.period).startswith("CY"):
+            if calendar is None:
+                raise InputError(calendar_unknown(self.catalog.label(vendor)))
+            period = period.shifted(calendar.to_fiscal(0))
         if calendar is None:
             # With no calendar, named quarters still hold; only dates cannot be placed.
             article = replace(article, published=None, grids=[])

@@ -3,18 +3,18 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from pipelines.readers.prose.findings import Doubt, Finding
+from pipelines.readers.prose.findings import Doubt, FoundFigure
 from warehouse.catalog import Hedges
 from warehouse.figures.figure import Interval
 from warehouse.records.fields import money_unit
 from warehouse.settle.hedges import hedge_range
 
 
-def without_repeats(items: Iterable[Finding | Doubt], hedges: Hedges) -> Iterator[Finding | Doubt]:
+def without_repeats(items: Iterable[FoundFigure | Doubt], hedges: Hedges) -> Iterator[FoundFigure | Doubt]:
     items = list(items)
-    findings = [item for item in items if isinstance(item, Finding)]
+    findings = [item for item in items if isinstance(item, FoundFigure)]
     in_body = {_gist(item) for item in findings if item.standing != "headline"}
-    facts: dict[tuple[object, ...], list[Finding]] = defaultdict(list)
+    facts: dict[tuple[object, ...], list[FoundFigure]] = defaultdict(list)
     for item in findings:
         # A headline is short of words for its period and market, so the body's version of it is the one kept.
         if item.standing != "headline" or _gist(item) not in in_body:
@@ -25,15 +25,15 @@ def without_repeats(items: Iterable[Finding | Doubt], hedges: Hedges) -> Iterato
     yield from (item for item in items if isinstance(item, Doubt) and item.sentence not in read_in_full)
 
 
-def _gist(item: Finding) -> tuple[object, ...]:
+def _gist(item: FoundFigure) -> tuple[object, ...]:
     return item.key.get("subject"), item.quantity.value, item.quantity.unit
 
 
-def _fact(item: Finding) -> tuple[object, ...]:
+def _fact(item: FoundFigure) -> tuple[object, ...]:
     return tuple(value == "guidance" if name == "basis" else value for name, value in item.key.items())
 
 
-def _interval(item: Finding, hedges: Hedges) -> Interval:
+def _interval(item: FoundFigure, hedges: Hedges) -> Interval:
     value, unit, qualifier, high = item.quantity
     interval = hedge_range(hedges, qualifier, value, high, unit)
     if money := money_unit(unit):
@@ -41,7 +41,7 @@ def _interval(item: Finding, hedges: Hedges) -> Interval:
     return interval.scaled(100, -100) if unit == "multiple" else interval
 
 
-def _settled(versions: list[Finding], hedges: Hedges) -> Iterator[Finding | Doubt]:
+def _settled(versions: list[FoundFigure], hedges: Hedges) -> Iterator[FoundFigure | Doubt]:
     in_body = [item for item in versions if item.standing != "headline"] or versions
     best = min(in_body, key=lambda item: (_interval(item, hedges).width, item.standing == "table"))
     at_odds = [item for item in in_body if not _interval(item, hedges).overlaps(_interval(best, hedges))]
@@ -56,7 +56,7 @@ def _settled(versions: list[Finding], hedges: Hedges) -> Iterator[Finding | Doub
         yield from _doubts(at_odds, best, hedges)
 
 
-def _doubts(items: list[Finding], other: Finding, hedges: Hedges) -> Iterator[Doubt]:
+def _doubts(items: list[FoundFigure], other: FoundFigure, hedges: Hedges) -> Iterator[Doubt]:
     for item in items:
         if not _interval(item, hedges).overlaps(_interval(other, hedges)):
             yield Doubt(item.sentence, "the document seems to give another figure for the same thing")

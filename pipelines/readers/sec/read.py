@@ -17,7 +17,7 @@ UNKNOWN_ACCESSION = "saved-"
 
 
 @dataclass
-class Reading:
+class SecReading:
     """What one file holds."""
 
     facts: list[FiledFact] = field(default_factory=list)
@@ -25,13 +25,13 @@ class Reading:
     problems: list[str] = field(default_factory=list)
 
 
-def read_sec_file(content: bytes, document: Document, mapping: Mapping) -> Reading:
+def read_sec_file(content: bytes, document: Document, mapping: Mapping) -> SecReading:
     """Raises ValueError if the file as a whole cannot be read."""
     if document.kind == "filing_list":
-        return Reading(reports=_listed_reports(content, mapping))
+        return SecReading(reports=_listed_reports(content, mapping))
     if document.kind == "company_facts":
         company = read_company_facts(content, mapping.concepts)
-        reading = Reading(problems=company.problems)
+        reading = SecReading(problems=company.problems)
         for filing in company.filings:
             accession = str(filing.accession)
             _add_filing(reading, mapping, filing, accession, edgar.filing_index_url(filing.cik, accession))
@@ -42,13 +42,15 @@ def read_sec_file(content: bytes, document: Document, mapping: Mapping) -> Readi
     filing.form = document.meta.get("form") or filing.form
     if filed_on := document.meta.get("filed_on"):
         filing.filed_on = date.fromisoformat(filed_on)
-    reading = Reading(problems=filing.problems)
+    reading = SecReading(problems=filing.problems)
     accession = document.meta.get("accession") or UNKNOWN_ACCESSION + document.sha256[:12]
     _add_filing(reading, mapping, filing, accession, document.url)
     return reading
 
 
-def _add_filing(reading: Reading, mapping: Mapping, filing: Filing, accession: str, url: str | None) -> None:
+def _add_filing(
+    reading: SecReading, mapping: Mapping, filing: Filing, accession: str, url: str | None
+) -> None:
     try:
         reading.facts += mapping.filed_facts(filing, accession, url)
     except ValidationError as error:

@@ -2,10 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from datetime import date
 from decimal import Decimal
-from functools import cache, partial
 
 from lxml import etree
 
@@ -31,7 +29,6 @@ _COVER = (
     "dei:DocumentFiscalYearFocus",
 )
 _DOCUMENT_START = re.compile(rb"<(?:\?xml|html|(?:\w+:)?xbrl\s+xmlns)")
-_STYLE = re.compile(rb' style="[^"<]*+"(?=[ />])')
 _EXACT_DECIMALS = 9
 _LARGEST_SCALE = 18
 
@@ -63,9 +60,6 @@ def _parse(content: bytes) -> Element:
     end = content.rfind(b"</XBRL>", -500)
     parser = etree.XMLParser(resolve_entities=False, no_network=True, huge_tree=True, collect_ids=False)
     markup = content[start.start() if start else 0 : end if end > 0 else None]
-    # Half of a filing is inline CSS. If cutting it breaks the markup, that is read again whole.
-    with suppress(etree.XMLSyntaxError, ValueError):
-        return etree.fromstring(_STYLE.sub(b"", markup), parser)
     try:
         return etree.fromstring(markup, parser)
     except (etree.XMLSyntaxError, ValueError) as error:
@@ -78,30 +72,26 @@ def _text(element: Element) -> str:
     return (element.text or "") if not len(element) else "".join(map(str, element.itertext()))
 
 
-@cache
 def _day(text: str) -> date:
     return date.fromisoformat(text.strip()[:10])
-
-
-def _standard_name(prefixes: dict[str | None, str], qualified: str) -> str:
-    prefix, _, local = qualified.strip().partition(":")
-    return f"{prefixes.get(prefix, prefix)}:{local}"
 
 
 class _Document:
     def __init__(self, root: Element) -> None:
         self._root = root
-        prefixes = {
+        self._prefixes = {
             prefix: match[1] for prefix, uri in root.nsmap.items() if (match := _STANDARD.fullmatch(uri))
         }
-        # Not a method: that cycle would keep the whole tree alive while the collector is paused.
-        self._name: Callable[[str], str] = cache(partial(_standard_name, prefixes))
         self._contexts: dict[str | None, _Context] = {}
         self._units: dict[str | None, str] = {}
         self._cover: dict[str, str] = {}
         self._facts: dict[tuple[object, ...], list[Fact]] = {}
         self._problems: list[str] = []
         self._entity = ""
+
+    def _name(self, qualified: str) -> str:
+        prefix, _, local = qualified.strip().partition(":")
+        return f"{self._prefixes.get(prefix, prefix)}:{local}"
 
     def read_inline(self) -> None:
         namespace = next(
@@ -117,9 +107,8 @@ class _Document:
                 self._note_cover(self._name(element.get("name", "")), element)
             else:
                 self._read_resource(element)
-        reader = cache(number_reader)
         for element in numbers:
-            self._add(self._name(element.get("name", "")), element, lambda item: _inline_value(item, reader))
+            self._add(self._name(element.get("name", "")), element, _inline_value)
 
     def read_instance(self) -> None:
         for element in self._root.iterchildren(_CONTEXT, _UNIT):
@@ -215,8 +204,8 @@ class _Document:
             copies.append(fact)
 
 
-def _inline_value(element: Element, reader: Callable[[str | None], Callable[[str], Decimal]]) -> Decimal:
-    value = reader(element.get("format"))(_text(element))
+def _inline_value(element: Element) -> Decimal:
+    value = number_reader(element.get("format"))(_text(element))
     if scale := int(element.get("scale") or 0):
         if abs(scale) > _LARGEST_SCALE:
             raise ValueError(f"the scale {scale} is absurd")

@@ -4,19 +4,14 @@ import re
 from collections.abc import Callable
 from decimal import Decimal
 
+from pipelines.readers.words import NUMBER_WORDS
+from warehouse.records.fields import SCALES
+
 _PLAIN = re.compile(r"\d+(?:\.\d*)?|\.\d+", re.ASCII)
 _GROUPING = " \t\r\n\u00a0\u202f'’`´′"
 _DOT_DECIMAL = str.maketrans("", "", _GROUPING + ",")
 _COMMA_DECIMAL = str.maketrans(",", ".", _GROUPING + ".")
-_UNITS = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
-    "sixteen seventeen eighteen nineteen"
-)
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_WORDS = {"no": 0, "none": 0, "nil": 0, "and": 0}
-_WORDS |= {word: number for number, word in enumerate(_UNITS.split())}
-_WORDS |= {word: number * 10 for number, word in enumerate(_TENS.split(), start=2)}
-_THOUSANDS = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
+_WORDS = NUMBER_WORDS | dict.fromkeys(("zero", "no", "none", "nil", "and"), 0)
 
 
 def _plain(text: str) -> Decimal:
@@ -32,8 +27,8 @@ def _in_words(text: str) -> Decimal:
             group += _WORDS[word]
         elif word == "hundred":
             group *= 100
-        elif word in _THOUSANDS:
-            total, group = total + group * _THOUSANDS[word], 0
+        elif word in SCALES:
+            total, group = total + group * SCALES[word], 0
         else:
             raise ValueError(f"{text[:40]!r} is not a number in words")
     return Decimal(total + group)

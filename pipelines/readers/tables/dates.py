@@ -5,24 +5,10 @@ from datetime import date, timedelta
 
 from pipelines.readers.tables.cells import MonthCell, narrow
 from pipelines.readers.tables.notation import DateOrder, Notation
-from pipelines.readers.tables.periods import calendar_span, find_period, full_year
+from pipelines.readers.tables.periods import calendar_span, find_period
+from pipelines.readers.words import MONTHS, full_year, month_number
 from warehouse.records.fields import YEARS
 
-# Not `calendar.month_name`, which follows the locale.
-_MONTHS = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-]
 _TIME = re.compile(r"(?:t|,? +)\d\d?:\d\d(?::\d\d(?:\.\d+)?)? ?(?:[ap]m)? ?(?:z|utc|gmt|[+-]\d\d:?\d\d)?$")
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ")
 _YEAR_FIRST = re.compile(r"(\d{4})(?:([-/. ])(\d\d?)(?:\2(\d\d?))?|(\d\d)(\d\d))")
@@ -102,8 +88,8 @@ def _order(first: int, second: int, separator: str, notation: Notation) -> DateO
     if separator == "." and not notation.orders:
         return "day-first"
     raise ValueError(
-        f"this is ambiguous: it may be {first} {_MONTHS[second - 1].title()} or "
-        f"{_MONTHS[first - 1].title()} {second}, and "
+        f"this is ambiguous: it may be {first} {MONTHS[second - 1].title()} or "
+        f"{MONTHS[first - 1].title()} {second}, and "
         "nothing else in the file settles it. Write it as YYYY-MM-DD, "
         "or use --dates day-first or --dates month-first"
     )
@@ -112,13 +98,13 @@ def _order(first: int, second: int, separator: str, notation: Notation) -> DateO
 def _worded(text: str) -> _Parts | None:
     tokens = re.findall(r"[^\W\d]+|\d+", _ORDINAL.sub("", text))
     words, numbers = [t for t in tokens if not t.isdecimal()], [t for t in tokens if t.isdecimal()]
-    months = [number for number, name in enumerate(_MONTHS, 1) if words and name.startswith(words[0])]
-    if len(words) != 1 or len(words[0]) < 3 or not months:
+    month = month_number(words[0]) if len(words) == 1 else 0
+    if not month:
         return None
     if len(numbers) == 2:
         day, year = reversed(numbers) if len(numbers[0]) == 4 else numbers
-        return (full_year(year), months[0], int(day)) if len(year) in (2, 4) and len(day) <= 2 else None
+        return (full_year(year), month, int(day)) if len(year) in (2, 4) and len(day) <= 2 else None
     # "May-26" is how Excel prints a month; "May 26" may as well be a day.
     if len(numbers) == 1 and (len(numbers[0]) == 4 or re.search(r"[a-z] ?[-'’]\d\d$", text)):
-        return full_year(numbers[0]), months[0], None
+        return full_year(numbers[0]), month, None
     return None

@@ -1,6 +1,5 @@
-"""CSV and its relatives, in any common encoding and with any common separator."""
+"""CSV and its relatives, with any common separator."""
 
-import codecs
 import csv
 import io
 import re
@@ -20,65 +19,9 @@ from pipelines.readers.tables.headers import header_strength, long_header
 
 _SEPARATORS = ",;\t|"
 _SAMPLE_CHARACTERS = 65_536
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*[\r\n]', re.IGNORECASE)
-_CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x19]")
-# Western text has accents one or two at a time; whole words of high bytes are another script.
-_OTHER_SCRIPT = re.compile(rb"[\x80-\xff]{4}")
 _FIGURE = re.compile(r"\W{0,3}\d[\d.,]*\W?\w{0,2}")
 _WORDS_IN_A_SENTENCE = 5
-
-
-def decode(content: bytes) -> tuple[str, str | None]:
-    """The text, and a remark if the encoding had to be inferred."""
-    if encoding := _wide_encoding(content):
-        try:
-            return content.decode(encoding), None
-        except UnicodeError as error:
-            raise UnreadableError(
-                f"it begins as {encoding.upper()} text, but is damaged or cut off"
-            ) from error
-    content = content.removeprefix(codecs.BOM_UTF8)
-    try:
-        return content.decode(), None
-    except UnicodeDecodeError:
-        encoding = _legacy_encoding(content)
-    remark = f"it is not UTF-8, so it was read as {encoding}. If names look wrong, save it as CSV UTF-8."
-    return content.decode(encoding, "replace"), remark
-
-
-def _wide_encoding(content: bytes) -> str | None:
-    for mark, encoding in _BYTE_ORDER_MARKS.items():
-        if content.startswith(mark):
-            return encoding
-    head = content[:200]
-    for zeros, others, encoding in (
-        (head[1::2], head[::2], "utf-16-le"),
-        (head[::2], head[1::2], "utf-16-be"),
-    ):
-        if zeros.count(0) > len(zeros) * 0.7 and 0 not in others:
-            return encoding
-    return None
-
-
-def _legacy_encoding(content: bytes) -> str:
-    if found := _OTHER_SCRIPT.search(content):
-        from charset_normalizer import from_bytes
-
-        start = content.rfind(b"\n", 0, found.start()) + 1
-        if best := from_bytes(content[start : start + _SAMPLE_CHARACTERS]).best():
-            return best.encoding
-    return "Windows-1252"
-
-
-def is_binary(text: str) -> bool:
-    head = text[:4096]
-    return len(_CONTROL_CHARACTER.findall(head)) > max(2, len(head) // 50)
 
 
 def delimited_sheet(text: str) -> Sheet:
@@ -154,13 +97,11 @@ def _rows(text: str, separator: str) -> Iterator[NumberedRow]:
                 if row != [end]:
                     raise UnreadableError(f'row {number} opens a quotation mark (") that is never closed')
             elif any(row):
-                joined = "".join(row)
-                if joined.count("\n") and _swallows_a_row(row, separator):
+                if "\n" in "".join(row) and _swallows_a_row(row, separator):
                     raise UnreadableError(
                         f'row {number} has a stray quotation mark (") that swallows the next row'
                     )
-                is_plain = joined.isascii() and joined.isprintable()
-                yield number, list(map(str.strip if is_plain else tidy, row))
+                yield number, list(map(tidy, row))
     except csv.Error as error:
         raise UnreadableError(f"row {number + 1} cannot be split into cells ({error})") from error
 

@@ -62,7 +62,7 @@ def _currency(cell: str) -> str:
     return str(code).upper()
 
 
-class Fields:
+class ColumnParsers:
     """The parser of each column. A parser raises `ValueError` with a message for the user."""
 
     def __init__(self, names: Names, notation: Notation) -> None:

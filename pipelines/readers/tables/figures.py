@@ -15,7 +15,6 @@ from pipelines.readers.tables.periods import (
     Period,
     YearKind,
     calendar_span,
-    calendar_unknown,
     find_period,
     fiscal_span,
     parse_period,
@@ -24,7 +23,7 @@ from pipelines.readers.tables.periods import (
 from pipelines.readers.tables.units import NO_UNIT, Unit, unit_name
 from warehouse.catalog import Catalog
 from warehouse.records.entered import Record, VendorFigure
-from warehouse.records.fiscal import FiscalCalendar
+from warehouse.records.fiscal import FiscalCalendar, calendar_unknown
 from warehouse.records.periods import Span, last_day, quarter_end, quarter_of
 
 Faults = list[tuple[str | None, str]]
@@ -45,7 +44,7 @@ class _CellError(ValueError):
         self.field = field
 
 
-class Figures:
+class FigureCompleter:
     def __init__(self, catalog: Catalog, calendars: Mapping[str, FiscalCalendar], notation: Notation) -> None:
         self._catalog, self._calendars, self._notation = catalog, calendars, notation
         self._fiscal_label = lru_cache(maxsize=65_536)(self._work_out_fiscal_label)

@@ -54,13 +54,13 @@ class RefusedError(InputError):
 
 
 @dataclass
-class Findings:
+class TableFindings:
     candidates: list[Candidate] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     """What was left out or assumed, so that neither happens silently."""
     problems: list[Problem] = field(default_factory=list)
 
-    def extend(self, other: "Findings") -> None:
+    def extend(self, other: "TableFindings") -> None:
         self.candidates += other.candidates
         self.remarks += other.remarks
         self.problems += other.problems

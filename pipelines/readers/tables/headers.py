@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from pipelines.readers.tables.dates import find_date
-from pipelines.readers.tables.names import Vocabulary, key_of
+from pipelines.readers.tables.names import Spellings, key_of
 from pipelines.readers.tables.notation import Notation
 from pipelines.readers.tables.periods import find_period
 from pipelines.readers.tables.units import NO_UNIT, Unit, split_unit
@@ -76,7 +76,7 @@ _LIKELY_TYPO = 0.8
 
 
 @dataclass
-class Header:
+class LongHeader:
     model: type[Record]
     headings: Sequence[str]
     columns: dict[str, int] = field(default_factory=dict)
@@ -113,13 +113,13 @@ def missing_fields(model: type[Record], given: Container[str]) -> list[str]:
 
 
 @cache
-def column_names(model: type[Record]) -> Vocabulary:
+def column_names(model: type[Record]) -> Spellings:
     names = (*model.model_fields, *_HELPERS.get(model, ()))
-    return Vocabulary("column", {name: (name, *_OTHER_HEADINGS.get(name, ())) for name in names})
+    return Spellings("column", {name: (name, *_OTHER_HEADINGS.get(name, ())) for name in names})
 
 
-def match_columns(model: type[Record], headings: Sequence[str]) -> Header:
-    header, names = Header(model, headings), column_names(model)
+def match_columns(model: type[Record], headings: Sequence[str]) -> LongHeader:
+    header, names = LongHeader(model, headings), column_names(model)
     claims = []
     for index, heading in enumerate(headings[:_MOST_COLUMNS]):
         if heading and len(heading) <= _LONGEST_HEADING:
@@ -148,7 +148,7 @@ def misspelt_column(model: type[Record], heading: str, present: Container[str]) 
     return None
 
 
-def long_header(headings: Sequence[str], model: type[Record] | None = None) -> Header | None:
+def long_header(headings: Sequence[str], model: type[Record] | None = None) -> LongHeader | None:
     """The kind that fits best, if these are headings at all. It may still lack a required column."""
     if model:
         return match_columns(model, headings)
@@ -158,7 +158,7 @@ def long_header(headings: Sequence[str], model: type[Record] | None = None) -> H
     return best if len(best.columns) >= _FEWEST_HEADINGS else None
 
 
-def _fit(header: Header) -> tuple[int, int]:
+def _fit(header: LongHeader) -> tuple[int, int]:
     return len(header.columns) - len(header.missing), -len(header.missing)
 
 

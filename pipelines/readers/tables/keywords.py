@@ -1,11 +1,11 @@
 """The words of the columns that take one of a few: a measure, a basis, a stage."""
 
 import re
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any, Literal, NamedTuple, get_args, get_origin
 
-from pipelines.readers.tables.names import Names, Vocabulary, key_of
-from pipelines.readers.tables.numbers import HEDGE_WORDS
+from pipelines.readers.tables.names import Names, Spellings, key_of
+from pipelines.readers.tables.numbers import HEDGE_OF
 from pipelines.readers.tables.units import NO_UNIT, Unit, split_unit
 from warehouse.records.entered import Record, Signal
 from warehouse.records.fields import SIGNAL_READINGS
@@ -61,13 +61,13 @@ def _literals(annotation: Any) -> tuple[str, ...]:
 
 
 @cache
-def keywords(model: type[Record], field: str) -> Vocabulary:
+def keywords(model: type[Record], field: str) -> Spellings:
     spellings = {word: (word, *_OTHER_WORDS.get(word, ())) for word in choices(model, field)}
-    return Vocabulary(field.replace("_", " "), spellings)
+    return Spellings(field.replace("_", " "), spellings)
 
 
 def parse_qualifier(model: type[Record], text: str) -> str:
-    hedge = next((qualifier for qualifier, words in HEDGE_WORDS.items() if text.casefold() in words), None)
+    hedge = HEDGE_OF.get(text.casefold())
     return hedge or ("exact" if text == "=" else keywords(model, "qualifier").resolve(text))
 
 
@@ -110,7 +110,6 @@ class Label(NamedTuple):
     unit: Unit = NO_UNIT
 
 
-@lru_cache(maxsize=4096)
 def parse_label(names: Names, text: str) -> Label:
     metrics = names.metrics
     words, unit = split_unit(text)

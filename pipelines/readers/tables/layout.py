@@ -5,10 +5,10 @@ from collections.abc import Generator, Iterator
 from itertools import chain, islice
 
 from pipelines.readers.tables.cells import HEADER_SEARCH_ROWS, NumberedRow, Sheet
-from pipelines.readers.tables.findings import Findings, Place, Problem, quoted
-from pipelines.readers.tables.headers import Header, long_header, misspelt_column
+from pipelines.readers.tables.findings import Place, Problem, TableFindings, quoted
+from pipelines.readers.tables.headers import LongHeader, long_header, misspelt_column
 from pipelines.readers.tables.names import Names
-from pipelines.readers.tables.rows import Context, Row
+from pipelines.readers.tables.rows import Row, TableContext
 from pipelines.readers.tables.units import NO_UNIT, find_unit, unit_in_titles
 from pipelines.readers.tables.wide import WideTable
 from pipelines.readers.tables.wide_headers import WideHeader, blocks, find_wide_header
@@ -26,17 +26,19 @@ class NoTableError(Exception):
     """A sheet has no row of headings that is known. Its argument is the row that came closest."""
 
 
-class Layout:
+class SheetReader:
     """One sheet. What is wrong with its shape, or is left out, goes to `findings`."""
 
-    def __init__(self, sheet: Sheet, file: str, context: Context, names: Names, findings: Findings) -> None:
+    def __init__(
+        self, sheet: Sheet, file: str, context: TableContext, names: Names, findings: TableFindings
+    ) -> None:
         self._sheet, self._context, self._names, self._findings = sheet, context, names, findings
         self._place = Place(file, sheet.name)
 
     def rows(self) -> Iterator[Row]:
         rest = (row for row in self._sheet.rows if any(row[1]))
         top = list(islice(rest, HEADER_SEARCH_ROWS))
-        partial: list[tuple[int, Header]] = []
+        partial: list[tuple[int, LongHeader]] = []
         for index, (_, cells) in enumerate(top[:1] if self._sheet.model else top):
             if header := long_header(cells, self._sheet.model):
                 if not self._missing(header):
@@ -59,17 +61,17 @@ class Layout:
     def _at(self, number: int) -> Place:
         return Place(self._place.file, self._place.sheet, number)
 
-    def _defaults(self, header: Header) -> dict[str, str]:
+    def _defaults(self, header: LongHeader) -> dict[str, str]:
         given = {"vendor": self._context.vendor, "period": self._context.period}
         if header.model is not VendorFigure:
             return {}
         return {name: value for name, value in given.items() if value and name in header.missing}
 
-    def _missing(self, header: Header) -> list[str]:
+    def _missing(self, header: LongHeader) -> list[str]:
         return [name for name in header.missing if name not in self._defaults(header)]
 
     def _long_rows(
-        self, top: list[NumberedRow], index: int, header: Header, rest: Iterator[NumberedRow]
+        self, top: list[NumberedRow], index: int, header: LongHeader, rest: Iterator[NumberedRow]
     ) -> Iterator[Row]:
         titles = [] if "unit" in header.columns else [" ".join(cells) for _, cells in top[:index]]
         title_unit = unit_in_titles(titles)
@@ -79,7 +81,7 @@ class Layout:
                     self._at(number).says("it is above the headings, so it was not read.")
                 )
         rows = chain(top[index + 1 :], rest)
-        table: tuple[int, Header] | None = top[index][0], header
+        table: tuple[int, LongHeader] | None = top[index][0], header
         while table:
             number, header = table
             header.unit = header.unit if header.unit != NO_UNIT else title_unit
@@ -87,8 +89,8 @@ class Layout:
             table = yield from self._table(header, number, rows)
 
     def _table(
-        self, header: Header, header_number: int, rows: Iterator[NumberedRow]
-    ) -> Generator[Row, None, tuple[int, Header] | None]:
+        self, header: LongHeader, header_number: int, rows: Iterator[NumberedRow]
+    ) -> Generator[Row, None, tuple[int, LongHeader] | None]:
         """The rows under one header, up to the next header, which is returned."""
         model, width, defaults = header.model, len(header.headings), self._defaults(header)
         columns = sorted(header.columns.items(), key=lambda column: column[1])
@@ -142,7 +144,7 @@ class Layout:
         ) not in self._findings.remarks:
             self._findings.remarks.append(remark)
 
-    def _check_headings(self, header: Header, place: Place) -> None:
+    def _check_headings(self, header: LongHeader, place: Place) -> None:
         problems = self._findings.problems
         kind = header.model.kind.replace("_", " ")
         problems += [

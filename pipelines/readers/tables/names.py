@@ -28,7 +28,7 @@ def key_of(text: str) -> str:
     return name_key(unicodedata.normalize("NFKC", text))
 
 
-class Vocabulary:
+class Spellings:
     """The valid names of one thing, each with the other ways to write it."""
 
     def __init__(self, noun: str, spellings: Mapping[str, Iterable[str]], advice: str = "") -> None:
@@ -63,7 +63,7 @@ class Vocabulary:
             raise ValueError(self.complaint(text))
 
 
-class Companies(Vocabulary):
+class Companies(Spellings):
     """Also reads `Arista Networks, Inc.`, `NASDAQ: NVDA` and `NVIDIA (NVDA)`."""
 
     def find(self, text: str) -> str | None:
@@ -95,35 +95,35 @@ class Names:
         self._catalog = catalog
 
     @cached_property
-    def vendors(self) -> Vocabulary:
+    def vendors(self) -> Spellings:
         advice = "`fabricscope vendor list` shows those tracked, and `fabricscope vendor add` tracks another."
         return Companies("vendor", _spellings(self._catalog.vendors), advice)
 
     @cached_property
-    def metrics(self) -> Vocabulary:
-        return Vocabulary("metric", _spellings(self._catalog.metrics), _extend("metrics"))
+    def metrics(self) -> Spellings:
+        return Spellings("metric", _spellings(self._catalog.metrics), _extend("metrics"))
 
     @cached_property
-    def markets(self) -> Vocabulary:
-        return Vocabulary("market", _spellings(self._catalog.markets), _extend("markets"))
+    def markets(self) -> Spellings:
+        return Spellings("market", _spellings(self._catalog.markets), _extend("markets"))
 
     @cached_property
-    def fabrics(self) -> Vocabulary:
-        return Vocabulary("fabric", _spellings(self._catalog.fabrics))
+    def fabrics(self) -> Spellings:
+        return Spellings("fabric", _spellings(self._catalog.fabrics))
 
     @cached_property
-    def publishers(self) -> Vocabulary:
+    def publishers(self) -> Spellings:
         """Research firms, and vendors speaking for themselves."""
         spellings = _spellings(self._catalog.publishers, self._catalog.vendors)
         return Companies("publisher", spellings, _extend("publishers"))
 
     @cached_property
-    def suppliers(self) -> Vocabulary:
+    def suppliers(self) -> Spellings:
         spellings = _spellings(self._catalog.vendors, self._catalog.groups)
         return Companies("vendor or group", spellings, _extend("groups"))
 
     @cached_property
-    def subjects(self) -> Vocabulary:
+    def subjects(self) -> Spellings:
         catalog = self._catalog
         plain: dict[str, list[str]] = {slug: [slug] for slug in PLAIN_SUBJECTS}
         plain["total"] += ["all", "market", "total market", "whole market"]
@@ -167,7 +167,7 @@ class Names:
         return self.vendors.labels[slug] if slug else text
 
 
-def _known_or_new(vocabulary: Vocabulary, text: str) -> str:
+def _known_or_new(vocabulary: Spellings, text: str) -> str:
     if slug := vocabulary.find(text):
         return slug
     vocabulary.refuse_typo(text)
@@ -185,7 +185,7 @@ def resolve_publisher(catalog: Catalog, text: str) -> str:
     return _option(Companies("research firm", _spellings(catalog.publishers), _extend("publishers")), text)
 
 
-def _option(vocabulary: Vocabulary, text: str) -> str:
+def _option(vocabulary: Spellings, text: str) -> str:
     try:
         return vocabulary.resolve(text)
     except ValueError as error:

@@ -7,31 +7,21 @@ from typing import NamedTuple
 from pipelines.readers.tables.cells import NumberCell, narrow
 from pipelines.readers.tables.notation import DecimalMark, Notation
 from pipelines.readers.tables.units import NO_UNIT, Unit, find_unit
+from pipelines.readers.words import HEDGES, any_of
 from warehouse.records.fields import Qualifier
 
-HEDGE_WORDS: dict[Qualifier, tuple[str, ...]] = {
-    "more_than": ("more than", "greater than", "at least", "over", "above", ">=", ">", "≥"),
-    "less_than": ("less than", "at most", "up to", "under", "below", "<=", "<", "≤"),
-    "about": (
-        "about",
-        "approximately",
-        "approx.",
-        "approx",
-        "around",
-        "roughly",
-        "circa",
-        "ca.",
-        "c.",
-        "~",
-        "≈",
-    ),
-    "nearly": ("nearly", "almost", "close to"),
+# In a sentence these mean other things too: "went up to $5B".
+_IN_CELLS_ONLY = {
+    "more_than": (">=", "≥"),
+    "less_than": ("up to", "<=", "≤"),
+    "about": ("approx.", "ca.", "c.", "≈"),
 }
-_HEDGE_OF = {word: qualifier for qualifier, words in HEDGE_WORDS.items() for word in words}
-_HEDGE = re.compile(f"({'|'.join(map(re.escape, sorted(_HEDGE_OF, key=len, reverse=True)))})\\s*")
+HEDGE_OF = {
+    word: hedge for hedge, words in HEDGES.items() for word in (*words, *_IN_CELLS_ONLY.get(hedge, ()))
+}
+_HEDGE = re.compile(rf"({any_of(HEDGE_OF)})\s*")
 _DIGITS = r"(?:[0-9]|[.,](?=[0-9]))(?:[0-9]|[.,'’ ](?=[0-9]))*"
 _NUMBER = re.compile(rf"([^0-9]*?)({_DIGITS})(e[+-]?[0-9]{{1,3}})?([^0-9]*)")
-_PLAIN = re.compile(r"-?[0-9]{1,15}(?:\.(?:[0-9]{1,2}|[0-9]{4,12}))?")
 _RANGE = re.compile(r"(?:between |from )?(.*?[0-9][^0-9]*?)\s*(?: to | and |-|\.\.)\s*([^0-9]*[0-9].*)")
 _EITHER_WAY = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}([.,'’ ])[0-9]{3}(?:\1[0-9]{3})*")
@@ -53,10 +43,6 @@ def parse_amount(cell: str, notation: Notation, *, whole: bool = False) -> Amoun
     """`whole` is for counts and prices, where three digits after a mark can only be thousands."""
     if type(cell) is NumberCell:
         notation, whole = Notation(stated_mark="point"), False
-    if _PLAIN.fullmatch(cell):
-        if "." in cell:
-            notation.marks.add("point")
-        return Amount(Decimal(cell))
     if len(cell) > _LONGEST_NUMBER:
         raise ValueError(_NOT_A_NUMBER)
     text = narrow(cell).casefold().translate(_DASHES).removeprefix("'").strip()
@@ -92,7 +78,7 @@ def _single(text: str, notation: Notation, whole: bool) -> Amount:
 
 def _hedge(before: str, after: str) -> tuple[Qualifier | None, str, str]:
     if hedge := _HEDGE.search(before):
-        return _HEDGE_OF[hedge[1]], before[: hedge.start()] + before[hedge.end() :], after
+        return HEDGE_OF[hedge[1]], before[: hedge.start()] + before[hedge.end() :], after
     if "+" in after:
         return "more_than", before, after.replace("+", " ", 1)
     return None, before, after

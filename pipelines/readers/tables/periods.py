@@ -6,26 +6,22 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from pipelines.readers.tables.cells import narrow
+from pipelines.readers.words import HALF_WORDS, ORDINALS, QUARTER_WORDS, any_of, full_year
 from warehouse.records.fields import YEARS
 from warehouse.records.fiscal import FiscalCalendar
 from warehouse.records.periods import Span, quarter_label
 
 YearKind = Literal["FY", "CY"]
 
-# A 52-week year ends up to a week from a month's end, and analysts write the month's end.
-_END_SLACK_DAYS = 20
 _LONGEST_PERIOD = 80
 _WORDS = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
         (r"\.0+$", ""),
         (r"\b(of|the|full|year|yr)\b", " "),
-        (r"\b(first|1st)\b", "1"),
-        (r"\b(second|2nd)\b", "2"),
-        (r"\b(third|3rd)\b", "3"),
-        (r"\b(fourth|4th)\b", "4"),
-        (r"[\s-]*\b(quarter|qtr)\b", "q"),
-        (r"[\s-]*\bhalf\b", "h"),
+        *((rf"\b{any_of(ORDINALS[number])}\b", str(number)) for number in range(1, 5)),
+        (rf"[\s-]*\b{any_of(QUARTER_WORDS)}\b", "q"),
+        (rf"[\s-]*\b{any_of(HALF_WORDS)}\b", "h"),
     )
 ]
 _FISCAL = re.compile(r"fiscal|fy|f(?=\s*[\dqh])")
@@ -47,11 +43,6 @@ class Period(NamedTuple):
     """None where the text does not say which year it counts in."""
     is_estimate: bool = False
     """Marked `E`, as an analyst marks a forecast."""
-
-
-def full_year(digits: str) -> int:
-    """Two digits are the year between 1990 and 2089."""
-    return int(digits) if len(digits) > 2 else YEARS[0] + (int(digits) - YEARS[0]) % 100
 
 
 @lru_cache(maxsize=4096)
@@ -132,11 +123,10 @@ def fiscal_span(period: Period, calendar: FiscalCalendar, vendor_name: str, end:
 def span_ending(end: date, calendar: FiscalCalendar, vendor_name: str) -> Span:
     """The fiscal quarter that ends on or near a day."""
     quarter = calendar.quarter_ending(end)
-    expected = calendar.expected_end(quarter)
-    if abs((end - expected).days) > _END_SLACK_DAYS:
+    if not calendar.ends_a_quarter(end):
         raise ValueError(
             f"no quarter of {vendor_name} ends then; the nearest, FY{quarter_label(quarter)}, "
-            f"ends on {expected}"
+            f"ends on {calendar.expected_end(quarter)}"
         )
     return Span.single(quarter)
 
@@ -145,10 +135,3 @@ def calendar_span(period: Period) -> Span:
     if period.year_kind == "FY":
         raise ValueError("this takes a calendar period, not a fiscal one; write it as 2026Q2 or 2026")
     return period.span
-
-
-def calendar_unknown(vendor_name: str) -> str:
-    return (
-        f"{vendor_name}'s fiscal calendar is not known yet. Refresh or ingest one of its filings first, "
-        "or give it a `calendar` in your catalog"
-    )

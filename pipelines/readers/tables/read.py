@@ -1,20 +1,24 @@
 """A file's bytes to records, with every problem that it has."""
 
+import re
 from collections.abc import Iterator
 from pathlib import PurePath
 
+from pipelines.readers.encoding import WESTERN, decode
 from pipelines.readers.errors import UnreadableError
 from pipelines.readers.tables.cells import MOST_ROWS, TOO_MANY_ROWS, Sheet
-from pipelines.readers.tables.delimited import decode, delimited_sheet, is_binary, looks_tabular
-from pipelines.readers.tables.findings import MOST_PROBLEMS, Candidate, Findings, Place, Problem, quoted
+from pipelines.readers.tables.delimited import delimited_sheet, looks_tabular
+from pipelines.readers.tables.findings import MOST_PROBLEMS, Candidate, Place, Problem, TableFindings, quoted
 from pipelines.readers.tables.json_rows import json_sheets, looks_like_json
-from pipelines.readers.tables.layout import Layout, NoTableError
+from pipelines.readers.tables.layout import NoTableError, SheetReader
 from pipelines.readers.tables.notation import UndecidedError
-from pipelines.readers.tables.rows import Context, Row, RowReader
+from pipelines.readers.tables.rows import Row, RowReader, TableContext
 from pipelines.readers.tables.workbook import is_zip, workbook_sheets
 
 _TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".json", ".jsonl", ".ndjson", ".xlsx", ".xlsm", ".xls")
 _OLD_OFFICE_FILE = b"\xd0\xcf\x11\xe0"
+_CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x19]")
+_NOT_UNICODE = "it is not UTF-8, so it was read as Windows-1252. If names look wrong, save it as CSV UTF-8."
 
 
 def is_table(content: bytes, name: str) -> bool:
@@ -26,15 +30,15 @@ def is_table(content: bytes, name: str) -> bool:
     ):
         return True
     try:
-        text, _ = decode(content)
+        text = decode(content)[0]
     except UnreadableError:
         return True
     return looks_like_json(text) or looks_tabular(text)
 
 
-def read_tables(content: bytes, name: str, context: Context) -> Findings:
+def read_tables(content: bytes, name: str, context: TableContext) -> TableFindings:
     """Never raises for what is in the file: that is in the findings' problems."""
-    findings, reader = Findings(), RowReader(context)
+    findings, reader = TableFindings(), RowReader(context)
     try:
         _read_rows(_rows(_sheets(content, name, findings), name, context, reader, findings), reader, findings)
     except UnreadableError as error:
@@ -48,31 +52,31 @@ def read_tables(content: bytes, name: str, context: Context) -> Findings:
     return findings
 
 
-def _sheets(content: bytes, name: str, findings: Findings) -> list[Sheet]:
+def _sheets(content: bytes, name: str, findings: TableFindings) -> list[Sheet]:
     if is_zip(content):
         return workbook_sheets(content)
     if content.startswith(_OLD_OFFICE_FILE):
         raise UnreadableError(
             "it is an old .xls workbook, or has a password. Save it as xlsx with none, or as CSV"
         )
-    text, remark = decode(content)
-    if is_binary(text):
+    text, encoding = decode(content)
+    if len(_CONTROL_CHARACTER.findall(text[:4096])) > max(2, len(text[:4096]) // 50):
         raise UnreadableError("it is neither text nor an xlsx workbook")
     if not text.strip():
         raise UnreadableError("it is empty")
-    if remark:
-        findings.remarks.append(Place(name).says(remark))
+    if encoding in WESTERN:
+        findings.remarks.append(Place(name).says(_NOT_UNICODE))
     return json_sheets(text) if looks_like_json(text) else [delimited_sheet(text)]
 
 
 def _rows(
-    sheets: list[Sheet], name: str, context: Context, reader: RowReader, findings: Findings
+    sheets: list[Sheet], name: str, context: TableContext, reader: RowReader, findings: TableFindings
 ) -> Iterator[Row]:
     tableless: dict[Place, list[str]] = {}
     for sheet in sheets:
         reader.notation.hints_at_comma |= sheet.semicolons
         try:
-            yield from Layout(sheet, name, context, reader.names, findings).rows()
+            yield from SheetReader(sheet, name, context, reader.names, findings).rows()
         except NoTableError as error:
             tableless[Place(name, sheet.name)] = [cell for cell in error.args[0] if cell]
     for place, widest in tableless.items():
@@ -93,7 +97,7 @@ def _no_table(widest: list[str]) -> str:
     )
 
 
-def _read_rows(rows: Iterator[Row], reader: RowReader, findings: Findings) -> None:
+def _read_rows(rows: Iterator[Row], reader: RowReader, findings: TableFindings) -> None:
     """A row with a number or date that can be read two ways waits until the whole file has been seen."""
     read: list[Row | Candidate] = []
     distinct: set[Problem] = set()

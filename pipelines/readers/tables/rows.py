@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from pydantic import ValidationError
 
 from pipelines.readers.tables.cells import is_blank
-from pipelines.readers.tables.fields import Fields, Parser, spreadsheet_fault, text
-from pipelines.readers.tables.figures import Faults, Figures
+from pipelines.readers.tables.fields import ColumnParsers, Parser, spreadsheet_fault, text
+from pipelines.readers.tables.figures import Faults, FigureCompleter
 from pipelines.readers.tables.findings import Candidate, Place, Problem
 from pipelines.readers.tables.headers import missing_fields
 from pipelines.readers.tables.names import Names
@@ -24,7 +24,7 @@ _UNSEEN = object()
 
 
 @dataclass(frozen=True)
-class Context:
+class TableContext:
     """What a table is read against."""
 
     catalog: Catalog
@@ -59,12 +59,12 @@ class _Column:
 
 
 class RowReader:
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: TableContext) -> None:
         self.notation = Notation(context.decimal_mark, context.date_order)
         self.names = Names(context.catalog)
         self._today = context.today
-        self._fields = Fields(self.names, self.notation)
-        self._figures = Figures(context.catalog, context.calendars, self.notation)
+        self._fields = ColumnParsers(self.names, self.notation)
+        self._figures = FigureCompleter(context.catalog, context.calendars, self.notation)
         self._columns: dict[type[Record], dict[str, _Column]] = {}
 
     def read(self, row: Row) -> Candidate | list[Problem]:

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
 from typing import NamedTuple
 
 from pipelines.readers.tables.cells import narrow
+from pipelines.readers.words import CURRENCY_OF, SCALE_OF
 
 CURRENCIES = frozenset(
     "usd eur gbp jpy cny twd hkd krw inr sgd myr thb vnd idr php aud nzd cad mxn brl "  # noqa: SIM905
@@ -14,33 +14,18 @@ CURRENCIES = frozenset(
 _SIGNS = {"$": ("usd", "twd", "hkd", "cad", "aud", "sgd", "nzd", "mxn"), "¥": ("cny", "jpy")}
 """The signs that several currencies share."""
 _BASES = {
-    "usd": ("us$", "$us", "dollar", "dollars"),
-    "twd": ("nt$", "ntd"),
-    "hkd": ("hk$",),
-    "cad": ("c$", "ca$"),
-    "aud": ("a$", "au$"),
-    "sgd": ("s$",),
-    "cny": ("rmb", "yuan", "cn¥"),
+    "usd": ("dollar", "dollars"),
+    "cny": ("yuan",),
     "jpy": ("yen",),
-    "eur": ("€", "euro", "euros"),
-    "gbp": ("£",),
-    "krw": ("₩",),
-    "inr": ("₹",),
+    "eur": ("euro", "euros"),
     "percent": ("%", "pct", "percentage"),
     "multiple": ("x", "×", "times", "fold"),
     "rank": ("#", "no", "st", "nd", "rd", "th"),
     "ports": ("port",),
 }
-_SCALES = {
-    "thousand": ("k", "thousands", "000s"),
-    "million": ("m", "mm", "mn", "mln", "mio", "mil", "millions"),
-    "billion": ("b", "bn", "bln", "bil", "mrd", "billions"),
-    "trillion": ("t", "tn", "trn", "trillions"),
-}
-_BASE_OF = {name: name for name in (*CURRENCIES, *_SIGNS)} | {
-    word: base for base, words in _BASES.items() for word in (base, *words)
-}
-_SCALE_OF = {word: scale for scale, words in _SCALES.items() for word in (scale, *words)}
+_BASE_OF = CURRENCY_OF | {name: name for name in (*CURRENCIES, *_SIGNS)}
+_BASE_OF |= {word: base for base, words in _BASES.items() for word in (base, *words)}
+_SCALE_OF = SCALE_OF | {f"{scale}s": scale for scale in SCALE_OF.values()} | {"000s": "thousand"}
 _FILLERS = ("in", "of", "us", "u", "s")
 _WORD = re.compile(r"(?:us|nt|hk|ca|au|\b[cas])\$|\$us\b|cn¥|[a-z]+|000s?|[^\s_.,'’()\[\]-]")
 _LONGEST_UNIT = 40
@@ -77,7 +62,6 @@ class Unit(NamedTuple):
 NO_UNIT = Unit()
 
 
-@lru_cache(maxsize=4096)
 def find_unit(text: str) -> Unit | None:
     """None if any of the text is not part of a unit. Empty text is `NO_UNIT`."""
     if len(text) > _LONGEST_UNIT:
@@ -134,7 +118,6 @@ def _unit_in_title(title: str) -> Unit:
     return NO_UNIT
 
 
-@lru_cache(maxsize=256)
 def unit_name(unit: Unit, own_currency: str) -> str:
     """The record's unit. `own_currency`, what the vendor reports in, settles a shared sign."""
     base, own = unit.base, own_currency.lower()

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 
 from pipelines.readers.tables.cells import is_blank
-from pipelines.readers.tables.findings import Findings, Place, Problem, quoted
+from pipelines.readers.tables.findings import Place, Problem, TableFindings, quoted
 from pipelines.readers.tables.headers import column_names, misspelt_column
 from pipelines.readers.tables.keywords import parse_label
 from pipelines.readers.tables.names import Names
 from pipelines.readers.tables.periods import find_period
 from pipelines.readers.tables.rows import Row
 from pipelines.readers.tables.units import NO_UNIT, find_unit, unit_in_titles
-from pipelines.readers.tables.wide_headers import Block
+from pipelines.readers.tables.wide_headers import WideBlock
 from warehouse.figures.wording import listed
 from warehouse.records.entered import VendorFigure
 
@@ -34,7 +34,7 @@ _WHOSE = "say whose figures these are: add a vendor column, name one vendor in t
 
 class WideTable:
     def __init__(
-        self, block: Block, place: Place, vendor: str | None, names: Names, findings: Findings
+        self, block: WideBlock, place: Place, vendor: str | None, names: Names, findings: TableFindings
     ) -> None:
         """`vendor` is for a table that does not say whose it is."""
         self._header, self._place, self._names, self._findings = block.header, place, names, findings

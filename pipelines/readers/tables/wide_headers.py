@@ -30,7 +30,7 @@ class WideHeader:
     """By position."""
 
 
-class Block(NamedTuple):
+class WideBlock(NamedTuple):
     header: WideHeader
     titles: list[NumberedRow]
     body: list[NumberedRow]
@@ -62,7 +62,7 @@ def find_wide_header(rows: Sequence[NumberedRow], index: int, names: Names) -> W
     return WideHeader(number, model, cells, columns, periods)
 
 
-def blocks(rows: list[NumberedRow], index: int, header: WideHeader, names: Names) -> Iterator[Block]:
+def blocks(rows: list[NumberedRow], index: int, header: WideHeader, names: Names) -> Iterator[WideBlock]:
     """The table under this header, and each that follows with periods of its own."""
     titles = rows[:index]
     for at in range(index + 1, len(rows)):
@@ -70,9 +70,9 @@ def blocks(rows: list[NumberedRow], index: int, header: WideHeader, names: Names
             start = at
             while start > index + 1 and _is_title(rows[start - 1][1], rows[at][1], names):
                 start -= 1
-            yield Block(header, titles, rows[index + 1 : start])
+            yield WideBlock(header, titles, rows[index + 1 : start])
             header, titles, index = following, rows[start:at] or titles, at
-    yield Block(header, titles, rows[index + 1 :])
+    yield WideBlock(header, titles, rows[index + 1 :])
 
 
 def _has_own_periods(cells: list[str], names: Names) -> bool:

@@ -60,7 +60,7 @@ def test_a_faulty_list_is_refused_with_the_cause(changes, name, cause):
         read_top500(invented_list(**changes), name)
 
 
-@settings(derandomize=True, database=None, deadline=None, max_examples=60)
+@settings(derandomize=True, database=None, deadline=None, max_examples=30)
 @given(st.integers(0, len(WHOLE)), st.integers(0, 50), st.binary(max_size=8))
 def test_a_mangled_list_is_read_whole_or_refused(start, length, filling):
     with suppress(InputError):

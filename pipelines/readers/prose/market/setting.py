@@ -7,7 +7,7 @@ from datetime import date
 from pipelines.readers.documents.article import Article
 from pipelines.readers.documents.dates import without_dateline
 from pipelines.readers.documents.sentences import LONGEST
-from pipelines.readers.prose.market.topics import MARKET, SEGMENT, WHOLE, Scopes, Thread, Topic, scopes_of
+from pipelines.readers.prose.market.topics import MARKET, SEGMENT, WHOLE, Scopes, Topic, TopicTrail, scopes_of
 from pipelines.readers.prose.syntax.claims import Claim
 from pipelines.readers.prose.syntax.lexer import tokenise
 from pipelines.readers.prose.syntax.times import Clock
@@ -25,7 +25,7 @@ _HEAD_PARTS = 3
 
 
 @dataclass(frozen=True)
-class Setting:
+class MarketSetting:
     clock: Clock
     period: Span | None
     """That of a statement which names none."""
@@ -35,7 +35,7 @@ class Setting:
     known_scopes: Scopes
 
     def locate(
-        self, claim: Claim, topic: Topic, thread: Thread, segment: Scopes, sentence: Scopes
+        self, claim: Claim, topic: Topic, thread: TopicTrail, segment: Scopes, sentence: Scopes
     ) -> tuple[str, Topic]:
         """The claim's market, and its topic as that market sees it. `segment` is the last one named."""
         # The words after a share come first: a vendor's data center sales have a share of the whole market.
@@ -102,7 +102,7 @@ def _is_within_ethernet(topic: Topic, own: list[Scopes], layers: list[Scopes]) -
 
 def read_setting(
     article: Article, rules: dict[str, MarketRule], lexicon: Lexicon, period: Span | None
-) -> Setting:
+) -> MarketSetting:
     report = next((match[0] for block in article.body if (match := _REPORT_NAME.search(block.text))), "")
     texts = [report, article.title, *(without_dateline(block.text) for block in article.body)]
     parts: list[Tokens] = [tokenise(text[:LONGEST], lexicon) for text in texts]
@@ -112,7 +112,7 @@ def read_setting(
     year = article.published.year if article.published else now and (now + 1) // 4
     spans = (when for tokens in parts for token in tokens for when in token.times if when.kind == "years")
     horizon = next((Span(when.first * 4, when.last * 4 + 3) for when in spans), None)
-    return Setting(
+    return MarketSetting(
         Clock(now, year, FiscalCalendar(), article.published, horizon),
         period,
         {slug: rule for slug, rule in rules.items() if finder(rule.about).search(head)},

@@ -7,9 +7,17 @@ from decimal import Decimal
 
 from pipelines.readers.documents.article import Article
 from pipelines.readers.documents.sentences import LONGEST, statements
-from pipelines.readers.prose.findings import NO_NUMBER, Doubt, Finding, as_found_in
-from pipelines.readers.prose.market.setting import Setting, read_setting
-from pipelines.readers.prose.market.topics import OUTSIDE, UNKNOWN, Scopes, Thread, Topic, nouns_of, scopes_of
+from pipelines.readers.prose.findings import NO_NUMBER, Doubt, FoundFigure, as_found_in
+from pipelines.readers.prose.market.setting import MarketSetting, read_setting
+from pipelines.readers.prose.market.topics import (
+    OUTSIDE,
+    UNKNOWN,
+    Scopes,
+    Topic,
+    TopicTrail,
+    nouns_of,
+    scopes_of,
+)
 from pipelines.readers.prose.syntax.attachment import find_claims
 from pipelines.readers.prose.syntax.claims import Claim
 from pipelines.readers.prose.syntax.clauses import Clause, is_narrowed, split_clauses
@@ -25,7 +33,7 @@ from pipelines.readers.prose.syntax.tokens import (
     has,
     values_of,
 )
-from pipelines.readers.prose.syntax.vocabulary import Vocabulary, market_lexicon
+from pipelines.readers.prose.syntax.vocabulary import ProseWords, market_lexicon
 from warehouse.catalog import Catalog
 from warehouse.records.periods import Span
 
@@ -35,12 +43,12 @@ _SHARES = {"revenue": "share", "ports": "port_share"}
 
 
 def read_market(
-    article: Article, publisher: str, catalog: Catalog, vocabulary: Vocabulary, period: Span | None
-) -> Iterator[Finding | Doubt]:
+    article: Article, publisher: str, catalog: Catalog, vocabulary: ProseWords, period: Span | None
+) -> Iterator[FoundFigure | Doubt]:
     lexicon = market_lexicon(catalog, vocabulary)
     own = [slug for slug, market in catalog.markets.items() if market.publisher == publisher]
     rules = {slug: rule for slug, rule in vocabulary.markets.items() if slug in own}
-    reader = _Reader(setting := read_setting(article, rules, lexicon, period))
+    reader = _MarketReader(setting := read_setting(article, rules, lexicon, period))
     for block in article.passages if setting.rules else ():
         reader.start_block(tokenise(block.text[:LONGEST], lexicon) if block.kind == "heading" else None)
         for sentence in statements(block.text):
@@ -49,8 +57,8 @@ def read_market(
             )
 
 
-class _Reader:
-    def __init__(self, setting: Setting) -> None:
+class _MarketReader:
+    def __init__(self, setting: MarketSetting) -> None:
         self._setting = setting
         self._section: Topic | None = None
         self._segment: Scopes = frozenset()
@@ -61,12 +69,12 @@ class _Reader:
             # Under a heading that is just a vendor's name, "revenue" is that vendor's.
             is_name = [token.kind for token in heading if token.kind != "filler"] == ["name"]
             self._section = Topic("name", tuple(values_of(heading, "name"))) if is_name else None
-        self._thread = Thread(self._section or UNKNOWN, self._section)
+        self._thread = TopicTrail(self._section or UNKNOWN, self._section)
         self._previous: Claim | None = None
         self._carried: tuple[When, ...] = ()
         self._last_rank = 0
 
-    def read(self, sentence: str, tokens: Tokens) -> Iterator[Finding | Doubt]:
+    def read(self, sentence: str, tokens: Tokens) -> Iterator[FoundFigure | Doubt]:
         clauses = split_clauses(tokens)
         opening = clauses[0].subject if clauses else ()
         claims = [self._in_context(claim, opening) for claim in find_claims(clauses, self._previous)]
@@ -106,7 +114,9 @@ class _Reader:
         ) and claim.forward == previous.forward
         return replace(claim, times=(previous.times if goes_on else ()) or self._carried)
 
-    def _findings(self, claim: Claim, topic: Topic, sentence: str, clauses: list[Clause]) -> list[Finding]:
+    def _findings(
+        self, claim: Claim, topic: Topic, sentence: str, clauses: list[Clause]
+    ) -> list[FoundFigure]:
         setting, tokens = self._setting, [token for clause in clauses for token in clause.tokens]
         is_outside = (
             topic == OUTSIDE or has(claim.tokens, "outside") or has(claim.tokens, "flag", "supposing")
@@ -127,7 +137,7 @@ class _Reader:
             raise UnclearError("it does not say which period the earlier figure is for")
         subjects = self._ranks(claim, topic, tokens) if claim.role == "rank" else _subjects(claim, topic)
         return [
-            Finding(
+            FoundFigure(
                 {"market": market, "subject": subject, **self._when(measure, claim, period)},
                 quantity,
                 sentence,

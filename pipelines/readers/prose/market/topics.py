@@ -45,7 +45,7 @@ def nouns_of(tokens: Tokens) -> frozenset[str]:
 
 
 @dataclass
-class _Sentence:
+class _SentenceTopics:
     scopes: list[Scopes] = field(default_factory=list)
     names: list[str] = field(default_factory=list)
     frame: Topic | None = None
@@ -56,19 +56,19 @@ class _Sentence:
 
 
 @dataclass
-class Thread:
+class TopicTrail:
     topic: Topic = UNKNOWN
     owner: Topic | None = None
     """The vendor that the paragraph opened with, whose bare "revenue" later sentences go on about."""
-    now: _Sentence = field(default_factory=_Sentence)
-    earlier: list[_Sentence] = field(default_factory=list)
+    now: _SentenceTopics = field(default_factory=_SentenceTopics)
+    earlier: list[_SentenceTopics] = field(default_factory=list)
     _spoken_of: Topic | None = None
 
     def start_sentence(self) -> None:
         # A subject whose verb never came was only an aside.
         self.topic = self._spoken_of if self.now.awaits_verb and self._spoken_of else self.topic
         self.earlier.append(self.now)
-        self.now = _Sentence()
+        self.now = _SentenceTopics()
 
     def follow(self, clause: Clause) -> Topic:
         """The topic of this clause."""

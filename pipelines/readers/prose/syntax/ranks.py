@@ -3,8 +3,8 @@
 from dataclasses import replace
 from decimal import Decimal
 
-from pipelines.readers.prose.syntax.scanner import NUMBER_WORDS
 from pipelines.readers.prose.syntax.tokens import Quantity, Token, Tokens, When, at, beside, seek
+from pipelines.readers.words import NUMBER_WORDS
 
 NEXT = "next"
 """The value of a rank token that means "one below the last"."""

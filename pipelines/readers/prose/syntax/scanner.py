@@ -5,25 +5,27 @@ from collections.abc import Iterator
 from decimal import Decimal
 from itertools import groupby
 
-from pipelines.readers.documents.dates import DATE, MONTH, month_number, parse_date
+from pipelines.readers.documents.dates import DATE, parse_date
 from pipelines.readers.prose.syntax.tokens import Quantity, Token, When
 from pipelines.readers.prose.syntax.vocabulary import WORD, Lexicon
+from pipelines.readers.words import (
+    CURRENCY_OF,
+    MONTH,
+    NUMBER_WORDS,
+    SCALE_OF,
+    any_of,
+    full_year,
+    month_number,
+)
 
-_ONES = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
-seventeen eighteen nineteen"""
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-NUMBER_WORDS = {word: number for number, word in enumerate(_ONES.split(), 1)} | {
-    word: 10 * number for number, word in enumerate(_TENS.split(), 2)
-}
-_SCALES = {"k": "thousand", "m": "million", "b": "billion", "t": "trillion"}
-_CURRENCIES = {"$": "usd", "us$": "usd", "€": "eur", "£": "gbp", "nt$": "twd", "c$": "cad", "rmb": "cny"}
+# Not every code: "try 5" is no sum of money.
+_CURRENCIES = CURRENCY_OF | {"$": "usd"} | {code: code for code in ("usd", "eur", "twd", "cny")}
 _SLOWEST_TRACKED_GBPS = 800
 _NOT_ADVERBS = ("supply", "assembly", "family", "italy", "monthly", "weekly", "daily")
 
 _SPELT = "|".join(NUMBER_WORDS)
 _NUMBER = r"\d{1,3}(?:,\d{3}){1,5}(?:\.\d{1,6})?|\d{1,15}(?:\.\d{1,6})?"
-_SCALE = r"thousand|million|billion|trillion|bn|mn|mm|[kmbt]"
-_CURRENCY = r"(?:us|nt|c)?\$|€|£|\b(?:usd|eur|twd|cny|rmb)"
+_SCALE, _CURRENCY = any_of(SCALE_OF), any_of(_CURRENCIES)
 _RESPELLINGS = [
     (re.compile(pattern, re.IGNORECASE), replacement)
     for pattern, replacement in (
@@ -31,7 +33,7 @@ _RESPELLINGS = [
         (r"\b([12])h(?=\b|\d|fy)", r"H\1 "),
         (r"\b(fy ?\d{2,4}|20\d\d)-?([qh][1-4])\b", r"\2 \1"),
         (r"\b([qh][1-4])(?=\d\d|fy|cy)", r"\1 "),
-        (r"\b([qh][1-4]) *['/-]? *(\d\d)\b(?![.,]\d|\s*(?:%|percent|x\b))", r"\1 20\2"),
+        (r"\b([qh][1-4]) *['/-]? *(\d\d)\b(?![.,]\d|\s*(?:%|percent|x\b))", r"\1 Yr_\2"),
         (r"(?:\bno\. ?|#|\bnumber[ -])(\d|one|two|three|four|five)\b", r" No_\1"),
         (r"\+ ?/ ?[-–−]", "±"),
         (r"\b(double|triple|single)[ -]digits?\b", r"\1digit"),
@@ -44,8 +46,9 @@ _SPELT_NUMBER = re.compile(
 )
 _ATOM = re.compile(
     rf"""(?P<date>{DATE})
-    |(?P<month>(?-i:(?=[A-Z]))(?!may\b(?!\ \d))(?:{MONTH})(?!\w))
+    |(?P<month>(?-i:(?=[A-Z]))(?!may\b(?!\ \d)){MONTH}(?!\w))
     |No_(?P<rank>\w+)
+    |Yr_(?P<short_year>\d\d)
     |(?P<currency>{_CURRENCY})\ ?(?P<money>{_NUMBER})(?:[ -]?(?P<scale>{_SCALE})\b)?
     |(?P<dollars>{_NUMBER})\ (?P<dollar_scale>[mb]illion)\ (?:US\ )?dollars
     |(?P<speed>(?:\d{{1,4}}(?:g|gbe)?/){{0,4}}(?:{_NUMBER}))
@@ -58,7 +61,7 @@ _ATOM = re.compile(
         |(?!\w))
     |\b(?P<naming>fiscal|fy|calendar|cy)(?:[ -]year)?[ -]?'?(?P<named_year>20\d\d|\d\d)\b
     |(?P<word>{WORD})
-    |(?P<mark>[,:()]|[—―]|\s[-–]{{1,2}}\s|--|(?<=[\d%])[-–](?=[$\d])|(?<=[nBM])[-–](?=\$))""",
+    |(?P<mark>[,:()]|[—―]|\s[-–]{{1,2}}\s|--|(?<=[\d%])[-–](?=\d)|(?<=[\d%nBM])[-–](?={_CURRENCY}))""",
     re.IGNORECASE | re.VERBOSE,
 )
 
@@ -133,7 +136,7 @@ def _token(atom: re.Match[str]) -> Token:
         number = int(place) if place.isdecimal() else NUMBER_WORDS.get(place, 1)
         return Token("quantity", text=text, quantity=Quantity(Decimal(number), "rank"))
     quantity = _quantity(atom)
-    is_measured = quantity.unit and quantity.unit not in _SCALES.values()
+    is_measured = quantity.unit and quantity.unit not in SCALE_OF
     return Token("quantity" if is_measured else "number", atom["sign"] or "", text, quantity)
 
 
@@ -145,8 +148,9 @@ def _stated_time(atom: re.Match[str]) -> When | None:
         return When("month", month_number(atom["month"]))
     if atom["named_year"]:
         naming = "fiscal" if atom["naming"].lower().startswith("f") else "calendar"
-        return When("part", year=2000 + int(atom["named_year"]) % 100, naming=naming)
-    return When("part", year=int(atom[0])) if re.fullmatch(r"20\d\d", atom[0]) else None
+        return When("part", year=full_year(atom["named_year"]), naming=naming)
+    is_year = atom["short_year"] or re.fullmatch(r"20\d\d", atom[0])
+    return When("part", year=full_year(atom["short_year"] or atom[0])) if is_year else None
 
 
 def _speed(atom: re.Match[str]) -> Token:
@@ -159,11 +163,9 @@ def _speed(atom: re.Match[str]) -> Token:
 
 def _quantity(atom: re.Match[str]) -> Quantity:
     value = Decimal((atom["money"] or atom["dollars"] or atom["number"]).replace(",", ""))
-    scale = _SCALES.get((atom["scale"] or atom["dollar_scale"] or atom["count_scale"] or " ")[0].lower(), "")
-    if atom["scale"] and atom["scale"].lower() == "thousand":
-        scale = "thousand"
+    scale = SCALE_OF.get((atom["scale"] or atom["dollar_scale"] or atom["count_scale"] or "").casefold(), "")
     if not atom["number"]:
-        currency = (atom["currency"] or "$").lower()
-        return Quantity(value, f"{_CURRENCIES.get(currency, currency)}_{scale}".rstrip("_"))
+        currency = (atom["currency"] or "$").casefold()
+        return Quantity(value, f"{_CURRENCIES[currency]}_{scale}".rstrip("_"))
     unit = next((unit for unit in ("points", "percent", "multiple") if atom[unit]), scale)
     return Quantity(-value if atom["sign"] in ("-", "−") else value, unit)

@@ -8,7 +8,6 @@ from warehouse.records.fiscal import FiscalCalendar
 from warehouse.records.periods import Span, month_end
 
 _ENDED = ("ended", "ending")
-_QUARTER_END_SLACK_DAYS = 20
 _LATE_YEAR_END_MONTH = 6
 _UNCLEAR = "its period is unclear"
 
@@ -126,7 +125,7 @@ class Clock:
     def _ending(self, when: When, forward: bool) -> Span:
         day = when.day or self._month_end(when, forward)
         last = self.calendar.quarter_ending(day)
-        if abs((self.calendar.expected_end(last) - day).days) > _QUARTER_END_SLACK_DAYS:
+        if not self.calendar.ends_a_quarter(day):
             raise UnclearError("its date is not the end of a quarter")
         return Span(last - max(when.offset or 1, 1) + 1, last)
 

@@ -6,7 +6,7 @@ from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
 
-from pipelines.readers.prose.syntax.vocabulary import Hedge
+from pipelines.readers.words import Hedge
 from warehouse.records.fields import Qualifier, money_unit
 
 

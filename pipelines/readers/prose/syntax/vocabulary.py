@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Literal
 
+from pipelines.readers.words import HALF_WORDS, HEDGES, ORDINALS, QUARTER_WORDS, Hedge
 from warehouse.catalog import Catalog, Item
 
-Hedge = Literal["about", "nearly", "more_than", "less_than"]
 WordKind = Literal[
     "after_hedge", "basis", "direction", "fabric", "filler", "flag", "forward", "fraction", "joint",
     "multiple", "noun", "ordinal", "outside", "prep", "pronoun", "ranking", "scope", "time", "verb",
@@ -28,7 +28,7 @@ class MarketRule(Item):
     about: str = "switch(|es|ing), ethernet, infiniband, back end, ai networks"
 
 
-class Vocabulary(Item):
+class ProseWords(Item):
     words: dict[WordKind, dict[str, str]]
     more_words: dict[WordKind, dict[str, str]]
     hedges: dict[Hedge, str]
@@ -80,11 +80,11 @@ class Lexicon:
     longest: int
 
 
-def market_lexicon(catalog: Catalog, vocabulary: Vocabulary) -> Lexicon:
+def market_lexicon(catalog: Catalog, vocabulary: ProseWords) -> Lexicon:
     return _lexicon(vocabulary, _names(catalog), skipping=())
 
 
-def vendor_lexicon(catalog: Catalog, vocabulary: Vocabulary, vendor: str) -> Lexicon:
+def vendor_lexicon(catalog: Catalog, vocabulary: ProseWords, vendor: str) -> Lexicon:
     own = {
         phrase: ("filler", "plain") if meaning == ("name", vendor) else meaning
         for phrase, meaning in _names(catalog).items()
@@ -113,11 +113,24 @@ def _meanings(kind: str, listings: Mapping[str, str]) -> dict[Phrase, tuple[str,
     return {phrase: (kind, value) for value, listing in listings.items() for phrase in phrases(listing)}
 
 
+def _numbered() -> dict[Phrase, tuple[str, str]]:
+    """The ordinals, and the quarters and halves that they count."""
+    nth = {str(number): f"({'|'.join(words)})" for number, words in ORDINALS.items()}
+    quarter, half = "|".join(QUARTER_WORDS), "|".join(HALF_WORDS)
+    parts = {f"part:{n}-{n}": f"q{n}, {nth[n]} (fiscal |calendar |)({quarter})" for n in "1234"}
+    parts |= {"part:1-2": f"h1, {nth['1']} ({half})", "part:3-4": f"h2, {nth['2']} ({half})"}
+    return _meanings("ordinal", nth) | _meanings("time", parts)
+
+
 def _lexicon(
-    vocabulary: Vocabulary, own: dict[Phrase, tuple[str, str]], skipping: tuple[str, ...]
+    vocabulary: ProseWords, own: dict[Phrase, tuple[str, str]], skipping: tuple[str, ...]
 ) -> Lexicon:
-    hedges = {phrase: hedge for hedge, listing in vocabulary.hedges.items() for phrase in phrases(listing)}
-    meanings = dict.fromkeys(hedges, ("prep", "other"))
+    hedges = {
+        phrase: hedge
+        for hedge, shared in HEDGES.items()
+        for phrase in (*map(words_of, shared), *phrases(vocabulary.hedges.get(hedge, "")))
+    }
+    meanings = dict.fromkeys(hedges, ("prep", "other")) | _numbered()
     for words in (vocabulary.words, vocabulary.more_words):
         for kind, listings in words.items():
             if kind not in skipping:

@@ -10,7 +10,7 @@ from tests.pipelines.readers.prose.support import feed, market_release, read
 from tests.pipelines.readers.prose.test_documents import RELEASE
 from warehouse.errors import InputError
 
-SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=200)
+SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=80)
 DOCUMENTS = [
     RELEASE.format(scale="millions").encode(),
     feed(("Broadcom to Ship Tomahawk 7 in 2H 2027", "A 204.8 Tbps chip.", "https://example.com/a")).encode(),

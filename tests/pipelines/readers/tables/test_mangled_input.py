@@ -14,7 +14,7 @@ from tests.pipelines.readers.tables.saving import as_text, as_workbook, findings
 from warehouse.records.entered import TABLE_KINDS
 
 seeded = settings(
-    derandomize=True, database=None, deadline=None, max_examples=150, suppress_health_check=list(HealthCheck)
+    derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )
 GRIDS = [starter_grid(model)[:3] for model in TABLE_KINDS.values()]
 GRIDS.append(

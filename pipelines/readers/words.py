@@ -1,0 +1,66 @@
+"""The words for periods, dates and amounts that tables and prose share. All are in lower case."""
+
+import re
+from collections.abc import Iterable
+from typing import Literal
+
+from warehouse.records.fields import YEARS
+
+Hedge = Literal["about", "nearly", "more_than", "less_than"]
+
+# Not `calendar.month_name`, which follows the locale.
+MONTHS = (
+    "january", "february", "march", "april", "may", "june",
+    "july", "august", "september", "october", "november", "december",
+)  # fmt: skip
+SHORT_MONTHS = ("sept", *(name[:3] for name in MONTHS if len(name) > 3))
+ORDINALS = {
+    1: ("first", "1st"), 2: ("second", "2nd"), 3: ("third", "3rd"), 4: ("fourth", "4th"),
+    5: ("fifth", "5th"), 6: ("sixth", "6th"), 7: ("seventh", "7th"),
+}  # fmt: skip
+QUARTER_WORDS, HALF_WORDS = ("quarter", "qtr"), ("half",)
+
+_ONES = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
+seventeen eighteen nineteen"""
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+NUMBER_WORDS = {word: number for number, word in enumerate(_ONES.split(), 1)} | {
+    word: 10 * number for number, word in enumerate(_TENS.split(), 2)
+}
+_SHORT_SCALES = {
+    "thousand": ("k",),
+    "million": ("m", "mm", "mn", "mln", "mio", "mil"),
+    "billion": ("b", "bn", "bln", "bil", "mrd"),
+    "trillion": ("t", "tn", "trn"),
+}
+SCALE_OF = {word: scale for scale, words in _SHORT_SCALES.items() for word in (scale, *words)}
+CURRENCY_OF = {
+    "us$": "usd", "$us": "usd", "nt$": "twd", "ntd": "twd", "hk$": "hkd", "c$": "cad", "ca$": "cad",
+    "a$": "aud", "au$": "aud", "s$": "sgd", "rmb": "cny", "cn¥": "cny",
+    "€": "eur", "£": "gbp", "₩": "krw", "₹": "inr",
+}  # fmt: skip
+"""The signs that mean one currency only."""
+HEDGES: dict[Hedge, tuple[str, ...]] = {
+    "more_than": ("more than", "greater than", "at least", "over", "above", ">"),
+    "less_than": ("less than", "at most", "under", "below", "<"),
+    "about": ("about", "approximately", "approx", "around", "roughly", "circa", "~"),
+    "nearly": ("nearly", "almost", "close to"),
+}
+
+
+def any_of(words: Iterable[str]) -> str:
+    """A pattern for any of the words, the longest first."""
+    return f"(?:{'|'.join(map(re.escape, sorted(words, key=len, reverse=True)))})"
+
+
+MONTH = any_of((*MONTHS, *SHORT_MONTHS))
+
+
+def month_number(word: str) -> int:
+    """Of a month's name, or three or more of its first letters; 0 for any other word."""
+    numbers = (number for number, name in enumerate(MONTHS, 1) if name.startswith(word.casefold()))
+    return next(numbers, 0) if len(word) >= 3 else 0
+
+
+def full_year(digits: str) -> int:
+    """Two digits are the year between 1990 and 2089."""
+    return int(digits) if len(digits) > 2 else YEARS[0] + (int(digits) - YEARS[0]) % 100
