@@ -3,18 +3,14 @@
 import io
 import re
 import zipfile
-import zlib
 from typing import Any
 
 import orjson
 
 from spiders import edgar
-from spiders.faults import Barren, Fault, Transient, too_large
-from warehouse.home.settings import Settings
+from spiders.faults import Barren, Fault, Transient
 
 CUT_OFF = "the body was cut off"
-_GZIP = b"\x1f\x8b"
-_MAX_LAYERS = 3
 _HEAD_BYTES = 8192
 _TAIL_BYTES = 65536
 _HTML = re.compile(rb"<(?:!doctype\s+html|html|head|body)[\s>]", re.IGNORECASE)
@@ -35,40 +31,6 @@ _ERROR_TITLE = re.compile(
 
 class NotInline(Fault):
     """A report's primary document holds no XBRL."""
-
-
-def decoded(body: bytes, encoding: str, settings: Settings) -> bytes:
-    """Undo the compression, a `.gz` file's included, without ever holding more than the size limit."""
-    names = set(encoding.lower().replace(",", " ").split())
-    if unknown := names - {"gzip", "x-gzip", "deflate", "identity"}:
-        raise Fault(f"the body is encoded as {min(unknown)[:20]}, which was not asked for")
-    if "deflate" in names and body and not body.startswith(_GZIP):
-        has_header = int.from_bytes(body[:2]) % 31 == 0 and body[0] & 0x0F == zlib.DEFLATED
-        body = _inflate(body, zlib.MAX_WBITS if has_header else -zlib.MAX_WBITS, settings)
-    for _ in range(_MAX_LAYERS):
-        if body.startswith(_GZIP):
-            body = _inflate(body, zlib.MAX_WBITS | 16, settings)
-    if body.startswith(_GZIP):
-        raise Fault("the body is compressed over and over")
-    return body
-
-
-def _inflate(body: bytes, window: int, settings: Settings) -> bytes:
-    content = bytearray()
-    while not content or body.startswith(_GZIP):  # A gzip file may hold several members.
-        stream = zlib.decompressobj(window)
-        try:
-            content += stream.decompress(body, settings.max_download_bytes - len(content) + 1)
-        except zlib.error as error:
-            raise Transient("the compressed body is damaged") from error
-        if len(content) > settings.max_download_bytes:
-            raise too_large(settings)
-        if not stream.eof:
-            raise Transient(CUT_OFF)
-        body = stream.unused_data
-        if not body:
-            break
-    return bytes(content)
 
 
 def is_html(content: bytes) -> bool:

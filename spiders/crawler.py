@@ -5,10 +5,15 @@ from typing import Any
 
 from scrapy.crawler import AsyncCrawlerProcess
 
+from spiders.archiving import ArchivedCopies, ArchivePipeline
 from spiders.base import SourceSpider
 from spiders.job import Job
+from spiders.middleware.compression import Compression
+from spiders.middleware.redirects import Redirects
+from spiders.middleware.retries import Retries
+from spiders.middleware.robots import ROBOT_NAME, Robots
+from spiders.middleware.sec_access import SecAccess
 from spiders.news import NewsSpider
-from spiders.robots import ROBOT_NAME, Robots
 from spiders.sec import SecSpider, TickerSpider
 from spiders.top500 import Top500Spider
 from spiders.transport import Transport
@@ -31,17 +36,33 @@ def scrapy_settings(settings: Settings) -> dict[str, Any]:
         "DOWNLOAD_VERIFY_CERTIFICATES": True,
         "DOWNLOAD_HANDLERS": {"http": Transport, "https": Transport}
         | dict.fromkeys(("data", "file", "ftp", "s3")),
+        # A request goes down this list, and its reply comes back up.
         "DOWNLOADER_MIDDLEWARES": {
-            "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
+            ArchivedCopies: 10,
             Robots: 100,
-        },
+            Retries: 550,
+            SecAccess: 570,
+            Compression: 590,
+            Redirects: 600,
+        }
+        | {ours.__base__: None for ours in (Robots, Retries, Compression, Redirects)},
+        "ITEM_PIPELINES": {ArchivePipeline: 100},
+        # One request at a time, in order, and none while a reply is being handled: so none is in flight
+        # when a block arrives, and an empty scheduler means that everything so far is done.
+        "CONCURRENT_REQUESTS": 1,
+        "SCRAPER_SLOT_MAX_ACTIVE_SIZE": 0,
+        "SCHEDULER_MEMORY_QUEUE": "scrapy.squeues.FifoMemoryQueue",
+        "RETRY_PRIORITY_ADJUST": 1,
+        "RETRY_HTTP_CODES": [408, 429, *range(500, 1000)],
+        "RETRY_GIVE_UP_LOG_LEVEL": "DEBUG",
+        "REDIRECT_MAX_TIMES": 10,
+        "METAREFRESH_ENABLED": False,
+        "REFERER_ENABLED": False,
+        # These two would drop a request without a word.
+        "DUPEFILTER_CLASS": "scrapy.dupefilters.BaseDupeFilter",
+        "URLLENGTH_LIMIT": 0,
         # A proxy is chosen by the real address, which says nothing about the way to a mirror.
         "HTTPPROXY_ENABLED": not settings.mirror,
-        # The fetcher does these. Scrapy's own retry at once, and take a cut-off gzip body as whole.
-        "RETRY_ENABLED": False,
-        "REDIRECT_ENABLED": False,
-        "METAREFRESH_ENABLED": False,
-        "COMPRESSION_ENABLED": False,
         # Cookies download a list of suffixes, and the two consoles open ports that run Python.
         "COOKIES_ENABLED": False,
         "TELNETCONSOLE_ENABLED": False,

@@ -35,28 +35,17 @@ class Blocked(Halted):
     """The SEC has blocked us."""
 
 
-NETWORK_ERRORS = (
-    exceptions.CannotResolveHostError,
-    exceptions.DownloadCancelledError,
-    exceptions.DownloadConnectionRefusedError,
-    exceptions.DownloadFailedError,
-    exceptions.DownloadTimeoutError,
-    exceptions.ResponseDataLossError,
-    ConnectError,
-    RequestTransmissionFailed,
-)
+def too_large(limit_bytes: int) -> Fault:
+    return Fault(f"the body is larger than the limit of {limit_bytes / 1e6:g} MB")
 
 
-def too_large(settings: Settings) -> Fault:
-    return Fault(f"the body is larger than the limit of {settings.max_download_mb:g} MB")
-
-
-def network_fault(error: Exception, settings: Settings) -> Fault:
+def network_fault(error: Exception, settings: Settings) -> Fault | None:
+    """None for an error that is not the network's."""
     match error:
         case exceptions.DownloadTimeoutError():
             return Transient(f"timed out after {settings.request_timeout_seconds:g} s")
         case exceptions.DownloadCancelledError():
-            return too_large(settings)
+            return too_large(settings.max_download_bytes)
         case exceptions.ResponseDataLossError():
             return Transient("the body was cut off")
         case exceptions.CannotResolveHostError():
@@ -67,4 +56,8 @@ def network_fault(error: Exception, settings: Settings) -> Fault:
             return Fault("no secure connection could be made: the certificate may not be valid")
         case exceptions.DownloadFailedError() | RequestTransmissionFailed():
             return Transient("the connection was reset")
-    return Transient(f"no connection could be made: {error}")
+        case ConnectError():
+            return Transient(f"no connection could be made: {error}")
+        case ValueError():
+            return Fault(f"not a usable address: {error}")
+    return None

@@ -1,15 +1,15 @@
 """A publisher or a newsroom: its feeds, sitemaps and listing pages, and the pages that they link to."""
 
 import re
-from collections.abc import AsyncIterator
 from datetime import UTC, datetime, timedelta
 
+from scrapy.http import Response
+
 from spiders import bodies, links
-from spiders.base import SourceSpider, costs_only
-from spiders.faults import Barren, Forbidden
-from spiders.fetcher import conditions_for
-from spiders.links import Link
-from spiders.tally import Tally
+from spiders.archiving import conditions_for
+from spiders.base import Output, Page, Recovery, Requests, SourceSpider, Wanted
+from spiders.faults import Barren, Fault, Forbidden
+from spiders.links import Link, Sitemap
 
 _MAX_SITEMAPS = 20
 _CORRECTIONS_COME_WITHIN = timedelta(days=30)
@@ -18,69 +18,69 @@ _CORRECTIONS_COME_WITHIN = timedelta(days=30)
 class NewsSpider(SourceSpider):
     name = "news"
 
-    async def crawl(self) -> AsyncIterator[Tally]:
-        source = self.job.source
-        tally = Tally(self.job.slug, source.vendor)
-        found: dict[str, Link] = {}
-        for urls, find in (
-            (source.feeds, self._from_feed),
-            (source.sitemaps, self._from_sitemap),
-            (source.listings, self._from_listing),
-        ):
-            for url in urls:
-                with costs_only(tally, url):
-                    for link in await find(tally, url):
-                        found.setdefault(link.url, link)
+    def requests(self) -> Requests:
+        source, tally = self.job.source, self.tally
+        self._found: dict[str, Link] = {}
+        for url in source.feeds:
+            yield self.request(Wanted(tally, url, "feed", links.feed_links), self.parse_feed)
+        for url in source.sitemaps:
+            yield from self._sitemaps(url)
+        for url in source.listings:
+            yield self.request(Wanted(tally, url, "listing", links.listing_links), self.parse_listing)
         if source.fetch_pages:
-            await self._fetch_pages(tally, list(found.values()))
-        yield tally
+            yield from self._pages()
 
-    async def _from_feed(self, tally: Tally, url: str) -> list[Link]:
-        copy = await self.fetch(tally, url, "feed", links.feed_links)
-        entries = self._matching(links.feed_links(copy.content, copy.url))
-        own = [link for link in entries if self.fetcher.is_own(link.url)]
+    def parse_feed(self, response: Response) -> Output:
+        yield Page(response)
+        entries = self._matching(response.meta["wanted"].url, links.feed_links(response.body, response.url))
+        own = [link for link in entries if self.is_own(link.url)]
         if self.job.source.fetch_pages and (elsewhere := len(entries) - len(own)):
-            tally.notes.append(
+            self.tally.notes.append(
                 f"Feed entries kept without their page, which is on another host: {elsewhere}."
             )
-        return own
+        self._keep(own)
 
-    async def _from_listing(self, tally: Tally, url: str) -> list[Link]:
-        copy = await self.fetch(tally, url, "listing", links.listing_links)
-        return self._matching(self._own(links.listing_links(copy.content, copy.url)))
+    def parse_listing(self, response: Response) -> Output:
+        yield Page(response)
+        own = self._own(links.listing_links(response.body, response.url))
+        self._keep(self._matching(response.meta["wanted"].url, own))
 
-    async def _from_sitemap(self, tally: Tally, url: str) -> list[Link]:
-        pages, nested = await self._read_sitemap(tally, url)
-        seen = {url}
-        while waiting := [link.url for link in self._own(nested) if link.url not in seen]:
-            if len(seen) > _MAX_SITEMAPS:
-                tally.notes.append(f"Only the newest {_MAX_SITEMAPS} sitemaps under {url} were read.")
-                break
+    def parse_sitemap(self, response: Response, read: list[Sitemap]) -> Output:
+        yield Page(response)
+        read.append(links.sitemap_links(response.body, response.url))
+
+    def _sitemaps(self, top: str) -> Requests:
+        read: list[Sitemap] = []
+        seen: set[str] = set()
+        waiting = [top]
+        while waiting and len(seen) <= _MAX_SITEMAPS:
             seen.add(waiting[0])
-            with costs_only(tally, waiting[0]):
-                sitemap = await self._read_sitemap(tally, waiting[0])
-                pages += sitemap.pages
-                nested += sitemap.sitemaps
-        return self._matching(self._own(sorted(pages, key=lambda link: link.updated, reverse=True)))
-
-    async def _read_sitemap(self, tally: Tally, url: str) -> links.Sitemap:
-        copy = await self.fetch(tally, url, "listing", links.sitemap_links)
-        return links.sitemap_links(copy.content, copy.url)
+            wanted = Wanted(self.tally, waiting[0], "listing", links.sitemap_links)
+            yield self.request(wanted, self.parse_sitemap, read=read)
+            waiting = [link.url for each in read for link in self._own(each.sitemaps) if link.url not in seen]
+        if waiting:
+            self.tally.notes.append(f"Only the newest {_MAX_SITEMAPS} sitemaps under {top} were read.")
+        if read:
+            pages = self._own([link for each in read for link in each.pages])
+            self._keep(self._matching(top, sorted(pages, key=lambda link: link.updated, reverse=True)))
 
     def _own(self, found: list[Link]) -> list[Link]:
         starts = {url.rstrip("/") for url in self.job.source.addresses}
-        return [
-            link for link in found if self.fetcher.is_own(link.url) and link.url.rstrip("/") not in starts
-        ]
+        return [link for link in found if self.is_own(link.url) and link.url.rstrip("/") not in starts]
 
-    def _matching(self, found: list[Link]) -> list[Link]:
+    def _matching(self, url: str, found: list[Link]) -> list[Link]:
         pattern = self.job.source.link_pattern or ""
-        if matching := [link for link in found if re.search(pattern, link.url)]:
-            return matching
-        raise Barren(f"yields nothing: no link matches the pattern {pattern}")
+        if not (matching := [link for link in found if re.search(pattern, link.url)]):
+            self.tally.fail(url, Barren(f"yields nothing: no link matches the pattern {pattern}"))
+        return matching
 
-    async def _fetch_pages(self, tally: Tally, found: list[Link]) -> None:
-        found = [link for link in found if link.url not in self.job.source.addresses]
+    def _keep(self, found: list[Link]) -> None:
+        for link in found:
+            self._found.setdefault(link.url, link)
+
+    def _pages(self) -> Requests:
+        tally = self.tally
+        found = [link for link in self._found.values() if link.url not in self.job.source.addresses]
         archived = {link for link in found if self.stored(link.url)}
         gaps = [link for link in found if link not in archived]
         doubtful = [link for link in found if link in archived and self._may_have_changed(link)]
@@ -91,21 +91,15 @@ class NewsSpider(SourceSpider):
             tally.notes.append(
                 f"Pages left for the next refresh by the limit of {limit}: {len(gaps) - limit}."
             )
-        forbidden = [link for link in chosen if not await self._fetch_page(tally, link)]
+        forbidden: list[Fault] = []
+        recover: Recovery = {Forbidden: forbidden.append}  # That is the site's right, and no fault.
+        for link in chosen:
+            meta = {"title": link.title, "published_on": link.published_on, "updated": link.updated}
+            yield self.request(Wanted(tally, link.url, "article", bodies.prose, meta, recover=recover))
         if forbidden and len(forbidden) == len(chosen) and not archived and not self.job.source.feeds:
             tally.fail(self.job.source.addresses[0], Barren("yields nothing: robots.txt forbids its pages"))
         elif forbidden:
             tally.notes.append(f"Pages not fetched because robots.txt forbids them: {len(forbidden)}.")
-
-    async def _fetch_page(self, tally: Tally, link: Link) -> bool:
-        """False if robots.txt forbids it, which is the site's right and no fault."""
-        meta = {"title": link.title, "published_on": link.published_on, "updated": link.updated}
-        with costs_only(tally, link.url):
-            try:
-                await self.fetch(tally, link.url, "article", bodies.prose, meta)
-            except Forbidden:
-                return False
-        return True
 
     def _may_have_changed(self, link: Link) -> bool:
         """The site says so; or the page is recent, and a conditional request can ask at no cost."""

@@ -1,20 +1,61 @@
 """SEC EDGAR: company facts, filing lists, periodic reports and earnings releases."""
 
 import re
-from collections.abc import AsyncIterator
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 
+from scrapy import Request
+from scrapy.http import Response
+
 from spiders import bodies, edgar, links
-from spiders.base import SourceSpider, costs_only
+from spiders.base import Output, Page, Recovery, Requests, SourceSpider, Wanted
 from spiders.edgar import ListedFiling
-from spiders.faults import Missing
+from spiders.faults import Fault, Missing
 from spiders.job import Report
 from spiders.tally import Tally
+from warehouse.stores.archive import DocumentKind
 
 # A whole report holds many hundreds; the cover of one that spans several files, a handful.
 _FEW_FACTS = 100
 _NUMERIC_FACT = re.compile(rb"<\w+:nonFraction\s[^>]*?\bname=[\"']([\w-]+):", re.IGNORECASE)
 _READABLE_EXHIBITS = (".htm", ".html", ".txt", ".pdf")
+
+
+@dataclass(frozen=True)
+class _Filing:
+    """One filing's files, none of which ever changes."""
+
+    tally: Tally
+    cik: int
+    listed: ListedFiling
+
+    def url(self, name: str) -> str:
+        return edgar.document_url(self.cik, self.listed.accession, name)
+
+    def file(
+        self, url: str, kind: DocumentKind, check: Callable[[bytes], object], recover: Recovery | None = None
+    ) -> Wanted:
+        meta = {
+            "accession": self.listed.accession,
+            "form": self.listed.form,
+            "filed_on": str(self.listed.filed_on),
+            "report_date": str(self.listed.report_date or ""),
+        }
+        return Wanted(self.tally, url, kind, check, meta, never_changes=True, recover=recover)
+
+    def index(self, recover: Recovery | None = None) -> Wanted:
+        url = edgar.filing_index_url(self.cik, self.listed.accession)
+        return self.file(url, "filing_index", links.attachments, recover)
+
+    def instance(self, recover: Recovery | None = None, url: str | None = None) -> Wanted:
+        url = url or edgar.instance_url(self.cik, self.listed.accession, self.listed.primary_document)
+        return self.file(url, "filing", bodies.instance, recover)
+
+    def listed_instances(self, index: bytes) -> list[str]:
+        """Before inline XBRL the instance was an exhibit, with a name that only the index gives."""
+        files = links.attachments(index)
+        return [self.url(name) for name, kind in files if kind == "EX-101.INS" or name.endswith("_htm.xml")]
 
 
 class _EdgarSpider(SourceSpider):
@@ -29,139 +70,97 @@ class _EdgarSpider(SourceSpider):
 class TickerSpider(_EdgarSpider):
     name = "tickers"
 
-    async def crawl(self) -> AsyncIterator[Tally]:
-        tally = Tally(self.job.slug, None)
-        with costs_only(tally, edgar.TICKERS_URL):
-            await self.fetch(tally, edgar.TICKERS_URL, "tickers", bodies.tickers)
-        yield tally
+    def requests(self) -> Requests:
+        yield self.request(Wanted(self.tally, edgar.TICKERS_URL, "tickers", bodies.tickers))
 
 
 class SecSpider(_EdgarSpider):
     name = "sec"
 
-    async def crawl(self) -> AsyncIterator[Tally]:
-        filers = [(Tally(self.job.slug, vendor), ciks) for vendor, ciks in self.job.ciks.items()]
+    def requests(self) -> Requests:
         # Everyone's company facts come first: they hold most figures, and need no filing list.
         self.report(Report(progress="fetching company facts"))
-        for tally, ciks in filers:
+        for vendor, ciks in self.job.ciks.items():
             for cik in ciks:
-                url = edgar.company_facts_url(cik)
-                with costs_only(tally, url):
-                    await self.fetch(tally, url, "company_facts", partial(bodies.company_facts, cik))
+                url, check = edgar.company_facts_url(cik), partial(bodies.company_facts, cik)
+                yield self.request(Wanted(self.tallies[vendor], url, "company_facts", check))
         self.report(Report(progress=f"fetching filings since {self.job.settings.filings_since}"))
-        for tally, ciks in filers:
+        for vendor, ciks in self.job.ciks.items():
             for cik in ciks:
-                for filing in await self._wanted_filings(tally, cik):
-                    fetch = self._earnings_release if filing.is_earnings_release else self._periodic_report
-                    await fetch(tally, cik, filing)
-            yield tally
+                yield from self._filings(self.tallies[vendor], cik)
+            self.finish(vendor)
 
-    async def _wanted_filings(self, tally: Tally, cik: int) -> list[ListedFiling]:
+    def _filings(self, tally: Tally, cik: int) -> Requests:
         """Newest first, from every list that we ever stored, so that a short or failed one hides no gap."""
         url, since = edgar.filing_list_url(cik), self.job.settings.filings_since
-        await self._update_list(tally, cik, url)
+        check = partial(bodies.filing_list, cik)
+        yield self.request(Wanted(tally, url, "filing_list", check))
         ours = self.stored(url)
         older = [page.url for page in edgar.older_pages(ours) if page.last_filed_on >= since] if ours else []
         for page in older:
-            await self._update_list(tally, cik, page)
+            yield self.request(Wanted(tally, page, "filing_list", check))
         wanted = {
-            filing.accession: filing
+            listed.accession: listed
             for page in (*older, url)
             for content in filter(None, map(self.read, self.versions[page]))
-            for filing in edgar.listed_filings(content)
-            if filing.filed_on >= since and self._is_wanted(filing)
+            for listed in edgar.listed_filings(content)
+            if listed.filed_on >= since and self._is_wanted(listed)
         }
-        return sorted(wanted.values(), key=lambda filing: (filing.filed_on, filing.accession), reverse=True)
-
-    async def _update_list(self, tally: Tally, cik: int, url: str) -> None:
-        with costs_only(tally, url):
-            await self.fetch(tally, url, "filing_list", partial(bodies.filing_list, cik))
+        for listed in sorted(wanted.values(), key=lambda each: (each.filed_on, each.accession), reverse=True):
+            yield self._first_request(_Filing(tally, cik, listed))
 
     def _is_wanted(self, filing: ListedFiling) -> bool:
         has_no_figures = filing.is_amendment and filing.has_xbrl is False
         return filing.is_earnings_release or (filing.base_form in self.job.forms and not has_no_figures)
 
-    async def _periodic_report(self, tally: Tally, cik: int, filing: ListedFiling) -> None:
-        if not edgar.is_file_name(filing.primary_document):
-            with costs_only(tally, edgar.filing_index_url(cik, filing.accession)):
-                await self._listed_instance(tally, cik, filing)
-            return
-        url = edgar.document_url(cik, filing.accession, filing.primary_document)
-        with costs_only(tally, url):
-            if not self.versions[url] and self._holds_instance(cik, filing):
-                tally.unchanged += 1
-                return
-            try:
-                content = await self.fetch_once(tally, url, "filing", bodies.inline_report, _meta(filing))
-            except bodies.NotInline as fault:
-                if not await self._instance_instead(tally, cik, filing) and not filing.is_amendment:
-                    raise fault from None
-            else:
-                await self._complete(tally, cik, filing, content)
+    def _first_request(self, filing: _Filing) -> Request | None:
+        if filing.listed.is_earnings_release:
+            return self.request(filing.index(), self.parse_exhibits, filing=filing)
+        if not edgar.is_file_name(filing.listed.primary_document):
+            return self._through_index(filing, partial(filing.tally.fail, filing.index().url))
+        url = filing.url(filing.listed.primary_document)
+        if not self.versions[url] and self._holds_instance(filing):
+            filing.tally.unchanged += 1
+            return None
+        recover: Recovery = {bodies.NotInline: partial(self._instance_instead, filing, url)}
+        report = filing.file(url, "filing", bodies.inline_report, recover)
+        return self.request(report, self.parse_report, filing=filing)
 
-    async def _complete(self, tally: Tally, cik: int, filing: ListedFiling, primary: bytes) -> None:
-        """Fetch the instance too if the report's facts may be in other files."""
-        prefixes = _NUMERIC_FACT.findall(primary)
-        if len(prefixes) >= _FEW_FACTS:
-            return
-        url = edgar.instance_url(cik, filing.accession, filing.primary_document)
-        with costs_only(tally, url):
-            try:
-                await self.fetch_once(tally, url, "filing", bodies.instance, _meta(filing))
-            except Missing:
-                only_a_cover = set(prefixes) <= {b"dei"}
-                if only_a_cover and not filing.is_amendment:
-                    raise
+    def _holds_instance(self, filing: _Filing) -> bool:
+        index = self.stored(filing.index().url)
+        return any(
+            map(self.stored, [filing.instance().url, *(filing.listed_instances(index) if index else ())])
+        )
 
-    def _holds_instance(self, cik: int, filing: ListedFiling) -> bool:
-        names = [edgar.instance_url(cik, filing.accession, filing.primary_document)]
-        if index := self.stored(edgar.filing_index_url(cik, filing.accession)):
-            names += _instance_urls(cik, filing, index)
-        return any(map(self.stored, names))
+    def _instance_instead(self, filing: _Filing, report_url: str, not_inline: Fault) -> Request | None:
+        def give_up(_: Fault) -> None:
+            if not filing.listed.is_amendment:
+                filing.tally.fail(report_url, not_inline)
 
-    async def _instance_instead(self, tally: Tally, cik: int, filing: ListedFiling) -> bool:
-        url = edgar.instance_url(cik, filing.accession, filing.primary_document)
-        try:
-            await self.fetch_once(tally, url, "filing", bodies.instance, _meta(filing))
-        except Missing:
-            try:
-                await self._listed_instance(tally, cik, filing)
-            except Missing:
-                return False
-        return True
+        return self.request(filing.instance({Missing: lambda _: self._through_index(filing, give_up)}))
 
-    async def _listed_instance(self, tally: Tally, cik: int, filing: ListedFiling) -> None:
-        """Before inline XBRL the instance was an exhibit, with a name that only the index gives."""
-        urls = _instance_urls(cik, filing, await self._index(tally, cik, filing))
-        if not urls:
-            raise Missing("the filing holds no XBRL")
-        await self.fetch_once(tally, urls[0], "filing", bodies.instance, _meta(filing))
+    def _through_index(self, filing: _Filing, give_up: Callable[[Fault], None]) -> Request | None:
+        return self.request(
+            filing.index({Missing: give_up}), self.parse_index, filing=filing, give_up=give_up
+        )
 
-    async def _earnings_release(self, tally: Tally, cik: int, filing: ListedFiling) -> None:
-        with costs_only(tally, edgar.filing_index_url(cik, filing.accession)):
-            for name, kind in links.attachments(await self._index(tally, cik, filing)):
-                if kind.startswith("EX-99") and name.lower().endswith(_READABLE_EXHIBITS):
-                    url = edgar.document_url(cik, filing.accession, name)
-                    with costs_only(tally, url):
-                        await self.fetch_once(tally, url, "release", bodies.prose, _meta(filing))
+    def parse_index(self, response: Response, filing: _Filing, give_up: Callable[[Fault], None]) -> Output:
+        yield Page(response)
+        if urls := filing.listed_instances(response.body):
+            yield self.request(filing.instance({Missing: give_up}, urls[0]))
+        else:
+            give_up(Missing("the filing holds no XBRL"))
 
-    async def _index(self, tally: Tally, cik: int, filing: ListedFiling) -> bytes:
-        url = edgar.filing_index_url(cik, filing.accession)
-        return await self.fetch_once(tally, url, "filing_index", links.attachments, _meta(filing))
+    def parse_report(self, response: Response, filing: _Filing) -> Output:
+        """Ask for the instance too if the report's facts may be in other files."""
+        yield Page(response)
+        prefixes = _NUMERIC_FACT.findall(response.body)
+        if len(prefixes) < _FEW_FACTS:
+            is_needed = set(prefixes) <= {b"dei"} and not filing.listed.is_amendment
+            yield self.request(filing.instance(None if is_needed else {Missing: lambda _: None}))
 
-
-def _instance_urls(cik: int, filing: ListedFiling, index: bytes) -> list[str]:
-    return [
-        edgar.document_url(cik, filing.accession, name)
-        for name, kind in links.attachments(index)
-        if kind == "EX-101.INS" or name.endswith("_htm.xml")
-    ]
-
-
-def _meta(filing: ListedFiling) -> dict[str, str]:
-    return {
-        "accession": filing.accession,
-        "form": filing.form,
-        "filed_on": str(filing.filed_on),
-        "report_date": str(filing.report_date or ""),
-    }
+    def parse_exhibits(self, response: Response, filing: _Filing) -> Output:
+        yield Page(response)
+        for name, kind in links.attachments(response.body):
+            if kind.startswith("EX-99") and name.lower().endswith(_READABLE_EXHIBITS):
+                yield self.request(filing.file(filing.url(name), "release", bodies.prose))

@@ -1,34 +1,31 @@
 """The TOP500 list: one workbook each June and November."""
 
-from collections.abc import AsyncIterator
 from datetime import date
 
 from spiders import bodies
-from spiders.base import SourceSpider, costs_only
-from spiders.faults import Barren, Missing
-from spiders.tally import Tally
+from spiders.base import Recovery, Requests, SourceSpider, Wanted
+from spiders.faults import Barren, Fault, Missing
 
 
 class Top500Spider(SourceSpider):
     name = "top500"
 
-    async def crawl(self) -> AsyncIterator[Tally]:
-        source = self.job.source
-        tally = Tally(self.job.slug, source.vendor)
+    def requests(self) -> Requests:
+        source, tally = self.job.source, self.tally
         due = editions(source.first_edition, self.job.today)
         if not due:
             tally.fail(source.addresses[0], Barren(f"no edition since {source.first_edition} is out yet"))
         for edition in due:
             year, month = edition.split("-")
             url = (source.edition_url or "").replace("{year}", year).replace("{month}", month)
-            with costs_only(tally, url):
-                try:
-                    await self.fetch_once(tally, url, "top500", bodies.workbook, {"edition": edition})
-                except Missing:
-                    if edition != f"{self.job.today:%Y-%m}":
-                        raise
-                    tally.notes.append(f"The {edition} edition is due this month, and is not out yet.")
-        yield tally
+            recover: Recovery = {Missing: self._not_out_yet} if edition == f"{self.job.today:%Y-%m}" else {}
+            meta = {"edition": edition}
+            yield self.request(
+                Wanted(tally, url, "top500", bodies.workbook, meta, never_changes=True, recover=recover)
+            )
+
+    def _not_out_yet(self, _: Fault) -> None:
+        self.tally.notes.append(f"The {self.job.today:%Y-%m} edition is due this month, and is not out yet.")
 
 
 def editions(first: str, today: date) -> list[str]:

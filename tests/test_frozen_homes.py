@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from pipelines.flows.steps import Steps
+from tests.pipelines.flows.support import run_steps
 from warehouse.home.folder import FORMAT_VERSION
 from warehouse.home.settings import load_settings
 from warehouse.stores.archive import Archive
@@ -62,6 +62,6 @@ def test_format_1_opens_with_all_that_was_stored(format_1, cli):
 
 def test_format_1_can_be_added_to(format_1, cli):
     assert cli("ledger", "undo", "3").status == 0
-    assert Steps(format_1).run([]).exit_status == 0
+    assert run_steps(format_1).exit_status == 0
     assert len(Ledger(format_1).history()) == 14
     assert cli.sql(f"SELECT * FROM ({ACME}) t(m, p, millions) WHERE p = 'FY2024Q1'")[0]["millions"] == 100

@@ -1,4 +1,4 @@
-"""The Prefect flows. Import this inside `orchestrator.prefect_api`: Prefect reads its settings on import."""
+"""The Prefect flows. Import this inside `hosting.api.prefect_api`: Prefect reads its settings on import."""
 
 from datetime import UTC, datetime
 from typing import Any, cast
@@ -13,12 +13,14 @@ from prefect.runtime import flow_run
 from prefect.states import Cancelled, Completed, Failed
 from prefect.task_runners import ThreadPoolTaskRunner
 
+from pipelines.brief import Brief, write_brief
 from pipelines.console import say
 from pipelines.flows.catch_up import covered_until, mark_covered
 from pipelines.flows.plan import plan_crawls
-from pipelines.flows.steps import Outcome, Steps
+from pipelines.flows.steps import Outcome, conclude, crawl_source, read_inbox, refreshing
 from pipelines.flows.webhook import report_failure, reported
-from spiders.job import Job
+from pipelines.load.rebuild import rebuild
+from spiders.job import Job, how_to_set_contact
 from spiders.launch import stop_crawls
 from warehouse.errors import FabricscopeError
 from warehouse.home.folder import Home
@@ -26,33 +28,43 @@ from warehouse.home.settings import load_settings
 
 _CRAWLS_AT_ONCE = 4
 _DRAIN_SECONDS = 60
-_TASK: dict[str, Any] = {"cache_policy": NO_CACHE, "persist_result": False}
 
 
-class _Tasks(Steps):
-    def __init__(self) -> None:
-        super().__init__(Home.open(), _tell)
+@task(name="crawl", task_run_name="crawl {job.slug}", cache_policy=NO_CACHE, persist_result=False)
+def crawl(job: Job) -> Any:
+    problems = crawl_source(job, _tell)
+    return _completed(problems, "; ".join(problems[:3]), incomplete=bool(problems))
 
-    def crawl_all(self, jobs: list[Job]) -> list[str]:
-        futures = [task(name=f"crawl {job.slug}", **_TASK)(self._crawl_task).submit(job) for job in jobs]
+
+@task(name="read the inbox", cache_policy=NO_CACHE, persist_result=False)
+def inbox() -> list[str]:
+    return read_inbox(Home.open(), _tell)
+
+
+@task(name="build", cache_policy=NO_CACHE, persist_result=False)
+def build() -> None:
+    _tell("Building the warehouse")
+    rebuild(Home.open())
+
+
+@task(name="write the brief", cache_policy=NO_CACHE, persist_result=False)
+def brief() -> Brief:
+    return write_brief(Home.open())
+
+
+def _refresh(home: Home, jobs: list[Job] | None) -> Outcome:
+    """With no jobs, for want of a contact, everything but the crawl is done."""
+    with refreshing(home):
+        problems = [how_to_set_contact(home)] if jobs is None else []
         try:
-            return [problem for future in futures for problem in future.result()]
+            for future in [crawl.submit(job) for job in jobs or ()]:
+                problems += future.result()
         except BaseException:
             stop_crawls()
             raise
-
-    def _crawl_task(self, job: Job) -> Any:
-        problems = self.crawl(job)
-        return _completed(problems, "; ".join(problems[:3]), incomplete=bool(problems))
-
-    def read_inbox(self) -> list[str]:
-        return task(name="read the inbox", **_TASK)(super().read_inbox)()
-
-    def build(self) -> None:
-        task(name="build", **_TASK)(super().build)()
-
-    def write_brief(self) -> str:
-        return task(name="write the brief", **_TASK)(super().write_brief)()
+        problems += inbox()
+        build()
+        return conclude(problems, brief, _tell)
 
 
 def _tell(line: str) -> None:
@@ -71,8 +83,8 @@ def _published(outcome: Outcome) -> State[Any]:
 @flow(name="fabricscope-refresh", task_runner=ThreadPoolTaskRunner(_CRAWLS_AT_ONCE), persist_result=False)
 def refresh_flow(sources: list[str] | None = None, vendors: list[str] | None = None) -> State[Any]:
     """Crawl each source, read the inbox, build the warehouse and write the brief."""
-    steps = _Tasks()
-    return _published(steps.run(plan_crawls(steps.home, sources or (), vendors or ())))
+    home = Home.open()
+    return _published(_refresh(home, plan_crawls(home, sources or (), vendors or ())))
 
 
 def _report_crash(*_: object, **__: object) -> None:
@@ -87,17 +99,17 @@ def _report_crash(*_: object, **__: object) -> None:
 )
 def scheduled_refresh() -> State[Any]:
     """A whole refresh, reported to the webhook. Runs that piled up during downtime collapse into one."""
-    steps, began = _Tasks(), datetime.now(UTC)
-    covered = covered_until(steps.home)
+    home, began = Home.open(), datetime.now(UTC)
+    covered = covered_until(home)
     if covered and flow_run.scheduled_start_time <= covered:
         return Cancelled(name="Skipped", message="A later run has already caught up.")
     try:
-        outcome = reported(load_settings(steps.home), lambda: steps.run(plan_crawls(steps.home)))
+        outcome = reported(load_settings(home), lambda: _refresh(home, plan_crawls(home)))
         state = _published(outcome)
     except (FabricscopeError, OSError) as error:
         _tell(f"Error: {error}")
         state = Failed(message=str(error))
-    mark_covered(steps.home, began)
+    mark_covered(home, began)
     return state
 
 

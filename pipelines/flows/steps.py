@@ -1,4 +1,4 @@
-"""A refresh in plain functions: crawl, read the inbox, build, write the brief."""
+"""What a refresh's tasks do, in plain functions that need no Prefect."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -7,11 +7,10 @@ from dataclasses import dataclass
 
 from filelock import FileLock, Timeout
 
-from pipelines.brief import write_brief
+from pipelines.brief import Brief
 from pipelines.console import say
 from pipelines.ingest.inbox import take_inbox
-from pipelines.load.rebuild import rebuild
-from spiders.job import Job, how_to_set_contact
+from spiders.job import Job
 from spiders.launch import crawl
 from warehouse.errors import EXIT_INCOMPLETE, FabricscopeError
 from warehouse.home.files import TEMPORARY_SUFFIX
@@ -42,58 +41,45 @@ class Outcome:
         return f"Published, but incomplete: {count} {'problem' if count == 1 else 'problems'}."
 
 
-class Steps:
-    """The steps of one refresh, in order. The Prefect flow overrides them to run each as a task."""
+@contextmanager
+def refreshing(home: Home) -> Iterator[None]:
+    """Around the steps of one refresh."""
+    with only_refresh(home):
+        _sweep(home)
+        log_refresh_start(home)
+        yield
 
-    def __init__(self, home: Home, tell: Tell = say) -> None:
-        self.home, self.tell = home, tell
 
-    def run(self, jobs: list[Job] | None) -> Outcome:
-        """With no jobs, for want of a contact, everything but the crawl is done."""
-        with only_refresh(self.home):
-            _sweep(self.home)
-            log_refresh_start(self.home)
-            problems = [how_to_set_contact(self.home)] if jobs is None else self.crawl_all(jobs)
-            problems += self.read_inbox()
-            self.build()
-            try:
-                brief = self.write_brief()
-            except (FabricscopeError, OSError) as error:
-                brief = None
-                problems.append(f"The brief could not be written: {error}")
-        outcome = Outcome(tuple(problems), brief)
-        self.tell(outcome.headline)
-        for problem in problems:
-            self.tell(f"  {problem}")
-        return outcome
+def crawl_source(job: Job, tell: Tell = say) -> list[str]:
+    """What could not be fetched. Each vendor's result is logged as it comes, and so survives a kill."""
+    problems: list[str] = []
+    tell(f"{job.slug}: crawling {job.source.name}")
+    for attempt in crawl(job, lambda progress: tell(f"{job.slug}: {progress}")):
+        attempt_log(job.home).append(attempt)
+        tell(f"{_subject(attempt)}: {attempt.state} ({attempt.summary})")
+        problems += [f"{_subject(attempt)}: {problem}" for problem in attempt.problems]
+    return problems
 
-    def crawl_all(self, jobs: list[Job]) -> list[str]:
-        return [problem for job in jobs for problem in self.crawl(job)]
 
-    def crawl(self, job: Job) -> list[str]:
-        """What could not be fetched. Each vendor's result is logged as it comes, and so survives a kill."""
-        problems: list[str] = []
-        self.tell(f"{job.slug}: crawling {job.source.name}")
-        for attempt in crawl(job, lambda progress: self.tell(f"{job.slug}: {progress}")):
-            attempt_log(self.home).append(attempt)
-            self.tell(f"{_subject(attempt)}: {attempt.state} ({attempt.summary})")
-            problems += [f"{_subject(attempt)}: {problem}" for problem in attempt.problems]
-        return problems
+def read_inbox(home: Home, tell: Tell = say) -> list[str]:
+    taken = take_inbox(home)
+    for line in taken.lines:
+        tell(f"inbox: {line}")
+    return [f"inbox: refused {refusal}" for refusal in taken.refused]
 
-    def read_inbox(self) -> list[str]:
-        taken = take_inbox(self.home)
-        for line in taken.lines:
-            self.tell(f"inbox: {line}")
-        return [f"inbox: refused {refusal}" for refusal in taken.refused]
 
-    def build(self) -> None:
-        self.tell("Building the warehouse")
-        rebuild(self.home)
-
-    def write_brief(self) -> str:
-        brief = write_brief(self.home)
-        self.tell(f"Wrote the brief: {brief.markdown_path}")
-        return brief.markdown
+def conclude(problems: list[str], write_brief: Callable[[], Brief], tell: Tell = say) -> Outcome:
+    """The warehouse is published by now, so a brief that fails is only one more problem."""
+    try:
+        brief = write_brief()
+        tell(f"Wrote the brief: {brief.markdown_path}")
+        outcome = Outcome(tuple(problems), brief.markdown)
+    except (FabricscopeError, OSError) as error:
+        outcome = Outcome((*problems, f"The brief could not be written: {error}"), None)
+    tell(outcome.headline)
+    for problem in outcome.problems:
+        tell(f"  {problem}")
+    return outcome
 
 
 def _subject(attempt: Attempt) -> str:

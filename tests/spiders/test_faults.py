@@ -2,6 +2,8 @@
 
 import gzip
 import ssl
+import tempfile
+import zlib
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
 from itertools import pairwise
@@ -13,7 +15,11 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from spiders import edgar
-from spiders.fetcher import retry_after
+from spiders.crawler import run
+from spiders.job import Job
+from spiders.middleware.retries import retry_after
+from spiders.news import NewsSpider
+from tests.spiders.forks import CAN_FORK, fork
 from tests.spiders.invented import (
     FEED,
     SITE,
@@ -26,7 +32,9 @@ from tests.spiders.invented import (
     stored,
 )
 from tests.spiders.web import endless, gzipped, hang, redirect, reply, reset, serving
+from warehouse.catalog.sources import Source
 from warehouse.home.folder import Home
+from warehouse.home.settings import Settings
 from warehouse.stores.crawl_log import attempt_log
 
 TOO_LARGE = "larger than the limit of 1 MB"
@@ -42,6 +50,13 @@ FAULTS = {
     "cut-off": (reply(200, page(), length=5000), "cut off", 3),
     "cut-off-with-no-length": (reply(200, page()[:-20], length=False), "cut off", 3),
     "cut-off-gzip": (reply(200, gzip.compress(page())[:-12], Content_Encoding="gzip"), "cut off", 3),
+    "cut-off-deflate": (reply(200, zlib.compress(page())[:-8], Content_Encoding="deflate"), "cut off", 3),
+    "damaged-gzip": (
+        reply(200, gzip.compress(page())[:-8] + bytes(8), Content_Encoding="gzip"),
+        "damaged",
+        3,
+    ),
+    "unasked-encoding": (reply(200, page(), Content_Encoding="br"), "which was not asked for", 1),
     "cut-off-pdf": (b"%PDF-1.7 invented", "cut off", 3),
     "empty": (reply(200), "an empty reply", 3),
     "error-page-as-200": (page(title="503 Service Unavailable"), "an HTML error page", 3),
@@ -103,16 +118,16 @@ def test_the_next_run_fetches_just_the_gaps(bad_day):
 
 def test_status_names_every_fault(bad_day, home, cli):
     attempt_log(home).append(bad_day.first.model_copy(update={"source": "ultra_ethernet"}))
-    shown = cli("status").out
+    shown, in_full = cli("status").out, cli("status", "--all").out
     assert len(bad_day.first.problems) == len(FAULTS)
-    assert [problem for problem in bad_day.first.problems if problem not in cli("status", "--all").out] == []
+    assert [problem for problem in bad_day.first.problems if problem not in in_full] == []
     assert f"{SITE}/500: HTTP 500" in shown
 
 
 def test_a_time_out_is_retried_and_named(home, web):
     web[FEED] = hang
-    attempt = crawl_source(home, web, {"request_timeout_seconds": 1.5}, feeds=[FEED])
-    assert attempt.problems == (f"{FEED}: timed out after 1.5 s (tried 3 times)",)
+    attempt = crawl_source(home, web, {"request_timeout_seconds": 0.7}, feeds=[FEED])
+    assert attempt.problems == (f"{FEED}: timed out after 0.7 s (tried 3 times)",)
     assert (attempt.state, stored(home)) == ("failed", [])
 
 
@@ -166,6 +181,30 @@ def test_a_site_that_is_down_is_not_hammered(home, web):
         web[url] = reply(500)
     assert len(crawl_source(home, web, feeds=[FEED]).problems) == 8
     assert [web.urls.count(url) for url in urls] == [3] * 5 + [1] * 3
+
+
+def test_an_address_that_cannot_be_asked_for_costs_only_itself(home, web):
+    web[FEED], bad = feed(f"{SITE}/one"), "https://news.example.com:99999/feed"
+    attempt = crawl_source(home, web, feeds=[bad, FEED], fetch_pages=False)
+    assert attempt.problems[0].startswith(f"{bad}: not a usable address")
+    assert stored(home) == [FEED]
+
+
+@pytest.mark.skipif(not CAN_FORK, reason="needs fork")
+def test_an_error_in_a_spider_does_not_pass_for_a_complete_crawl(home, web):
+    web[FEED] = feed(f"{SITE}/one")
+    source = Source(name="Invented", feeds=[FEED])
+    job = Job(root=home.root, settings=Settings(**web.settings), slug="news", source=source)
+    with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as errors:
+        fork(crawl_with_a_bug, job, stdout=out, stderr=errors).join()
+        out.seek(0), errors.seek(0)
+        assert out.read() == b""  # With no attempt reported, `launch.crawl` gives the last error.
+        assert errors.read().splitlines()[-1].startswith(b"TypeError")
+
+
+def crawl_with_a_bug(job):
+    NewsSpider._keep = None
+    run(job)
 
 
 def test_a_refused_connection_is_named(home):

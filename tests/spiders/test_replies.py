@@ -6,16 +6,21 @@ import zlib
 from contextlib import suppress
 from datetime import date
 from functools import partial
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scrapy import Request
+from scrapy.http import Response
+from scrapy.settings import Settings
+from scrapy.signalmanager import SignalManager
 
 from spiders import bodies, edgar, links
 from spiders.addresses import redirect_target
 from spiders.faults import Fault
+from spiders.middleware.compression import Compression
 from tests.spiders import invented
-from warehouse.home.settings import Settings
 
 MIRROR = "http://127.0.0.1:8000"
 SITEMAP = b"<urlset><url><loc>https://example.com/a</loc><lastmod>2026-01-01</lastmod></url></urlset>"
@@ -30,10 +35,16 @@ CHECKS = [
     (links.listing_links, invented.page('<a href="/a">a</a>')),
     (links.attachments, invented.filing_index(a="EX-99.1")),
     (
-        lambda body: bodies.decoded(body, "gzip, deflate", Settings()),
+        lambda body: decoded(body, "gzip, deflate"),
         gzip.compress(b"invented" * 20, mtime=0),
     ),
 ]
+COMPRESSION = Compression(crawler=SimpleNamespace(settings=Settings(), stats=None, signals=SignalManager()))
+
+
+def decoded(body, encoding):
+    response = Response(MIRROR, body=body, headers={"Content-Encoding": encoding})
+    return COMPRESSION.process_response(Request(MIRROR), response).body
 
 
 @pytest.mark.parametrize(
@@ -120,12 +131,13 @@ def test_an_article_about_errors_is_not_an_error_page(title):
         (zlib.compress(b"whole"), "deflate"),
         (zlib.compress(b"whole", wbits=-15), "deflate"),
         (gzip.compress(b"who", mtime=0) + gzip.compress(b"le", mtime=0), "gzip"),
+        (gzip.compress(b"whole", mtime=0) + b"\r\n", "gzip"),
         (b"whole", "gzip"),
     ],
-    ids=["zlib", "raw", "two members", "mislabelled"],
+    ids=["zlib", "raw", "two members", "trailing bytes", "mislabelled"],
 )
 def test_compression_is_undone(body, encoding):
-    assert bodies.decoded(body, encoding, Settings()) == b"whole"
+    assert decoded(body, encoding) == b"whole"
 
 
 @pytest.mark.parametrize("check", [links.feed_links, links.sitemap_links, links.attachments, bodies.instance])

@@ -126,6 +126,7 @@ def test_every_request_names_the_contact_and_accepts_compression(twice):
     assert {seen.headers["Accept-Encoding"] for seen in twice.seen} == {"gzip, deflate"}
 
 
+@pytest.mark.usefixtures("real_crawls")
 def test_the_secs_hosts_together_see_at_most_five_requests_a_second_even_from_two_processes(home, web):
     for cik in range(1, 7):
         add_filer(web, cik)

@@ -1,7 +1,9 @@
 """Raw bytes, stored once by hash, with a log of where and when each came from."""
 
 import hashlib
+import json
 import os
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
@@ -66,25 +68,37 @@ class Log(Generic[M]):
     def append(self, item: M) -> None:
         self.path.parent.mkdir(parents=True, exist_ok=True)
         with self._lock, self.path.open("a+b") as file:
-            file.seek(0, os.SEEK_END)
-            if file.tell():
-                file.seek(-1, os.SEEK_END)
-                if file.read(1) != b"\n":
-                    # A write that was cut off never counted, so it goes.
-                    file.seek(0)
-                    file.truncate(file.read().rfind(b"\n") + 1)
+            file.seek(max(0, file.seek(0, os.SEEK_END) - 1))
+            if file.read(1) not in (b"", b"\n"):
+                file.seek(0)
+                last = file.read().rpartition(b"\n")[2]
+                if _is_torn(last):  # A write that was cut off never counted, so it goes.
+                    file.truncate(file.tell() - len(last))
+                else:
+                    file.write(b"\n")
             file.write(item.model_dump_json(exclude_defaults=True).encode() + b"\n")
             file.flush()
             os.fsync(file.fileno())
 
     def read(self) -> Iterator[M]:
         self.damaged_lines = []
-        lines = self.path.read_bytes().split(b"\n")[:-1] if self.path.exists() else []
+        lines = (self.path.read_bytes() if self.path.exists() else b"").split(b"\n")
+        if _is_torn(lines[-1]):
+            lines.pop()
         for number, line in enumerate(lines, start=1):
             try:
-                yield self._model.model_validate_json(line)
+                yield self._model.model_validate_json(line.removeprefix(BOM_UTF8))
             except ValidationError:
                 self.damaged_lines.append(number)
+
+
+def _is_torn(last_line: bytes) -> bool:
+    """Of what follows the last newline. An editor may drop only that newline, which leaves whole JSON."""
+    try:
+        json.loads(last_line)
+    except ValueError:
+        return True
+    return False
 
 
 class Archive:

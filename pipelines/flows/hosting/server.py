@@ -1,4 +1,4 @@
-"""The process of our own Prefect server. `orchestrator` starts it."""
+"""The process of our own Prefect server. `api` starts it."""
 
 import os
 from pathlib import Path

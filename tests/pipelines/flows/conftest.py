@@ -1,5 +1,6 @@
 import pytest
 
+from tests.spiders.conftest import quick_crawls, real_crawls  # noqa: F401
 from tests.spiders.invented import FEED, add_filer
 from tests.spiders.web import serving
 from warehouse.catalog import load_catalog

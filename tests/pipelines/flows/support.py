@@ -4,8 +4,10 @@ import shutil
 import subprocess
 from contextlib import contextmanager
 
+from pipelines.brief import write_brief
 from pipelines.flows.plan import plan_crawls
-from pipelines.flows.steps import Steps
+from pipelines.flows.steps import conclude, crawl_source, read_inbox, refreshing
+from pipelines.load.rebuild import rebuild
 from tests.spiders.invented import FEED, SITE, feed, page
 from tests.support import FABRICSCOPE, require
 from warehouse.database.query import query
@@ -18,7 +20,15 @@ SHARE_SENTENCE = (
 
 
 def refresh(home, sources=(), vendors=()):
-    return Steps(home).run(plan_crawls(home, sources, vendors))
+    return run_steps(home, plan_crawls(home, sources, vendors))
+
+
+def run_steps(home, jobs=()):
+    """What the flow's tasks do, in their order."""
+    with refreshing(home):
+        problems = [problem for job in jobs for problem in crawl_source(job)] + read_inbox(home)
+        rebuild(home)
+        return conclude(problems, lambda: write_brief(home))
 
 
 def serve_release(web):

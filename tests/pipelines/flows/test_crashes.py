@@ -3,19 +3,21 @@
 import os
 import shutil
 import signal
-import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
+from types import SimpleNamespace
+from unittest.mock import patch
 
 import pytest
 
-from pipelines.flows.steps import Steps
 from spiders import edgar
 from spiders.launch import stop_crawls
-from tests.pipelines.flows.support import acme_revenue, refresh
+from tests.pipelines.flows.support import acme_revenue, refresh, run_steps
+from tests.spiders.forks import fork
 from tests.spiders.invented import add_filer, filed, report
 from tests.spiders.web import hang, wait_for
+from warehouse.errors import FabricscopeError
 from warehouse.home.folder import Home
 from warehouse.stores.archive import Archive
 from warehouse.stores.ledger import Ledger
@@ -23,47 +25,46 @@ from warehouse.stores.ledger import Ledger
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
 ROW = "vendor,metric,period,value,unit,source\nacme,revenue,FY2025Q{},{},usd_million,Invented\n"
 BEFORE = {"2025Q2": 120e6}
-# Dies just before the nth step that makes a write last; the steps are all that a later run can tell apart.
-KILLED = """
-import itertools, os, signal, sys
-from pipelines.flows.steps import Steps
-from warehouse.home import Home
-
-steps = itertools.count(1)
-def die_at_step(event, _):
-    if event in ("os.rename", "os.link") and next(steps) == int(sys.argv[1]):
-        os.kill(os.getpid(), signal.SIGKILL)
-sys.dont_write_bytecode = True
-sys.addaudithook(die_at_step)
-Steps(Home.open()).run([])
-"""
-NO_ROOM = """
-import resource, sys
-from pipelines.flows.plan import plan_crawls
-from pipelines.flows.steps import Steps
-from warehouse.errors import FabricscopeError
-from warehouse.home import Home
-
-sys.dont_write_bytecode = True
-resource.setrlimit(resource.RLIMIT_FSIZE, (int(sys.argv[1]),) * 2)
-try:
-    Steps(Home.open()).run(plan_crawls(Home.open(), vendors=["acme"]))
-except (FabricscopeError, OSError) as error:
-    sys.exit(f"Error: {error}")
-"""
 
 
-def run(script, home, argument):
-    environment = os.environ | {"FABRICSCOPE_HOME": str(home.root), "PYTHONDONTWRITEBYTECODE": "1"}
-    command = [sys.executable, "-P", "-c", script, str(argument)]
-    return subprocess.run(command, env=environment, capture_output=True, text=True, timeout=600)
+def killed(step):
+    """Dies just before the nth step that makes a write last: a later run can tell no others apart."""
+    steps = count(1)
+
+    def die_at_step(event, _):
+        if event in ("os.rename", "os.link") and next(steps) == step:
+            os.kill(os.getpid(), signal.SIGKILL)
+
+    sys.addaudithook(die_at_step)
+    run_steps(Home.open())
+
+
+def with_no_room(room):
+    import resource
+
+    resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+    try:
+        refresh(Home.open(), vendors=["acme"])
+    except (FabricscopeError, OSError) as error:
+        sys.exit(f"Error: {error}")
+
+
+def run(function, home, argument):
+    reading, writing = os.pipe()
+    variables = {"FABRICSCOPE_HOME": str(home.root), "PYTHONDONTWRITEBYTECODE": "1"}
+    with patch.dict(os.environ, variables), os.fdopen(writing, "wb") as pipe:
+        process = fork(function, argument, stderr=pipe)
+    with os.fdopen(reading) as pipe:
+        stderr = pipe.read()
+    process.join()
+    return SimpleNamespace(returncode=process.exitcode, stderr=stderr)
 
 
 @pytest.fixture
 def lived_in(home, web):
     """A home with one entry and a warehouse, and a second entry waiting in the inbox."""
     (home.inbox / "first.csv").write_text(ROW.format(2, 120))
-    Steps(home).run([])
+    run_steps(home)
     (home.inbox / "second.csv").write_text(ROW.format(3, 150))
     return home
 
@@ -72,12 +73,12 @@ def test_a_kill_at_each_write_loses_nothing_and_enters_nothing_twice(lived_in, t
     after, seen = BEFORE | {"2025Q3": 150e6}, []
     for step in count(1):
         home = Home(shutil.copytree(lived_in.root, tmp_path / f"killed-{step}"))
-        result = run(KILLED, home, step)
+        result = run(killed, home, step)
         if result.returncode != -signal.SIGKILL:
             break
         seen.append(acme_revenue(home))
         assert len(Ledger(home).history()) in (1, 2)
-        assert Steps(home).run([]).exit_status == 0
+        assert run_steps(home).exit_status == 0
         assert (acme_revenue(home), len(Ledger(home).history())) == (after, 2)
     assert result.returncode == 0, result.stderr
     assert BEFORE in seen and after in seen and all(state in (BEFORE, after) for state in seen)
@@ -95,7 +96,7 @@ def test_a_kill_at_each_write_loses_nothing_and_enters_nothing_twice(lived_in, t
 def test_a_full_disk_fails_the_run_and_the_next_one_recovers(lived_in, web, room, words):
     add_filer(web, 1, (1, "10-Q"))
     web[filed(1)] = report()
-    result = run(NO_ROOM, lived_in, room)
+    result = run(with_no_room, lived_in, room)
     assert result.returncode == 1 and "Traceback" not in result.stderr
     assert words in result.stderr
     assert acme_revenue(lived_in) == BEFORE
@@ -107,6 +108,7 @@ def test_a_full_disk_fails_the_run_and_the_next_one_recovers(lived_in, web, room
     assert len(Ledger(lived_in).history()) == 2
 
 
+@pytest.mark.usefixtures("real_crawls")
 def test_a_crawl_that_dies_is_a_failed_source_and_what_it_stored_is_published(home, web):
     web[edgar.filing_list_url(1)] = hang
     with ThreadPoolExecutor() as pool:

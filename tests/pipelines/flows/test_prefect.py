@@ -16,13 +16,12 @@ from spiders import edgar
 from tests.pipelines.flows.support import (
     acme_revenue,
     descendants,
-    refresh,
     serve_release,
     started,
     still_running,
 )
-from tests.spiders.invented import add_filer, company_facts, filed, report, stored
-from tests.spiders.web import hang, reply, serving, wait_for
+from tests.spiders.invented import add_filer, company_facts, filed, report
+from tests.spiders.web import hang, reply, wait_for
 from tests.support import FABRICSCOPE
 from warehouse.catalog import load_catalog
 from warehouse.home.folder import Home
@@ -60,23 +59,11 @@ def states(port, kind="flow_runs"):
     return {row["name"]: row["state_name"] for row in ask(port, f"/api/{kind}/filter", limit=200)}
 
 
-def test_the_corpus_publishes_lists_its_gaps_exits_3_and_is_not_downloaded_twice(home, corpus, monkeypatch):
-    with serving(corpus / "web") as web:
-        for name, value in web.environment.items():
-            monkeypatch.setenv(name, value)
-        result = run("refresh", "--source", "sec")
-        filings, asked = set(stored(home, "filing")), set(web.urls)
-        web.seen.clear()
-        second = refresh(home, ["sec"], ["nvidia", "amd"])
-    assert (result.returncode, second.exit_status) == (3, 3), result.stderr
-    assert home.warehouse.exists() and len(filings) == 18
-    assert [url for url in asked - set(stored(home)) if f"{url}: HTTP 404" not in result.stderr] == []
-    assert not filings & set(web.urls)
-
-
 def test_a_killed_refresh_leaves_no_process_and_the_next_goes_on_from_there(home, web, tmp_path):
     add_filer(web, 1, (1, "10-Q"), (2, "10-Q"))
     web[filed(2)], web[filed(1)] = report(), [hang, report()]
+    (home.root / "prefect").mkdir()
+    (home.root / "prefect" / "prefect.db").write_bytes(b"damaged" * 1000)
     with started(tmp_path / "log", "refresh", "--vendor", "acme") as process:
         wait_for(lambda: filed(1) in web.urls or process.poll() is not None, "the crawl")
         children = descendants(process)
@@ -85,14 +72,12 @@ def test_a_killed_refresh_leaves_no_process_and_the_next_goes_on_from_there(home
     assert overlap.returncode == 1 and "already running" in overlap.stderr
     wait_for(lambda: not still_running(children), "its children to end")
 
-    for path in (home.root / "prefect").glob("prefect.db*"):
-        path.write_bytes(b"damaged" * 1000)
     (tmp_path / "warehouse").mkdir()
     (tmp_path / "warehouse" / "__init__.py").write_text("raise SystemExit('the wrong package')")
     result = run("refresh", "--vendor", "acme", cwd=tmp_path)
     assert result.returncode == 0, result.stderr
     assert result.stderr.splitlines()[-1] == "Published, with every source complete."
-    assert "past runs is damaged" in result.stderr and " | " not in result.stderr
+    assert "past runs is damaged" in (tmp_path / "log").read_text() and " | " not in result.stderr
     assert (web.urls.count(filed(2)), acme_revenue(home)) == (1, {"2025Q1": 100e6})
 
 
@@ -105,14 +90,15 @@ def test_the_schedule_fires_publishes_stops_cleanly_and_catches_up_with_one_run(
     serve_release(web)
     for cik in (cik for vendor in load_catalog().vendors.values() for cik in vendor.ciks):
         add_filer(web, cik)
-    with started(log, "schedule", "--cron", "* * * * *", "--port", str(port)) as schedule:
+    # A sixth field counts seconds, so there is no minute to wait for.
+    with started(log, "schedule", "--cron", "* * * * * */10", "--port", str(port)) as schedule:
         wait_for(lambda: web.times("https://hook") or schedule.poll() is not None, "a scheduled run")
         assert acme_revenue(home) == {"2025Q1": 100e6}, log.read_text()
         wait_for(lambda: "Completed" in states(port).values(), "Prefect to show the run")
         wait_for(
             lambda: any(name.startswith("write the brief") for name in states(port, "task_runs")), "tasks"
         )
-        assert {"crawl sec", "crawl news"} < {name.rpartition("-")[0] for name in states(port, "task_runs")}
+        assert {"crawl sec", "crawl news"} < set(states(port, "task_runs"))
         assert "<title>Prefect" in ask(port, "/")
         children = descendants(schedule)
         schedule.terminate()
@@ -137,8 +123,16 @@ def test_the_schedule_fires_publishes_stops_cleanly_and_catches_up_with_one_run(
         # The same server stands in for a user's own.
         other = Home.open(tmp_path / "other")
         settings = {"FABRICSCOPE_HOME": str(other.root), "PREFECT_API_URL": f"http://127.0.0.1:{port}/api"}
-        result = run("refresh", env=os.environ | settings | {"FABRICSCOPE_CONTACT": ""})
+        web.seen.clear()
+        no_contact = {"FABRICSCOPE_CONTACT": "", "FABRICSCOPE_WEBHOOK": f"{web.address}/other"}
+        web["https://other"] = reply(204)
+        result = run("refresh", env=os.environ | settings | no_contact)
         assert result.returncode == 3 and "Starting Prefect" not in result.stderr
+        # With no contact nothing is crawled, but the rest is done.
+        assert [seen.url for seen in web.seen] == ["https://other"]
+        message = json.loads(web.seen[0].body)
+        assert "FABRICSCOPE_CONTACT" in message["problems"][0] and message["brief"]
+        assert other.warehouse.exists()
         assert "Incomplete" in states(port).values()
         children = descendants(schedule)
     wait_for(lambda: not still_running(children), "a killed schedule's children to end")

@@ -3,11 +3,11 @@
 import pytest
 from filelock import FileLock
 
-from pipelines.flows import steps
 from pipelines.flows.plan import plan_crawls
 from spiders import edgar
+from tests.pipelines.flows import support
 from tests.pipelines.flows.support import RELEASE, acme_revenue, refresh, serve_release
-from tests.spiders.invented import FEED, company_facts, feed
+from tests.spiders.invented import FEED, company_facts, feed, stored
 from tests.spiders.web import CONTACT, reply, serving
 from warehouse.errors import FabricscopeError
 from warehouse.stores.crawl_log import refresh_times
@@ -49,21 +49,29 @@ def test_a_proposal_outlives_its_place_in_the_feed(home, web, cli):
     assert len(cli("review", "list", "--format", "json").rows) == 1
 
 
-def test_with_no_contact_nothing_is_sent_but_the_rest_is_done(home, web, monkeypatch):
-    monkeypatch.delenv("FABRICSCOPE_CONTACT")
-    outcome = refresh(home)
-    assert (outcome.exit_status, web.seen) == (3, [])
-    assert "FABRICSCOPE_CONTACT" in outcome.problems[0]
-    assert home.warehouse.exists() and outcome.brief
+def test_the_corpus_publishes_lists_its_gaps_exits_3_and_is_not_downloaded_twice(
+    home, corpus, monkeypatch, capsys
+):
+    with serving(corpus / "web") as web:
+        for name, value in web.environment.items():
+            monkeypatch.setenv(name, value)
+        first, told = refresh(home, ["sec"]), capsys.readouterr().err
+        filings, asked = set(stored(home, "filing")), set(web.urls)
+        web.seen.clear()
+        second = refresh(home, ["sec"], ["nvidia", "amd"])
+    assert (first.exit_status, second.exit_status) == (3, 3), told
+    assert home.warehouse.exists() and len(filings) == 18
+    assert [url for url in asked - set(stored(home)) if f"{url}: HTTP 404" not in told] == []
+    assert not filings & set(web.urls)
 
 
 def test_a_refused_inbox_file_or_a_failed_brief_makes_the_run_incomplete(home, monkeypatch):
     def fail(_):
         raise FabricscopeError("invented failure")
 
-    monkeypatch.setattr(steps, "write_brief", fail)
+    monkeypatch.setattr(support, "write_brief", fail)
     (home.inbox / "notes.csv").write_bytes(b"\x00\x01")
-    outcome = steps.Steps(home).run([])
+    outcome = support.run_steps(home)
     assert outcome.exit_status == 3
     assert "notes.csv" in outcome.problems[0] and "invented failure" in outcome.problems[1]
 

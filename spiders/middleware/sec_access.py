@@ -3,13 +3,17 @@
 import asyncio
 import os
 import time
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from datetime import datetime
 from pathlib import Path
+from typing import Self
 
 from filelock import FileLock, Timeout
+from scrapy import Request, signals
+from scrapy.crawler import Crawler
+from scrapy.http import Response
 
+from spiders.base import spider_of
+from spiders.edgar import is_block, is_sec
 from spiders.faults import Blocked
 from warehouse.home.folder import Home
 
@@ -28,24 +32,36 @@ class SecAccess:
         self._last_reply = lock.with_name("sec-last-reply")
         self._last_block = lock.with_name("sec-last-block")
 
-    @asynccontextmanager
-    async def turn(self) -> AsyncIterator[None]:
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        access = cls(spider_of(crawler).job.home)
+        crawler.signals.connect(access.end_turn, signals.request_left_downloader)
+        return access
+
+    async def process_request(self, request: Request) -> None:
         """Wait until one request may be sent. Raises Blocked while a block lasts."""
+        if not is_sec(request.url):
+            return
         while wait := self._try_turn():
             await asyncio.sleep(wait)
-        try:
-            if _seconds_left(self._last_block, BLOCK_SECONDS):
-                raise self._blocked()
-            try:
-                yield
-            finally:
-                _mark(self._last_reply)
-        finally:
+        if _seconds_left(self._last_block, BLOCK_SECONDS):
             self._lock.release()
+            raise self._blocked()
+        _mark(self._last_reply)  # If the pace cannot be recorded, nothing is sent.
 
-    def note_block(self) -> Blocked:
-        _mark(self._last_block)
-        return self._blocked()
+    def end_turn(self) -> None:
+        if self._lock.is_locked:
+            _mark(self._last_reply)
+            self._lock.release(force=True)
+
+    def process_exception(self, request: Request, exception: Exception) -> None:
+        self.end_turn()  # The request may have failed before it reached the downloader.
+
+    def process_response(self, request: Request, response: Response) -> Response:
+        if is_sec(request.url) and is_block(response.status, response.body):
+            _mark(self._last_block)
+            raise self._blocked()
+        return response
 
     def _try_turn(self) -> float:
         """Zero with the lock held, or else how long to wait."""

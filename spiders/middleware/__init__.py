@@ -1,0 +1,1 @@
+"""What happens between a spider's request and its reply. `spiders.crawler` sets the order."""
