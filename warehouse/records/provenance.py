@@ -1,14 +1,17 @@
 """A record together with how it came to us."""
 
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from typing import Generic, Literal, TypeVar
 
-from warehouse.records.entered import Record
-from warehouse.records.periods import last_day
+from warehouse.records.entered import Deployment, MarketFigure, Milestone, Record, VendorFigure
+from warehouse.records.extracted import FiledFact
+from warehouse.records.periods import Span, last_day, quarter_end
 
 R_co = TypeVar("R_co", bound=Record, covariant=True)
 Origin = Literal["starter", "archive", "user"]
+USUAL_DELAY = timedelta(days=40)
+"""From a period's end to its figures."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,13 +28,31 @@ class Sourced(Generic[R_co]):
     @property
     def public_from(self) -> date:
         """A row dated by month counts from that month's end; one with no date, from when it was recorded."""
+        return self._published_on() or self.recorded_at.astimezone().date()
+
+    def was_public(self, day: date, *, presume: bool = False) -> bool:
+        """By the end of that day. With `presume`, a row with no date came out when such rows usually do."""
+        if presume and not self._published_on():
+            return _usually_public_from(self.record) <= day
+        return self.public_from <= day
+
+    def _published_on(self) -> date | None:
         field = self.record.date_field
         stated: date | str | None = getattr(self.record, field) if field else None
-        if isinstance(stated, str):
-            return last_day(stated)
-        return stated or self.recorded_at.astimezone().date()
+        return last_day(stated) if isinstance(stated, str) else stated
 
     @property
     def sequence(self) -> tuple[int, ...]:
         """Orders the user's rows as they were entered, after all others."""
         return tuple(map(int, self.ledger_id.split("."))) if self.ledger_id else ()
+
+
+def _usually_public_from(record: Record) -> date:
+    """With no period to go by, a row counts as always known."""
+    if isinstance(record, Milestone | Deployment):
+        return last_day(record.date)
+    if isinstance(record, VendorFigure | FiledFact) and record.period_end:
+        return record.period_end + USUAL_DELAY
+    if isinstance(record, VendorFigure | MarketFigure):
+        return quarter_end(Span.parse(record.period).last) + USUAL_DELAY
+    return date.min

@@ -50,7 +50,7 @@ class Inputs:
 
     def published_by(self, day: date) -> "Inputs":
         """Only what was public by the end of that day."""
-        return replace(self, today=day, history=tuple(row for row in self.history if row.public_from <= day))
+        return replace(self, today=day, history=tuple(row for row in self.history if row.was_public(day)))
 
     def with_rows(self, rows: list[Sourced[Record]]) -> "Inputs":
         """As if these were stored too, for a preview."""

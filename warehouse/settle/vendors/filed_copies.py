@@ -10,10 +10,9 @@ from warehouse.catalog import Catalog
 from warehouse.records.extracted import FiledFact
 from warehouse.records.fiscal import FiscalCalendar
 from warehouse.records.periods import Span
-from warehouse.records.provenance import Sourced
+from warehouse.records.provenance import USUAL_DELAY, Sourced
 
 ANNUAL_ONLY_FORMS = {"20-F", "40-F"}
-_USUAL_FILING_DELAY = timedelta(days=40)
 _NEAR = timedelta(days=7)
 # Statements are printed in millions at the coarsest; prose in tenths of a billion.
 _MOST_ZEROS, _MOST_ZEROS_IN_PROSE = 6, 8
@@ -62,7 +61,7 @@ def by_filing(facts: Iterable[FiledFact]) -> list[list[FiledFact]]:
 
     def order(filing: list[FiledFact]) -> tuple[date, bool, str]:
         dated = [fact.filed_on for fact in filing if fact.filed_on]
-        day = min(dated) if dated else own_period_end(filing) + _USUAL_FILING_DELAY
+        day = min(dated) if dated else own_period_end(filing) + USUAL_DELAY
         return day, filing[0].form.endswith("/A"), filing[0].accession
 
     return sorted(filings.values(), key=order)
