@@ -1,8 +1,10 @@
 """A vendor's company-wide gross margin, which stands in for that of lines whose own is never disclosed."""
 
 from warehouse.catalog import Catalog
-from warehouse.figures.figure import Figure, combine
+from warehouse.figures.figure import Figure
 from warehouse.records.periods import Span
+from warehouse.settle.vendors.implied import best_rate
+from warehouse.settle.vendors.naming import Naming
 from warehouse.settle.vendors.settled import Key, SettledVendor
 
 
@@ -29,22 +31,10 @@ class Margins:
         return next((margin for span in nearest_first if (margin := self._margin(settled, span))), None)
 
     def _margin(self, settled: SettledVendor, span: Span) -> Figure | None:
-        profit, revenue = settled.levels.get(("gross_profit", span)), settled.levels.get(("revenue", span))
-        stated = settled.winners.get(Key("gross_profit", "share", "revenue", span))
-        ratio = (
-            profit.interval.over(revenue.interval)
-            if profit and revenue and profit.unit == revenue.unit
-            else None
-        )
-        if profit and revenue and ratio and not (stated and profit.status == "bridged"):
-            interval, formula, inputs = ratio.scaled(100), "gross profit ÷ revenue", [profit, revenue]
-        elif stated:
-            interval, formula, inputs = stated.figure.interval, "as stated", [stated.figure]
-        else:
-            return None
+        key = Key("gross_profit", "share", "revenue", span)
+        rate = best_rate(Naming(self._catalog, settled.vendor), settled, key)
         label = f"{self._catalog.label(settled.vendor)}: company-wide gross margin, {span.fiscal_label}"
-        figure_id = f"margin.{settled.vendor}.{span.fiscal_label}"
-        return combine(figure_id, label, interval, "percent", "derived", formula, inputs)
+        return rate.figure(f"margin.{settled.vendor}.{span.fiscal_label}", label) if rate else None
 
 
 def margin_period(margin: Figure) -> str:

@@ -1,18 +1,88 @@
-"""What the settled levels say about a statement's subject: to judge guidance, and to check stated rates."""
+"""Every ratio and difference of two levels. None mixes periods, currencies or bases."""
 
 from functools import reduce
+from typing import NamedTuple
 
-from warehouse.figures.figure import Figure, Interval, combine
+from warehouse.figures.figure import Figure, Interval, Status, combine
 from warehouse.records.periods import Span
 from warehouse.settle.vendors.naming import Naming
-from warehouse.settle.vendors.routes import earlier_span
+from warehouse.settle.vendors.routes import Slot, earlier_span
 from warehouse.settle.vendors.settled import Key, SettledVendor, level_key
+
+_DAYS_IN_QUARTER = 91.3
+# Quarters further than this from their nominal distance lie on either side of a new year end.
+_SLACK_DAYS = 24
+
+
+class Working(NamedTuple):
+    """A result that has no name yet."""
+
+    interval: Interval
+    unit: str
+    formula: str
+    inputs: tuple[Figure, ...]
+
+    def figure(self, figure_id: str, label: str) -> Figure:
+        status: Status = "reported" if len(self.inputs) == 1 else "derived"
+        return combine(figure_id, label, self.interval, self.unit, status, self.formula, self.inputs)
+
+
+def like_levels(
+    naming: Naming, settled: SettledVendor, slot: Slot, base: Slot
+) -> tuple[Figure, Figure] | None:
+    """Two lines in one period, or one line in two, if they can be set against each other."""
+    (metric, span), (base_metric, earlier) = slot, base
+    first = level_or_sum(naming, settled, metric, span)
+    second = first and level_or_sum(naming, settled, base_metric, earlier)
+    if not (first and second and first.unit == second.unit):
+        return None
+    if span == earlier:
+        return (first, second) if settled.on_one_footing(metric, base_metric, span.last) else None
+    apart, days = (
+        span.last - earlier.last,
+        (settled.quarters[span.last].end - settled.quarters[earlier.last].end).days,
+    )
+    in_step = abs(days - apart * _DAYS_IN_QUARTER) <= _SLACK_DAYS + 6 * (apart < 4)
+    return (first, second) if in_step and settled.comparable(metric, earlier.last, span.last) else None
+
+
+def ratio(
+    naming: Naming, settled: SettledVendor, slot: Slot, base: Slot, unit: str = "percent", scale: float = 100
+) -> Working | None:
+    """A line over another; or, over its own earlier level, its growth."""
+    levels = like_levels(naming, settled, slot, base)
+    if not levels or not (quotient := levels[0].interval.over(levels[1].interval)):
+        return None
+    is_growth = slot[0] == base[0]
+    formula = f"{naming.term(*slot)} ÷ {naming.term(*base)}{' − 1' if is_growth else ''}"
+    return Working(quotient.scaled(scale, -scale if is_growth else 0), unit, formula, levels)
+
+
+def difference(naming: Naming, settled: SettledVendor, slot: Slot, base: Slot) -> Working | None:
+    if not (levels := like_levels(naming, settled, slot, base)):
+        return None
+    formula = f"{naming.term(*slot)} − {naming.term(*base)}"
+    return Working(levels[0].interval.minus(levels[1].interval), levels[0].unit, formula, levels)
+
+
+def _from_levels(naming: Naming, settled: SettledVendor, key: Key) -> Working | None:
+    base = (key.of, key.span) if key.of else (key.metric, earlier_span(key))
+    work_out = difference if key.measure.startswith("change") else ratio
+    return work_out(naming, settled, (key.metric, key.span), base)
+
+
+def best_rate(naming: Naming, settled: SettledVendor, key: Key) -> Working | None:
+    """From the two levels; as stated where they give none, or one was bridged with that very rate."""
+    worked, stated = _from_levels(naming, settled, key), settled.winners.get(key)
+    if stated and (not worked or any(stated.figure in level.inputs for level in worked.inputs)):
+        return Working(stated.figure.interval, stated.figure.unit, "as stated", (stated.figure,))
+    return worked
 
 
 def what_followed(naming: Naming, settled: SettledVendor, key: Key) -> Figure | None:
     """The actual for something that was guided, once there is one."""
     if key.measure == "level":
-        return _level(naming, settled, key.metric, key.span)
+        return level_or_sum(naming, settled, key.metric, key.span)
     if stated := settled.winners.get(key):
         return stated.figure
     return None if key.measure == "run_rate" else implied_rate(naming, settled, key)
@@ -20,43 +90,20 @@ def what_followed(naming: Naming, settled: SettledVendor, key: Key) -> Figure | 
 
 def implied_rate(naming: Naming, settled: SettledVendor, key: Key) -> Figure | None:
     """The growth, change or share that two levels give."""
-    base = (key.of, key.span) if key.of else (key.metric, earlier_span(key))
-    now, other = _level(naming, settled, key.metric, key.span), _level(naming, settled, *base)
-    if not (now and other and now.unit == other.unit):
-        return None
-    if not key.of and not settled.comparable(key.metric, base[1].last, key.span.last):
-        return None
-    terms = naming.term(key.metric, key.span), naming.term(*base)
-    if key.measure.startswith("change"):
-        interval, unit, formula = now.interval.minus(other.interval), now.unit, " − ".join(terms)
-    elif ratio := now.interval.over(other.interval):
-        interval, unit = ratio.scaled(100, 0 if key.of else -100), "percent"
-        formula = " ÷ ".join(terms) + ("" if key.of else " − 1")
-    else:
-        return None
-    figure_id = naming.figure_id(".".join(filter(None, key[:3])), key.span)
-    return combine(figure_id, naming.key_label(key), interval, unit, "derived", formula, (now, other))
+    worked = _from_levels(naming, settled, key)
+    name = ".".join(filter(None, key[:3]))
+    return worked.figure(naming.figure_id(name, key.span), naming.key_label(key)) if worked else None
 
 
-def _level(naming: Naming, settled: SettledVendor, metric: str, span: Span) -> Figure | None:
+def level_or_sum(naming: Naming, settled: SettledVendor, metric: str, span: Span) -> Figure | None:
     """The settled level, or else the sum of the period's quarters."""
-    if level := settled.levels.get((metric, span)):
+    if (level := settled.levels.get((metric, span))) or span.length == 1:
         return level
     parts = [part for quarter in span.quarters if (part := settled.level(metric, quarter))]
     if len(parts) < span.length or len({part.unit for part in parts}) > 1:
         return None
     if not all(settled.comparable(metric, span.first, quarter) for quarter in span.quarters):
         return None
-    total, label = (
-        reduce(Interval.plus, (part.interval for part in parts)),
-        naming.key_label(level_key(metric, span)),
-    )
-    return combine(
-        naming.figure_id(metric, span),
-        label,
-        total,
-        parts[0].unit,
-        "derived",
-        "the sum of its quarters",
-        parts,
-    )
+    total = reduce(Interval.plus, (part.interval for part in parts))
+    worked = Working(total, parts[0].unit, "the sum of its quarters", tuple(parts))
+    return worked.figure(naming.figure_id(metric, span), naming.key_label(level_key(metric, span)))
