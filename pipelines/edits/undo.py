@@ -1,8 +1,7 @@
 """The ledger as a person reads it, and taking something back."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
 
 from pipelines.load.gather import gather
 from pipelines.readers.tables.findings import counted
@@ -13,6 +12,7 @@ from warehouse.money.assumptions import new_faults
 from warehouse.records.entered import Allocation, Record, SupplyLink
 from warehouse.records.provenance import Sourced
 from warehouse.settle.describe import describe
+from warehouse.stores.inputs import Inputs
 from warehouse.stores.ledger import Header, Ledger
 
 _ROWS_DESCRIBED = 2
@@ -82,19 +82,15 @@ def undo(
     with ledger.lock:
         rows = [row for row in ledger.rows() if row.ledger_id in targets or str(row.sequence[0]) in targets]
         if any(isinstance(row.record, Allocation | SupplyLink) for row in rows):
-            _require_sound_without(home, {row.ledger_id for row in rows})
+            _require_sound_without(gather(home), {row.ledger_id for row in rows}, "Undo those with it.")
         return ledger.undo(list(dict.fromkeys(targets)), who=who), rows
 
 
-def _require_sound_without(home: Home, row_ids: set[str | None]) -> None:
-    before, now = gather(home), datetime.now(UTC)
-    history = (replace(row, retracted_at=now) if row.ledger_id in row_ids else row for row in before.history)
-    if faults := new_faults(before, replace(before, history=tuple(history))):
-        raise InputError(
-            "\n  ".join(
-                ["Nothing was undone, because other assumptions rest on it. Undo those with it.", *faults]
-            )
-        )
+def _require_sound_without(inputs: Inputs, row_ids: Collection[str | None], advice: str) -> None:
+    after = replace(inputs, history=tuple(row for row in inputs.history if row.ledger_id not in row_ids))
+    if faults := new_faults(inputs, after):
+        refusal = f"Nothing was undone, because other assumptions rest on it. {advice}"
+        raise InputError("\n  ".join([refusal, *faults]))
 
 
 def reset_assumptions(
@@ -113,10 +109,8 @@ def reset_assumptions(
             and vendor in (None, row.record.vendor)
             and line in (None, row.record.line)
         ]
-        after = replace(inputs, history=tuple(row for row in inputs.history if row.ledger_id not in targets))
-        if problems := new_faults(inputs, after):
-            advice = "Reset all of the vendor's assumptions, or edit its other lines first."
-            raise InputError("\n".join(["That reset would break the rest.", *problems, advice]))
+        advice = "Reset all of the vendor's assumptions, or edit its other lines first."
+        _require_sound_without(inputs, set(targets), advice)
         if targets:
             ledger.undo(targets, who=who)
     return len(targets)
