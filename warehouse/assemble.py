@@ -26,7 +26,7 @@ def assemble(inputs: Inputs) -> list[Table]:
         *money_tables(inputs, settled_vendors, market),
         *watch_tables(inputs, settled_vendors, market),
         *change_tables(inputs, settled_vendors),
-        *proposal_tables(inputs, settled_vendors, market),
+        *proposal_tables(inputs, settled_vendors),
         *health_tables(inputs),
     ]
     return [*tables, *lineage_tables(figure for table in tables for figure in table.figures())]

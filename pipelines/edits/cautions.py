@@ -117,7 +117,7 @@ def _outliers(
     known = _by_series(_known_points(inputs, {type(item.record) for item, _ in offered}, settled_vendors))
     together = _by_series(point for _, point in offered)
     for item, point in offered:
-        # What is held is the better judge: a whole file may be in the wrong unit.
+        # What is stored is the better judge: a whole file may be in the wrong unit.
         ratio = _ratio(point, known.get(point.series, [])) or _ratio(point, together[point.series])
         if ratio and not 1 / _SUSPECT_RATIO < ratio < _SUSPECT_RATIO:
             size = f"{ratio:,.0f} times" if ratio > 1 else f"1/{1 / ratio:,.0f} of"

@@ -1,11 +1,16 @@
-"""Which of a vendor's levels an entry would change, directly or through a bridge or a sum."""
+"""What an entry does: which rows it replaces or loses to, and which of a vendor's levels it moves."""
 
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
+from pipelines.edits.cautions import Warnings
+from pipelines.edits.duplicates import Sieve, overlap
+from pipelines.readers.tables.findings import Candidate
 from warehouse.figures.figure import Figure
-from warehouse.figures.wording import ranged
-from warehouse.records.entered import Record, VendorFigure
-from warehouse.records.provenance import Sourced
+from warehouse.figures.wording import amount, ranged
+from warehouse.records.entered import TABLE_KINDS, Allocation, SupplyLink, VendorFigure
+from warehouse.settle.trial import Standing, Trial, agrees, settle_topic
 from warehouse.settle.vendors.checks import VendorChecks
 from warehouse.settle.vendors.naming import Naming
 from warehouse.settle.vendors.settle import settle_vendors
@@ -13,8 +18,9 @@ from warehouse.settle.vendors.settled import SettledVendor
 from warehouse.stores.inputs import Inputs
 
 _MOST_ROWS = 200
-"""Beyond this nobody reads the list, and working it out would cost two builds."""
+"""Beyond this nobody reads the list of levels, and working it out would cost two builds."""
 _SUMS = ("stated_rate_against_levels", "parts_against_total", "quarters_against_year")
+_HOW_TO_WIN = "To make it win, enter it as an override (--override), with the reason in `note`."
 
 
 class Effect(NamedTuple):
@@ -26,18 +32,86 @@ class Effect(NamedTuple):
         return f"{self.what}: {_words(self.before)} → {_words(self.after)}"
 
 
-def entry_effects(inputs: Inputs, rows: list[Sourced[Record]]) -> tuple[list[Effect], list[str]]:
-    """The levels that change, and what no longer adds up, in words."""
-    vendors = {row.record.vendor for row in rows if isinstance(row.record, VendorFigure)}
-    if not vendors or len(rows) > _MOST_ROWS:
-        return [], []
-    before, after = (settle_vendors(state, only=vendors) for state in (inputs, inputs.with_rows(rows)))
-    effects, conflicts = [], []
-    for vendor in sorted(vendors):
-        effects += _differences(inputs, before[vendor], after[vendor])
-        known = set(_conflicts(inputs, before[vendor]))
-        conflicts += [text for text in _conflicts(inputs, after[vendor]) if text not in known]
-    return effects, conflicts
+class EntryEffects:
+    """The trial of an entry's new rows, in the terms of a receipt."""
+
+    def __init__(
+        self, inputs: Inputs, offered: Sequence[Candidate], sieve: Sieve, warnings: Warnings
+    ) -> None:
+        self._inputs, self._offered, self._sieve, self._warnings = inputs, offered, sieve, warnings
+        self.supersedes: dict[int, int] = {}
+        """By position, how many rows a new one replaces."""
+        self.loses: set[int] = set()
+        self.levels: list[Effect] = []
+        """Changed directly, or through a bridge or a sum."""
+        self.conflicts: list[str] = []
+        """What no longer adds up, in words."""
+        rows = list(sieve.new.values())
+        vendors = {row.record.vendor for row in rows if isinstance(row.record, VendorFigure)}
+        is_large = len(rows) > _MOST_ROWS
+        start = _without_plain_entries(inputs) if is_large else inputs
+        self.settled_before = settle_vendors(start, only=vendors) if vendors else {}
+        self._trial = Trial(inputs, sieve.stored, self.settled_before)
+        for topic, positions in sieve.added.items():
+            if len(positions) > 1 or self._trial.is_taken(topic):
+                self._judge(topic, positions)
+        if vendors and not is_large:
+            for vendor, after in sorted(settle_vendors(inputs.with_rows(rows), only=vendors).items()):
+                self.levels += _differences(inputs, self.settled_before[vendor], after)
+                known = set(_conflicts(inputs, self.settled_before[vendor]))
+                self.conflicts += [text for text in _conflicts(inputs, after) if text not in known]
+
+    def _judge(self, topic: Hashable, positions: list[int]) -> None:
+        rows = {position: self._sieve.new[position] for position in positions}
+        record = rows[positions[0]].record
+        if isinstance(record, Allocation | SupplyLink):
+            for position, row in rows.items():
+                if any(overlap(row.record, rival.record) for rival in self._sieve.stored.get(topic, ())):
+                    self.supersedes[position] = 1
+        # Guidance is all kept, as revisions.
+        elif record.kind in TABLE_KINDS and getattr(record, "basis", None) != "guidance":
+            winner = self._trial.after(topic, list(rows.values()))
+            if own := [position for position, row in rows.items() if row is winner.row]:
+                self._crown(own[0], positions, has_rival=self._trial.is_taken(topic))
+                return
+            self.loses.update(positions)
+            for position, row in rows.items():
+                message = _why_it_loses(settle_topic(self._inputs, [row]), winner)
+                self._warnings.add("loses", self._offered[position], message)
+
+    def _crown(self, winner: int, positions: list[int], *, has_rival: bool) -> None:
+        """A new row stands, and replaces the one that stood and the entry's other rows on its topic."""
+        self.supersedes[winner] = has_rival + len(positions) - 1
+        if len(positions) > 1:
+            other = self._offered[next(position for position in positions if position != winner)].place
+            also = f" (another is row {other.row})" if other.row else ""
+            message = f"is one of {len(positions):,} rows on the same thing{also}."
+            self._warnings.add(
+                "repeated", self._offered[winner], f"{message} All are kept, and this one stands."
+            )
+
+
+def _without_plain_entries(inputs: Inputs) -> Inputs:
+    return replace(
+        inputs, history=tuple(row for row in inputs.history if row.origin != "user" or row.override)
+    )
+
+
+def _why_it_loses(loser: Standing, winner: Standing) -> str:
+    own, other, ledger_id = loser.figure, winner.figure, winner.row.ledger_id
+    assert own and other, "a listed record never loses to an earlier one"
+    if other.evidence == "filed":
+        rival, reason = f"the filed {amount(other.value, other.unit, 5)}", "a filing"
+    else:
+        rival, reason = (
+            f"the stored {other.words}",
+            "an override" if winner.row.override else "a later publication",
+        )
+    if origin := ", ".join(filter(None, (other.source, ledger_id and f"ledger row {ledger_id}"))):
+        rival += f" ({origin})"
+    if agrees(own, other):
+        return f"is kept, and agrees with {rival}, which stands."
+    return f"disagrees with {rival}. It is kept, but loses to {reason}. {_HOW_TO_WIN}"
 
 
 def _conflicts(inputs: Inputs, settled: SettledVendor) -> list[str]:

@@ -7,8 +7,7 @@ from functools import cached_property
 from pipelines.edits.cautions import Warnings, add_cautions
 from pipelines.edits.checks import RowChecks, assumption_set_problems
 from pipelines.edits.duplicates import Sieve
-from pipelines.edits.effects import Effect, entry_effects
-from pipelines.edits.rivals import Contest
+from pipelines.edits.effects import Effect, EntryEffects
 from pipelines.load.gather import gather
 from pipelines.readers.tables.findings import Candidate, Problem, RefusedError
 from warehouse.catalog import Catalog
@@ -88,17 +87,10 @@ def plan_entry(
     if found := assumption_set_problems(inputs, new):
         raise RefusedError(found)
     warnings = Warnings(inputs.catalog)
-    contest = Contest(inputs, offered, sieve, warnings)
-    add_cautions(inputs, new, contest.settled_vendors, warnings)
-    effects, conflicts = entry_effects(inputs, list(sieve.new.values()))
-    return Receipt(
-        offered,
-        sieve.new,
-        contest.supersedes,
-        frozenset(contest.loses),
-        [*warnings.lines(), *conflicts],
-        effects,
-    )
+    effects = EntryEffects(inputs, offered, sieve, warnings)
+    add_cautions(inputs, new, effects.settled_before, warnings)
+    lines = [*warnings.lines(), *effects.conflicts]
+    return Receipt(offered, sieve.new, effects.supersedes, frozenset(effects.loses), lines, effects.levels)
 
 
 def store_entry(

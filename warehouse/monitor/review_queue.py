@@ -2,22 +2,29 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, time
 from typing import Literal, NamedTuple
 
 from warehouse.database.tables import Table
 from warehouse.figures.figure import Figure
 from warehouse.figures.wording import ranged
 from warehouse.records.entered import MarketFigure, Milestone, VendorFigure
-from warehouse.records.periods import last_day
-from warehouse.records.proposals import Decision, Proposal, UnreadSentence, document_id, product_key
+from warehouse.records.periods import Span, last_day
+from warehouse.records.proposals import (
+    Decision,
+    Proposal,
+    ProposedRecord,
+    UnreadSentence,
+    document_id,
+    product_key,
+)
 from warehouse.records.provenance import Sourced
 from warehouse.settle.events import standing
-from warehouse.settle.hedges import stated_figure
-from warehouse.settle.market import MarketStatement, market_key
+from warehouse.settle.trial import Trial, agrees, rows_by_topic, settle_topic, topic_of
+from warehouse.settle.vendors.implied import level_or_sum
 from warehouse.settle.vendors.naming import Naming
-from warehouse.settle.vendors.settled import Key, SettledVendor, Statement
-from warehouse.settle.vendors.winners import pick_winners, stated_statement
+from warehouse.settle.vendors.settled import SettledVendor, level_key
+from warehouse.settle.vendors.winners import is_rounder, key_of
 from warehouse.stores.inputs import Inputs
 
 State = Literal["waiting", "accepted", "rejected"]
@@ -26,7 +33,8 @@ _SAME_EVENT_DAYS = 92
 
 @dataclass(frozen=True)
 class Queued:
-    sourced: Sourced[Proposal]
+    telling: Sourced[Proposal]
+    """The one that is shown."""
     tellings: int
     """In how many documents it was found."""
     decision: Sourced[Decision] | None
@@ -34,7 +42,7 @@ class Queued:
 
     @property
     def proposal(self) -> Proposal:
-        return self.sourced.record
+        return self.telling.record
 
     @property
     def state(self) -> State:
@@ -44,12 +52,12 @@ class Queued:
 def review_queue(inputs: Inputs) -> dict[str, Queued]:
     """One entry per proposal. A document speaks in its newest version, and an event in its first document."""
     tellings: dict[str, dict[str, Sourced[Proposal]]] = defaultdict(dict)
-    for sourced in inputs.of(Proposal):
-        tellings[sourced.record.proposal_id][sourced.record.place] = sourced
+    for row in inputs.of(Proposal):
+        tellings[row.record.proposal_id][row.record.place] = row
     decisions = _decisions(inputs)
     queue = {}
     for proposal_id, by_place in tellings.items():
-        words = {sourced.record.source_digest: sourced for sourced in by_place.values()}
+        words = {row.record.source_digest: row for row in by_place.values()}
         judged = [row for row in decisions.get(proposal_id, ()) if row.record.source_digest in words]
         decision = judged[-1] if judged else None
         shown = words[decision.record.source_digest] if decision else next(iter(by_place.values()))
@@ -83,80 +91,70 @@ def _against(
 
 
 def _compare(new: Figure, old: Figure, *, would_win: bool) -> Effect:
-    if new.unit == old.unit and new.interval.overlaps(old.interval):
-        is_rounder = would_win and new.interval.width > 1.01 * old.interval.width
+    if not agrees(new, old):
         return (
-            _against("replaces", old, ", with which it agrees, but less precisely")
-            if is_rounder
-            else _against("confirms", old)
+            _against("replaces", old)
+            if would_win
+            else _against("contradicts", old, ", which would still stand")
         )
-    return (
-        _against("replaces", old) if would_win else _against("contradicts", old, ", which would still stand")
-    )
+    if would_win and is_rounder(new, old):
+        return _against("replaces", old, ", with which it agrees, but less precisely")
+    return _against("confirms", old)
 
 
-class _Standing:
-    """What the warehouse holds now, to set proposals against."""
+class _Acceptance:
+    """The trial of each proposal alone, as if it were the ledger's next entry."""
 
-    def __init__(
-        self, inputs: Inputs, settled_vendors: dict[str, SettledVendor], market: list[MarketStatement]
-    ) -> None:
+    def __init__(self, inputs: Inputs, settled_vendors: dict[str, SettledVendor]) -> None:
         self._inputs, self._settled_vendors = inputs, settled_vendors
-        self._market = {market_key(item.record): item for item in market if item.is_current}
-        self._milestones = [row.record for row in standing(inputs, Milestone)]
-        self._guidance: dict[tuple[str, Key], Statement] = {
-            (vendor, statement.key): statement
-            for vendor, settled in settled_vendors.items()
-            for statement in sorted(
-                (item for item in settled.outcomes if item.basis == "guidance"),
-                key=lambda item: item.sourced.public_from,
-            )
-        }
+        self._trial = Trial(inputs, rows_by_topic(inputs, (VendorFigure, MarketFigure)), settled_vendors)
+        self._today = datetime.combine(inputs.today, time()).astimezone()
+        self._milestones: dict[tuple[str, str], list[Milestone]] = defaultdict(list)
+        for row in standing(inputs, Milestone):
+            self._milestones[row.record.stage, product_key(row.record.product)].append(row.record)
 
-    def effect(self, sourced: Sourced[Proposal]) -> Effect:
-        record = sourced.record.record
-        if isinstance(record, VendorFigure):
-            return self._vendor_effect(Sourced(record, "user", sourced.recorded_at, f"{10**9}.1"))
-        if isinstance(record, MarketFigure):
-            return self._market_effect(record)
-        return self._milestone_effect(record)
-
-    def _vendor_effect(self, sourced: Sourced[VendorFigure]) -> Effect:
-        row = sourced.record
-        settled, new = (
-            self._settled_vendors[row.vendor],
-            stated_statement(Naming(self._inputs.catalog, row.vendor), sourced),
+    def effect(self, record: ProposedRecord) -> Effect:
+        if isinstance(record, Milestone):
+            return self._milestone_effect(record)
+        row, topic = (
+            Sourced(record, "user", self._today, f"{10**9}.1"),
+            topic_of(self._inputs.catalog, record),
         )
-        if row.basis == "guidance":
-            old = self._guidance.get((row.vendor, new.key))
-            return (
-                _compare(new.figure, old.figure, would_win=sourced.public_from >= old.sourced.public_from)
-                if old
-                else Effect()
-            )
-        if old := settled.winners.get(new.key):
-            trial = SettledVendor(settled.vendor, settled.calendar)
-            pick_winners(trial, [old, new])
-            return _compare(new.figure, old.figure, would_win=trial.winners.get(new.key) is new)
-        worked_out = settled.levels.get((row.metric, new.key.span)) if row.measure == "level" else None
-        return _against("replaces", worked_out, f", which is {worked_out.status}") if worked_out else Effect()
+        new, before = settle_topic(self._inputs, [row]).figure, self._trial.before(topic)
+        assert new
+        if before:
+            after = self._trial.after(topic, [row])
+            old = (before if after.row is row else after).figure
+            assert old
+            return _compare(new, old, would_win=after.row is row)
+        if isinstance(record, VendorFigure) and record.measure == "level" and record.basis != "guidance":
+            return self._against_worked_out(record, new)
+        return Effect()
 
-    def _market_effect(self, row: MarketFigure) -> Effect:
-        old = self._market.get(market_key(row))
+    def _against_worked_out(self, record: VendorFigure, new: Figure) -> Effect:
+        """No statement stands on this level, but others may give it."""
+        catalog, settled = self._inputs.catalog, self._settled_vendors[record.vendor]
+        metric, _, _, span = key_of(catalog, record)
+        old = level_or_sum(Naming(catalog, record.vendor), settled, metric, span)
         if old is None:
             return Effect()
-        dates = row.published_on, old.record.published_on
-        is_later = dates[1] is None or (dates[0] is not None and last_day(dates[0]) >= last_day(dates[1]))
-        return _compare(stated_figure(self._inputs.catalog.hedges, row, ""), old.figure, would_win=is_later)
+        quarters_stand = all(level_key(metric, Span.single(q)) in settled.winners for q in span.quarters)
+        if quarters_stand or (old.evidence == "filed" and agrees(new, old)):
+            return _compare(new, old, would_win=False)
+        return (
+            _against("replaces", old, f", which is {old.status}")
+            if (metric, span) in settled.levels
+            else Effect()
+        )
 
     def _milestone_effect(self, row: Milestone) -> Effect:
-        for old in self._milestones:
-            if (old.stage, product_key(old.product)) == (row.stage, product_key(row.product)):
-                words = f"{old.product}, {old.stage.replace('_', ' ')} in {old.date} ({old.source})"
-                if abs((last_day(old.date) - last_day(row.date)).days) <= _SAME_EVENT_DAYS:
-                    return Effect("confirms", f"Confirms {words}")
-                if row.stage != "deployed":
-                    return Effect("contradicts", f"Contradicts {words}, which would still be listed")
+        """Milestones do not compete: the same event under two dates is listed twice."""
+        for old in self._milestones.get((row.stage, product_key(row.product)), ()):
+            words = f"{old.product}, {old.stage.replace('_', ' ')} in {old.date} ({old.source})"
+            if abs((last_day(old.date) - last_day(row.date)).days) <= _SAME_EVENT_DAYS:
+                return Effect("confirms", f"Confirms {words}")
+            if row.stage != "deployed":
+                return Effect("contradicts", f"Contradicts {words}, which would still be listed")
         return Effect()
 
 
@@ -214,7 +212,7 @@ def _row(position: int, item: Queued, effect: Effect | None) -> _ProposalRow:
         record.source_url,
         record.published_on,
         record.model_dump_json(),
-        item.sourced.recorded_at,
+        item.telling.recorded_at,
         decision.who if decision else None,
         decision.recorded_at if decision else None,
         decision.record.note if decision else None,
@@ -222,15 +220,14 @@ def _row(position: int, item: Queued, effect: Effect | None) -> _ProposalRow:
     )
 
 
-def proposal_tables(
-    inputs: Inputs, settled_vendors: dict[str, SettledVendor], market: list[MarketStatement]
-) -> list[Table]:
-    queue = list(review_queue(inputs).values())
-    sourced = _Standing(inputs, settled_vendors, market) if queue else None
-    rows = [
-        _row(position, item, sourced.effect(item.sourced) if sourced and item.state == "waiting" else None)
-        for position, item in enumerate(queue, start=1)
-    ]
+def proposal_tables(inputs: Inputs, settled_vendors: dict[str, SettledVendor]) -> list[Table]:
+    queue = review_queue(inputs)
+    waiting = {key: item.proposal.record for key, item in queue.items() if item.state == "waiting"}
+    effects = {}
+    if waiting:
+        acceptance = _Acceptance(inputs, settled_vendors)
+        effects = {key: acceptance.effect(record) for key, record in waiting.items()}
+    rows = [_row(position, item, effects.get(key)) for position, (key, item) in enumerate(queue.items(), 1)]
     unread = {
         (row.place, row.sentence): _UnreadRow(
             document_id(row.place), row.sentence, row.reason, row.source, row.source_url, row.published_on

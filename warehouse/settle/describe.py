@@ -23,7 +23,7 @@ def as_row(record: Record) -> dict[str, object]:
     return {"kind": record.kind, **vars(record)}
 
 
-def stated_value(row: VendorFigure | MarketFigure) -> str:
+def _stated_value(row: VendorFigure | MarketFigure) -> str:
     return stated_words(row.qualifier, row.value, row.value_high, row.unit)
 
 
@@ -34,10 +34,10 @@ def describe(catalog: Catalog, row: Record) -> str:
             measure = "" if row.measure == "level" else f" {MEASURE_WORDS[row.measure]}"
             measure += f" of {name(row.of)}" if row.of else ""
             measure += " guidance" if row.basis == "guidance" else ""
-            return f"{name(row.vendor)} {name(row.metric)}{measure}, {row.period}: {stated_value(row)}"
+            return f"{name(row.vendor)} {name(row.metric)}{measure}, {row.period}: {_stated_value(row)}"
         case MarketFigure():
             what = f"{subject_name(catalog, row.subject)} {MEASURE_WORDS[row.measure]}"
-            return f"{name(row.market)}, {what}, {row.period}: {stated_value(row)}"
+            return f"{name(row.market)}, {what}, {row.period}: {_stated_value(row)}"
         case Milestone():
             return f"{row.organisation} {row.product}: {row.stage.replace('_', ' ')}, {row.date}"
         case Deployment():

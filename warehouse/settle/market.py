@@ -1,6 +1,7 @@
 """Research firms' statements as figures. A restated one keeps every version, and one is current."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from warehouse.catalog import Catalog
@@ -57,7 +58,8 @@ def market_key(row: MarketFigure) -> tuple[object, ...]:
 
 def settle_market(inputs: Inputs) -> list[MarketStatement]:
     versions: dict[tuple[object, ...], dict[str, tuple[Sourced[MarketFigure], Figure]]] = defaultdict(dict)
-    for sourced in inputs.of(MarketFigure):
+    # Identical rows are one version, and an override among them speaks for it.
+    for sourced in sorted(inputs.of(MarketFigure), key=lambda row: row.override):
         row = sourced.record
         subject, market = subject_name(inputs.catalog, row.subject), inputs.catalog.label(row.market)
         label = f"{market}: {subject}, {row.measure.replace('_', ' ')}, {row.period}"
@@ -65,18 +67,24 @@ def settle_market(inputs: Inputs) -> list[MarketStatement]:
         versions[market_key(row)][figure.figure_id] = sourced, figure
     statements = []
     for group in versions.values():
-        _, current = max(group.values(), key=lambda version: _strength(*version))
+        _, current = max(group.values(), key=lambda version: (_strength(version[0]), version[1].figure_id))
         statements += [
             MarketStatement(sourced.record, figure, figure is current) for sourced, figure in group.values()
         ]
     return sorted(statements, key=lambda statement: statement.figure.figure_id)
 
 
-def _strength(sourced: Sourced[MarketFigure], figure: Figure) -> tuple[object, ...]:
+def strongest(versions: Sequence[Sourced[MarketFigure]]) -> tuple[Sourced[MarketFigure], ...]:
+    """Those of one figure's versions that can be current."""
+    best = max(map(_strength, versions))
+    return tuple(row for row in versions if _strength(row) == best)
+
+
+def _strength(sourced: Sourced[MarketFigure]) -> tuple[object, ...]:
     # A publisher restates itself, so its later word wins; a row with no date is not known to be later.
     dated = sourced.record.published_on is not None
     grade = -EVIDENCE_GRADES.index(sourced.record.evidence)
-    return sourced.override, dated, sourced.public_from, sourced.sequence, grade, figure.figure_id
+    return sourced.override, dated, sourced.public_from, sourced.sequence, grade
 
 
 def market_tables(catalog: Catalog, statements: list[MarketStatement]) -> list[Table]:

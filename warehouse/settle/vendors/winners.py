@@ -1,20 +1,29 @@
 """The winner rule: one statement stands per metric, measure, `of` and period."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from warehouse.records.entered import VendorFigure
+from warehouse.catalog import Catalog
+from warehouse.figures.figure import Figure
+from warehouse.records.entered import Record, VendorFigure
+from warehouse.records.fields import period_span
 from warehouse.records.periods import Span
 from warehouse.records.provenance import Sourced
 from warehouse.settle.hedges import stated_figure
 from warehouse.settle.vendors.naming import Naming
-from warehouse.settle.vendors.settled import Key, Rank, SettledVendor, Statement
+from warehouse.settle.vendors.settled import Key, Outcome, Rank, SettledVendor, Statement
+
+
+def key_of(catalog: Catalog, row: VendorFigure) -> Key:
+    """A balance belongs to the quarter that it ends, whatever period it was given for."""
+    span, metric = period_span(row.period), catalog.metrics.get(row.metric)
+    is_balance = metric and metric.kind == "balance"
+    return Key(row.metric, row.measure, row.of, Span.single(span.last) if is_balance else span)
 
 
 def stated_statement(naming: Naming, sourced: Sourced[VendorFigure]) -> Statement:
     row, metric = sourced.record, naming.catalog.metrics[sourced.record.metric]
-    span = Span.parse(row.period)
-    key = Key(row.metric, row.measure, row.of, Span.single(span.last) if metric.kind == "balance" else span)
+    key = key_of(naming.catalog, row)
     if sourced.origin == "starter":
         rank = Rank[row.evidence.upper()]
     else:
@@ -39,32 +48,58 @@ def pick_winners(settled: SettledVendor, statements: Iterable[Statement]) -> Non
             fallen.add(key)
     for key, group in rivals.items():
         if group:
-            settled.winners[key] = _pick(settled, group)
+            settled.winners[key] = _pick(settled.outcomes, group)
 
 
-def _pick(settled: SettledVendor, group: list[Statement]) -> Statement:
+def winner_among(naming: Naming, rows: Sequence[Sourced[VendorFigure]], filed: Statement | None) -> Statement:
+    """The winner on one key. All guidance is kept, and the latest is current."""
+    if rows[0].record.basis == "guidance":
+        return stated_statement(naming, max(reversed(rows), key=lambda row: (row.public_from, row.sequence)))
+    if len(rows) > 1 and _entered_alike(rows):
+        rows = [max(rows, key=_recency)]
+    return _pick({}, [*filter(None, [filed]), *(stated_statement(naming, row) for row in rows)])
+
+
+def _entered_alike(rows: Sequence[Sourced[VendorFigure]]) -> bool:
+    """Then none only rounds another, and a large import need not make a figure of each."""
+    shapes = {
+        (
+            row.origin,
+            row.override,
+            row.record.qualifier,
+            row.record.unit,
+            row.record.value.as_tuple().exponent,
+        )
+        for row in rows
+    }
+    origin, _, qualifier, unit, _ = shapes.pop()
+    return not shapes and (origin, qualifier) == ("user", "exact") and unit != "multiple"
+
+
+def _pick(outcomes: dict[Statement, Outcome], group: list[Statement]) -> Statement:
     winner, *later = sorted(group, key=_order) if len(group) > 1 else group
     for statement in later:
-        if statement.rank == winner.rank != Rank.OVERRIDE and _only_rounds(statement, winner):
-            settled.outcomes[statement] = "rounder"
+        if statement.rank == winner.rank != Rank.OVERRIDE and _only_rounds(statement.figure, winner.figure):
+            outcomes[statement] = "rounder"
         else:
-            settled.outcomes[winner] = "restated" if statement.rank == winner.rank else "outranked"
+            outcomes[winner] = "restated" if statement.rank == winner.rank else "outranked"
             winner = statement
-    settled.outcomes[winner] = "won"
+    outcomes[winner] = "won"
     return winner
 
 
 def _order(statement: Statement) -> tuple[object, ...]:
-    sourced = statement.sourced
+    return statement.rank, _recency(statement.sourced), statement.figure.figure_id
+
+
+def _recency(row: Sourced[Record]) -> tuple[object, ...]:
     # An override is a decision, not a publication: the last one made stands.
-    published = None if statement.rank == Rank.OVERRIDE else sourced.public_from
-    return statement.rank, published, sourced.sequence, statement.figure.figure_id
+    return None if row.override else row.public_from, row.sequence
 
 
-def _only_rounds(later: Statement, earlier: Statement) -> bool:
-    new, old = later.figure, earlier.figure
-    return (
-        new.unit == old.unit
-        and new.interval.width > old.interval.width * 1.01
-        and new.low <= old.value <= new.high
-    )
+def is_rounder(new: Figure, old: Figure) -> bool:
+    return new.interval.width > old.interval.width * 1.01
+
+
+def _only_rounds(new: Figure, old: Figure) -> bool:
+    return new.unit == old.unit and is_rounder(new, old) and new.low <= old.value <= new.high
