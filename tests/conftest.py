@@ -1,16 +1,40 @@
+"""Every test runs on the frozen starter data, at noon on `TODAY`, and so does each process that it starts."""
+
 import os
 import shutil
+import sys
+import time
+from datetime import datetime
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 
-from pipelines.load.rebuild import build_file
-from tests.support import Cli, require
+from pipelines.load.rebuild import ensure_warehouse
+from tests.frozen import sitecustomize as frozen
+from tests.support import SHIPPED, TODAY, Cli, copy_home, require, starter_data
+from warehouse import starter
 from warehouse.home.folder import Home
 
 os.environ.update(DO_NOT_TRACK="1", PREFECT_SERVER_ANALYTICS_ENABLED="false")
 for name in [name for name in os.environ if name.startswith("FABRICSCOPE_") or name == "PREFECT_API_URL"]:
     del os.environ[name]
+
+# Or each of some hundred child processes compiles the sources again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
+
+NOON = datetime(TODAY.year, TODAY.month, TODAY.day, 12)
+os.environ.setdefault(frozen.CLOCK_OFFSET, str(NOON.timestamp() - time.time()))
+frozen.set_clock()
+starter.FOLDER = frozen.STARTER
+
+
+@pytest.fixture(scope="session", autouse=True)
+def frozen_children():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYTHONPATH", str(Path(frozen.__file__).parent), prepend=os.pathsep)
+        yield
 
 
 @pytest.fixture(autouse=True)
@@ -26,11 +50,39 @@ def cli(capsys):
 
 
 @pytest.fixture(scope="session")
-def starter_warehouse(tmp_path_factory):
-    """The path of a warehouse built from the starter data alone. Read-only."""
-    home = Home.open(tmp_path_factory.mktemp("starter"))
-    build_file(home, home.warehouse)
-    return home.warehouse
+def starter_home(tmp_path_factory):
+    """A home with the starter data alone, built once for all workers. Never write to it."""
+    folder = tmp_path_factory.getbasetemp()
+    folder = folder.parent if "PYTEST_XDIST_WORKER" in os.environ else folder
+    with FileLock(folder / "starter-home.lock"):
+        home = Home.open(folder / "starter-home")
+        ensure_warehouse(home)
+    return home
+
+
+@pytest.fixture(scope="session")
+def starter_warehouse(starter_home):
+    return starter_home.warehouse
+
+
+@pytest.fixture
+def built_home(home, starter_home):
+    """The test's own `home`, with a copy of the starter home's warehouse and cache."""
+    return copy_home(starter_home, home)
+
+
+@pytest.fixture
+def read(cli, starter_home, monkeypatch):
+    """As `cli`, on the shared starter home. For tests that write nothing."""
+    monkeypatch.setenv("FABRICSCOPE_HOME", str(starter_home.root))
+    return cli
+
+
+@pytest.fixture
+def shipped_data():
+    """This process reads the starter data that ships. Test it for invariants, never for amounts."""
+    with starter_data(SHIPPED):
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -2,13 +2,17 @@
 
 import json
 import os
+import shutil
 import sys
+from contextlib import contextmanager
 from datetime import UTC, date, datetime
+from pathlib import Path
 from typing import NamedTuple
 
 import pytest
 
 from pipelines.cli import main
+from warehouse import starter as starter_package
 from warehouse.catalog import load_catalog
 from warehouse.records.entered import VendorFigure
 from warehouse.records.provenance import Sourced
@@ -18,12 +22,31 @@ from warehouse.stores.inputs import Inputs
 FABRICSCOPE = [sys.executable, "-P", "-m", "pipelines"]
 """The command, for a test that needs a process of its own."""
 TODAY = date(2026, 12, 25)
+SHIPPED = Path(starter_package.__file__).parent
 
 
 def require(present, reason):
     """Skip without something that the project does not install. In CI that is a failure."""
     if not present:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+@contextmanager
+def starter_data(folder):
+    """This process, but not its children, reads the starter data from the folder."""
+    starter_rows.cache_clear()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(starter_package, "FOLDER", folder)
+        try:
+            yield
+        finally:
+            starter_rows.cache_clear()
+
+
+def copy_home(original, home):
+    shutil.copytree(original.cache, home.cache, dirs_exist_ok=True)
+    shutil.copy(original.warehouse, home.warehouse)
+    return home
 
 
 class Result(NamedTuple):

@@ -5,7 +5,6 @@ from streamlit.testing.v1 import AppTest
 from streamlit.util import calc_hash
 
 from tests.dashboard.support import APP, PATIENCE, serving
-from warehouse.home.folder import Home
 
 BROWSER_FLAGS = [
     "--disable-gpu",
@@ -26,7 +25,7 @@ def bind():
 
 
 @pytest.fixture
-def open_page():
+def open_page(built_home):
     """`open_page("vendors", vendor="arista")` runs a page on the test's own `home`, and gives its AppTest."""
 
     def run(name, *, user=None, **selection):
@@ -44,15 +43,9 @@ def open_page():
     return run
 
 
-@pytest.fixture(scope="session")
-def starter_home(tmp_path_factory):
-    """A home with the starter data alone, which many tests share. Never write to it."""
-    return Home.open(tmp_path_factory.mktemp("starter-home"))
-
-
 @pytest.fixture
 def read_page(open_page, starter_home, monkeypatch):
-    """As `open_page`, on the shared starter home: it costs no build. For tests that write nothing."""
+    """As `open_page`, on the shared starter home, whose queries are remembered. It must not write."""
     monkeypatch.setenv("FABRICSCOPE_HOME", str(starter_home.root))
     return open_page
 

@@ -23,6 +23,7 @@ def test_a_failed_rebuild_shows_the_last_figures_and_the_reason_until_it_is_mend
 
 
 def test_with_no_warehouse_a_failure_is_a_message(open_page, home):
+    home.warehouse.unlink()
     _break_the_catalog(home)
     app = open_page("vendors")
     assert len(app.error) == 1

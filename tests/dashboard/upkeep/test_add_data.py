@@ -72,13 +72,13 @@ def test_a_shared_dashboard_offers_no_way_to_write(read_page, bind):
     assert not [*app.text_input, *app.main.button]
 
 
-def test_a_figure_typed_in_a_browser_changes_the_front_page(home, page):
+def test_a_figure_typed_in_a_browser_changes_the_front_page(built_home, page):
     def choose(label, option):
         page.get_by_role("combobox", name=label).fill(option)
         page.get_by_role("option", name=option).click()
         settle(page)
 
-    with serving(home) as address:
+    with serving(built_home) as address:
         before = visit(page, f"{address}/?quarter=2026Q2")
         visit(page, f"{address}/add_data")
         choose("Period", "FY2027Q2")

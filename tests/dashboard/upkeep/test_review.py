@@ -62,7 +62,7 @@ def test_a_shared_dashboard_shows_the_queue_and_no_way_to_decide(open_page, home
     assert (list(app.button), list(app.text_area)) == ([], [])
 
 
-def test_pasted_text_becomes_proposals_that_can_all_be_accepted(page, home):
+def test_pasted_text_becomes_proposals_that_can_all_be_accepted(page, home, built_home):
     with serving(home) as address:
         visit(page, f"{address}/review?view=paste")
         page.get_by_label("A release, a transcript or a few remarks").fill(REMARKS)

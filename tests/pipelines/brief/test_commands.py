@@ -1,10 +1,12 @@
 """`brief`, `changes` and `watch`, from the files that a user gives. Every figure in them is invented."""
 
 import json
-from datetime import date
 
 import pytest
 
+from tests.support import TODAY
+
+pytestmark = pytest.mark.usefixtures("built_home")
 ALLOCATION = """\
 vendor,base,line,fabric,network,layer,tier,from_quarter,low_pct,mid_pct,high_pct,set_on,rationale
 arista,revenue,ai_backend_revenue,ethernet,scale_out,switch_system,direct,2026Q1,12,20,25,{today},Invented
@@ -40,7 +42,7 @@ def test_a_filing_a_restatement_and_an_edit_are_each_named_and_add_up(cli, inges
     [before] = cli.sql(TOTAL)
     ingest("facts.json", company_facts())
     ingest("restated.csv", RESTATED)
-    ingest("allocation.csv", ALLOCATION.format(today=date.today()))
+    ingest("allocation.csv", ALLOCATION.format(today=TODAY))
     [after] = cli.sql(TOTAL)
 
     causes = {row["label"]: row["cause"] for row in cli("changes", "--format", "json").rows}
@@ -64,7 +66,7 @@ def test_a_new_clusters_signal_moves_the_first_rule_and_the_briefs_sentence(cli,
     before = cli("watch", "--format", "json").rows[0]
     assert before["state"] in ("not_met", "no_data")
     assert "**InfiniBand wins new clusters again: no" in cli("brief").out
-    ingest("signal.csv", SIGNAL.format(today=date.today()))
+    ingest("signal.csv", SIGNAL.format(today=TODAY))
     assert cli("watch", "--format", "json").rows[0]["state"] == "watch"
     assert "InfiniBand wins new clusters again: watch (1 met, 2 needed)" in cli("watch").out
     brief = cli("brief").out

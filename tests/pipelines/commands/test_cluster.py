@@ -1,12 +1,12 @@
 import pytest
 
+pytestmark = pytest.mark.usefixtures("built_home")
 FABRICS = ["infiniband", "nvidia_ethernet", "merchant_ethernet"]
 
 
 @pytest.fixture
-def on_starter(cli, starter_warehouse, monkeypatch):
-    monkeypatch.setattr("pipelines.commands.cluster.ensure_warehouse", lambda home: starter_warehouse)
-    return lambda flags: cli("cluster", *flags.split())
+def on_starter(read):
+    return lambda flags: read("cluster", *flags.split())
 
 
 @pytest.mark.parametrize(

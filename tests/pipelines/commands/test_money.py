@@ -5,23 +5,11 @@ import pytest
 
 from pipelines.edits.entry import enter
 from tests.money_support import BILLION, nvidia
-from warehouse.home.folder import Home
 
+pytestmark = pytest.mark.usefixtures("built_home")
 INFINIBAND_UP = nvidia("infiniband_revenue", 16, 36, 40)
 NVLINK_DOWN = nvidia("nvlink_revenue", 20, 22, 35)
 INFINIBAND = "SELECT mid_usd FROM who_gets_paid WHERE quarter = '2026Q2' AND fabric = 'infiniband'"
-
-
-@pytest.fixture(scope="module")
-def shared_home(tmp_path_factory):
-    return Home.open(tmp_path_factory.mktemp("money"))
-
-
-@pytest.fixture
-def read(cli, shared_home, monkeypatch):
-    """The command, on a home that is built once. For tests that write nothing."""
-    monkeypatch.setenv("FABRICSCOPE_HOME", str(shared_home.root))
-    return cli
 
 
 def test_paid_prints_each_estimate_with_its_range(read):

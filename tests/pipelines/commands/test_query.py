@@ -3,22 +3,9 @@ import subprocess
 
 import pytest
 
-from pipelines.load.rebuild import ensure_warehouse
 from tests.support import FABRICSCOPE
-from warehouse.home.folder import Home
 
-
-@pytest.fixture(scope="module")
-def built_home(tmp_path_factory):
-    home = Home.open(tmp_path_factory.mktemp("built"))
-    ensure_warehouse(home)
-    return home
-
-
-@pytest.fixture
-def cli(cli, built_home, monkeypatch):
-    monkeypatch.setenv("FABRICSCOPE_HOME", str(built_home.root))
-    return cli
+pytestmark = pytest.mark.usefixtures("built_home")
 
 
 def test_rows_come_as_a_table_csv_or_json(cli):

@@ -1,7 +1,11 @@
 from datetime import UTC, datetime
 
+import pytest
+
 from pipelines.commands._status_report import COLUMNS
 from warehouse.stores.crawl_log import Attempt, attempt_log
+
+pytestmark = pytest.mark.usefixtures("built_home")
 
 
 def test_status_cuts_a_long_list_short_but_names_every_kind_of_fault(home, cli):

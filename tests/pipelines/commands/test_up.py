@@ -17,14 +17,14 @@ def test_an_empty_host_does_not_mean_every_address(cli):
     assert cli("up", "--host", "").status == 2
 
 
-def test_it_serves_from_any_folder_and_opens_the_browser(home, tmp_path):
+def test_it_serves_from_any_folder_and_opens_the_browser(built_home, tmp_path):
     for package in ("warehouse", "dashboard"):
         (tmp_path / package).mkdir()
         (tmp_path / package / "__init__.py").write_text("raise SystemExit('the wrong package')")
     opened, browser = tmp_path / "opened", tmp_path / "browser.py"
     browser.write_text(f"import sys, pathlib; pathlib.Path({str(opened)!r}).write_text(sys.argv[1])")
     with serving(
-        home, "--host", "127.0.0.1", cwd=tmp_path, BROWSER=f"{sys.executable} {browser} %s"
+        built_home, "--host", "127.0.0.1", cwd=tmp_path, BROWSER=f"{sys.executable} {browser} %s"
     ) as address:
         connection = HTTPConnection(address.removeprefix("http://"))
         connection.request("GET", "/_stcore/health")

@@ -7,6 +7,7 @@ import pytest
 from tests.filings import CIK, company_facts, context, filing, inline, number
 from warehouse.stores.archive import Archive
 
+pytestmark = pytest.mark.usefixtures("built_home")
 YEAR = filing("2024-05-20", "10-K", {"2023-04-01 2024-03-31": 402}, fiscal_year=2024)
 NINE_MONTHS = filing(
     "2024-02-05", "10-Q", {"2023-10-01 2023-12-31": 101, "2023-04-01 2023-12-31": 291}, fiscal_year=2024

@@ -4,6 +4,7 @@ import pytest
 
 from tests.pipelines.readers.prose.support import feed
 
+pytestmark = pytest.mark.usefixtures("built_home")
 LINK = "https://example.com/call"
 REMARKS = "Networking revenue was $20.5 billion. InfiniBand revenue grew high teens sequentially."
 NETWORKING = """SELECT value, status, evidence, source_url FROM vendor_quarterly

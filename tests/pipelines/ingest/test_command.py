@@ -6,6 +6,7 @@ from warehouse.starter import starter_path
 from warehouse.stores.archive import Archive
 from warehouse.stores.ledger import Ledger
 
+pytestmark = pytest.mark.usefixtures("built_home")
 FIRST_FILE = (
     "Vendor;Metric;Measure;Period;Value;Source\nNVDA;Networking revenue;growth qoq;Q4 "
     "FY27;25%;Invented example\n"

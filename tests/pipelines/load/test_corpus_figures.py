@@ -38,7 +38,7 @@ def test_every_expected_value_is_reproduced_without_the_starter_data(corpus, cor
         assert (row["evidence"], row["status"]) == ("filed", line["status"] or row["status"]), line
 
 
-def test_the_starter_data_holds_what_the_readers_take_from_the_corpus(corpus_home, tmp_path):
+def test_the_starter_data_holds_what_the_readers_take_from_the_corpus(corpus_home, tmp_path, shipped_data):
     assert regenerate(corpus_home, tmp_path / "facts.csv") > 5000
     assert set((tmp_path / "facts.csv").read_text().splitlines()) <= set(
         starter_path(FiledFact).read_text().splitlines()

@@ -21,7 +21,7 @@ from warehouse.stores.ledger import Ledger
 READER = """
 import sys, time
 from pathlib import Path
-from warehouse.query import query
+from warehouse.database.query import query
 
 path, stop, seen = Path(sys.argv[1]), Path(sys.argv[2]), set()
 print("ready", flush=True)

@@ -47,7 +47,7 @@ def test_the_calendar_quarter_is_the_one_that_overlaps_most(year_end_month, cale
 @pytest.mark.parametrize(
     "vendor", ["nvidia", "arista", "broadcom", "marvell", "lumentum", "hpe", "amd", "dell", "ciena"]
 )
-def test_the_calendar_learnt_from_real_filings_gives_the_catalogs_dates(vendor):
+def test_the_calendar_learnt_from_real_filings_gives_the_catalogs_dates(shipped_data, vendor):
     learnt = learn_calendar(
         [row.record for row in inputs_of(starter=True).of(FiledFact) if row.record.vendor == vendor]
     )
