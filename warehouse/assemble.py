@@ -29,4 +29,4 @@ def assemble(inputs: Inputs) -> list[Table]:
         *proposal_tables(inputs, settled_vendors),
         *health_tables(inputs),
     ]
-    return [*tables, *lineage_tables(figure for table in tables for figure in table.figures())]
+    return [*tables, *lineage_tables(tables)]

@@ -4,14 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import date
 from decimal import Decimal
-from pathlib import Path
-from typing import Any
 
 from pipelines.readers.sec.mapping import Mapping
 from pipelines.readers.sec.read import UNKNOWN_ACCESSION, SecReading, read_sec_file
-from spiders import edgar
 from warehouse.catalog import Catalog
-from warehouse.home.cache import cached, code_version, digest
+from warehouse.home.cache import Cache
 from warehouse.home.folder import Home
 from warehouse.records.entered import Record
 from warehouse.records.extracted import FiledFact, ListedReport
@@ -21,11 +18,14 @@ from warehouse.stores.archive import Archive, Document, UnreadableDocumentError
 from warehouse.stores.inputs import Notice
 
 _KINDS = ("company_facts", "filing", "filing_list")
-_CODE = (Path(__file__), Path(edgar.__file__), Path(__file__).parents[1] / "readers" / "sec")
 
 
 def read_filings(
-    home: Home, catalog: Catalog, documents: Sequence[Document], starter: Iterable[Sourced[Record]] = ()
+    home: Home,
+    catalog: Catalog,
+    documents: Sequence[Document],
+    starter: Iterable[Sourced[Record]],
+    cache: Cache,
 ) -> tuple[list[Sourced[Record]], list[Notice]]:
     by_vendor: dict[str | None, list[Document]] = defaultdict(list)
     for document in documents:
@@ -42,7 +42,7 @@ def read_filings(
             detail = f"{len(stored)} stored SEC files are not read: {vendor} is no longer in the catalog"
             notices.append(Notice("sec", vendor, detail))
             continue
-        reader = _VendorFiles(home, Mapping(catalog, vendor))
+        reader = _VendorFiles(Archive(home), cache, Mapping(catalog, vendor))
         for document in stored:
             reader.add(document)
         rows += reader.rows(shipped[vendor], catalog.xbrl.since)
@@ -50,10 +50,16 @@ def read_filings(
     return rows, notices
 
 
+def _filing(archive: Archive, document: Document, mapping: Mapping) -> SecReading:
+    try:
+        return read_sec_file(archive.read(document), document, mapping)
+    except ValueError as error:
+        return SecReading(problems=[str(error)])
+
+
 class _VendorFiles:
-    def __init__(self, home: Home, mapping: Mapping) -> None:
-        self._archive, self._cache, self._mapping = Archive(home), home.cache / "filings", mapping
-        self._version = digest(code_version(*_CODE), mapping.signature)
+    def __init__(self, archive: Archive, cache: Cache, mapping: Mapping) -> None:
+        self._archive, self._cache, self._mapping = archive, cache, mapping
         # Every download of the company facts is read, so that a shorter one loses no history.
         self._facts: dict[tuple[object, ...], Sourced[FiledFact]] = {}
         self._reports: dict[str, Sourced[ListedReport]] = {}
@@ -62,44 +68,22 @@ class _VendorFiles:
 
     def add(self, document: Document) -> None:
         self._faults.pop(document.title, None)
-        key = digest(
-            self._version, document.sha256, document.kind, document.url, sorted(document.meta.items())
-        )
+        key = document, self._archive.path(document), repr(self._mapping.signature)
         try:
-            reading = cached(self._cache, key + self._file_state(document), lambda: self._parse(document))
+            reading = self._cache.reuse(_filing, self._archive, document, self._mapping, key=key)
         except UnreadableDocumentError as error:
             self._faults[document.title] = str(error)
             return
-        if problems := reading["problems"]:
+        if problems := reading.problems:
             more = f" (and {len(problems) - 1} more)" if len(problems) > 1 else ""
             self._faults[document.title] = problems[0] + more
-        for cells in reading["facts"]:
-            if (identity := tuple(cells.values())) not in self._facts:
-                self._facts[identity] = Sourced(
-                    FiledFact.model_validate(cells), "archive", document.fetched_at
-                )
-        for report in map(ListedReport.model_validate, reading["reports"]):
+        for fact in reading.facts:
+            self._facts.setdefault(tuple(vars(fact).values()), Sourced(fact, "archive", document.fetched_at))
+        for report in reading.reports:
             self._reports.setdefault(report.accession, Sourced(report, "archive", document.fetched_at))
         if document.kind == "company_facts":
-            accessions = {cells["accession"] for cells in reading["facts"]}
+            accessions = {fact.accession for fact in reading.facts}
             self._in_company_facts = (self._in_company_facts or set()) | accessions
-
-    def _file_state(self, document: Document) -> str:
-        """Part of the cache key, so that the result never outlives the file that it was read from."""
-        path = self._archive.path(document)
-        status = path.stat() if path.exists() else None
-        return digest(status and (status.st_size, status.st_mtime_ns))[:8]
-
-    def _parse(self, document: Document) -> dict[str, Any]:
-        try:
-            reading = read_sec_file(self._archive.read(document), document, self._mapping)
-        except ValueError as error:
-            reading = SecReading(problems=[str(error)])
-        return {
-            "facts": [fact.model_dump(mode="json") for fact in reading.facts],
-            "reports": [report.model_dump(mode="json") for report in reading.reports],
-            "problems": reading.problems,
-        }
 
     def rows(self, shipped: list[FiledFact], since: date) -> list[Sourced[Record]]:
         filings: dict[str, list[FiledFact]] = defaultdict(list)

@@ -6,6 +6,7 @@ from datetime import date
 from pipelines.load.filings import read_filings
 from pipelines.load.publications import read_publications
 from warehouse.catalog import load_catalog
+from warehouse.home.cache import Cache
 from warehouse.home.folder import Home
 from warehouse.starter import starter_rows
 from warehouse.stores.archive import Archive
@@ -17,10 +18,10 @@ from warehouse.stores.ledger import Ledger
 def gather(home: Home, *, starter: bool = True, today: date | None = None) -> Inputs:
     catalog = load_catalog(home)
     entered = Ledger(home).history()
-    archive = Archive(home)
+    archive, cache = Archive(home), Cache(home.cache)
     documents = tuple(archive.documents())
     shipped = starter_rows() if starter else ()
-    filed, notices = read_filings(home, catalog, documents, shipped)
+    filed, notices = read_filings(home, catalog, documents, shipped, cache)
     notices += [
         Notice(
             "archive",
@@ -35,7 +36,7 @@ def gather(home: Home, *, starter: bool = True, today: date | None = None) -> In
         (*shipped, *filed, *entered, *attempt_rows(home)),
         documents,
         refreshes=refresh_times(home),
-        cache=home.cache,
+        cache=cache,
     )
     # Prose is read last: its periods need the fiscal calendars, which are learnt from the filings.
     published, more_notices = read_publications(home, inputs)

@@ -4,31 +4,23 @@ Each file is parsed once, and a bad one costs only itself.
 """
 
 import gc
-from pathlib import Path
-from typing import Any
+import re
+from collections.abc import Mapping
 
 from pipelines.readers.documents.origin import Origin
+from warehouse.catalog import Catalog
 from warehouse.catalog.sources import Source, load_sources
 from warehouse.errors import InputError
-from warehouse.home.cache import cached, code_version, digest
 from warehouse.home.folder import Home
 from warehouse.records.entered import Record
-from warehouse.records.extracted import Top500Count
-from warehouse.records.proposals import Proposal, UnreadSentence
+from warehouse.records.fiscal import FiscalCalendar
 from warehouse.records.provenance import Sourced
 from warehouse.settle.vendors.calendars import vendor_calendars
 from warehouse.stores.archive import Archive, Document, UnreadableDocumentError
 from warehouse.stores.inputs import Inputs, Notice
 
 _KINDS = ("release", "feed", "article", "top500")
-_MODELS: dict[str, type[Record]] = {model.kind: model for model in (Proposal, UnreadSentence, Top500Count)}
-_PIPELINES = Path(__file__).parents[1]
-_CODE = (
-    Path(__file__),
-    _PIPELINES / "readers",
-    _PIPELINES.parent / "warehouse" / "settle" / "describe.py",
-    _PIPELINES.parent / "warehouse" / "records" / "proposals.py",
-)
+_SECTIONS = {"metrics", "markets", "publishers", "groups", "fabrics", "hedges", "prose", "headlines"}
 
 
 def read_publications(home: Home, inputs: Inputs) -> tuple[list[Sourced[Record]], list[Notice]]:
@@ -40,13 +32,10 @@ def read_publications(home: Home, inputs: Inputs) -> tuple[list[Sourced[Record]]
     faults: dict[tuple[str, str], Notice] = {}
     # A feed's item is often only the start of its page, so the page, read later, has the last word.
     for document in sorted(documents, key=lambda document: document.kind != "feed"):
-        reading = shelf.reading(document)
-        rows += [
-            Sourced(_MODELS[kind].model_validate(cells), "archive", document.fetched_at)
-            for kind, cells in reading["records"]
-        ]
+        records, fault = shelf.reading(document)
+        rows += [Sourced(record, "archive", document.fetched_at) for record in records]
         faults.pop((document.source, document.title), None)
-        if fault := reading["fault"]:
+        if fault:
             notice = Notice(document.source, document.vendor, f"{document.title}: {fault}")
             faults[document.source, document.title] = notice
     return rows, list(faults.values())
@@ -68,44 +57,74 @@ def origin_of(document: Document, source: Source | None) -> Origin:
 
 
 class _Shelf:
-    """Readings of stored files, kept until the file, the reader or its vocabulary changes."""
+    """Readings of stored files, kept until the file, the reader or the words that bear on it change."""
 
     def __init__(self, home: Home, inputs: Inputs) -> None:
-        self._archive, self._cache, self._catalog = Archive(home), home.cache / "publications", inputs.catalog
+        self._archive, self._cache, self._catalog = Archive(home), inputs.cache, inputs.catalog
         self._sources, self._calendars = load_sources(inputs.catalog), vendor_calendars(inputs)
-        sections = {"vendors", "metrics", "markets", "publishers", "fabrics", "hedges", "prose", "headlines"}
-        self._version = digest(
-            code_version(*_CODE), inputs.catalog.model_dump_json(include=sections), self._calendars
-        )
-
-    def reading(self, document: Document) -> dict[str, Any]:
-        origin = origin_of(document, self._sources.get(document.source))
-        path = self._archive.path(document)
-        # The file's own state counts too, so that a result never outlives what it was read from.
-        state = (path.stat().st_size, path.stat().st_mtime_ns) if path.exists() else None
-        key = digest(self._version, document.sha256, document.kind, origin, state)
-        return dict(cached(self._cache, key, lambda: self._parse(document, origin)))
-
-    def _parse(self, document: Document, origin: Origin) -> dict[str, Any]:
-        try:
-            records = self._records(self._archive.read(document), document, origin)
-        except (InputError, UnreadableDocumentError) as error:
-            return {"records": [], "fault": str(error)}
-        finally:
-            # The collector is paused during a build, and the parsers' cycles hold whole documents.
-            gc.collect(0)
-        return {
-            "records": [(record.kind, record.model_dump(mode="json")) for record in records],
-            "fault": None,
+        self._vocabulary = inputs.catalog.model_dump_json(include=_SECTIONS)
+        self._spellings = {
+            slug: [re.findall(r"[^\W\d_]+", name.casefold()) for name in (vendor.name, *vendor.aliases)]
+            for slug, vendor in inputs.catalog.vendors.items()
         }
 
-    def _records(self, content: bytes, document: Document, origin: Origin) -> list[Record]:
-        from pipelines.readers.prose.reading import read_document
-        from pipelines.readers.top500 import read_top500
+    def reading(self, document: Document) -> tuple[list[Record], str | None]:
+        archive, origin = self._archive, origin_of(document, self._sources.get(document.source))
+        file = archive.path(document), document.kind, document.title, document.meta, origin
+        try:
+            words = self._cache.reuse(_words, archive, document, key=file)
+            key = file, self._vocabulary, self._vendors_in(words, origin)
+            return self._cache.reuse(
+                _publication, archive, document, origin, self._catalog, self._calendars, key=key
+            )
+        except UnreadableDocumentError as error:
+            return [], str(error)
 
+    def _vendors_in(self, words: str, origin: Origin) -> list[object]:
+        """All that is known of each vendor that a reader could find in the file. Too many does no harm."""
+        folded = words.casefold()
+        return [
+            (slug, vendor, self._calendars.get(slug))
+            for slug, vendor in self._catalog.vendors.items()
+            if slug == origin.vendor
+            or f'"{slug}"' in self._vocabulary
+            or (vendor.ticker and vendor.ticker in words)
+            or any(all(word in folded for word in name if word != "and") for name in self._spellings[slug])
+        ]
+
+
+def _words(archive: Archive, document: Document) -> str:
+    """Each word that the readers would see, once."""
+    from pipelines.readers.prose.reading import articles_in
+
+    try:
+        articles = [] if document.kind == "top500" else articles_in(archive.read(document))
+    except InputError:
+        articles = []
+    text = repr([articles, document.title, document.meta])
+    return " ".join(dict.fromkeys(text.split()))
+
+
+def _publication(
+    archive: Archive,
+    document: Document,
+    origin: Origin,
+    catalog: Catalog,
+    calendars: Mapping[str, FiscalCalendar],
+) -> tuple[list[Record], str | None]:
+    from pipelines.readers.prose.reading import read_document
+    from pipelines.readers.top500 import read_top500
+
+    content = archive.read(document)
+    try:
         if document.kind == "top500":
-            return [*read_top500(content, document.meta.get("edition") or document.title, document.url)]
-        if origin.vendor and origin.vendor not in self._catalog.vendors:
+            return [*read_top500(content, document.meta.get("edition") or document.title, document.url)], None
+        if origin.vendor and origin.vendor not in catalog.vendors:
             raise InputError(f"its vendor, {origin.vendor}, is no longer in the catalog")
-        reading = read_document(content, origin, self._catalog, self._calendars)
-        return [*reading.proposals, *reading.unread]
+        reading = read_document(content, origin, catalog, calendars)
+        return [*reading.proposals, *reading.unread], None
+    except InputError as error:
+        return [], str(error)
+    finally:
+        # The collector is paused during a build, and the parsers' cycles hold whole documents.
+        gc.collect(0)

@@ -46,7 +46,9 @@ def build_file(home: Home, path: Path, *, as_of: date | None = None, starter: bo
         from warehouse.database.publish import publish
 
         inputs = gather(home, starter=starter)
-        publish(assemble(inputs.published_by(as_of) if as_of else inputs), path)
+        publish(assemble(inputs.published_by(as_of) if as_of else inputs), path, inputs.cache)
+        if path == home.warehouse:
+            inputs.cache.prune()
     finally:
         gc.enable()
 

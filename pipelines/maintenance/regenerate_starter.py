@@ -11,6 +11,7 @@ from pathlib import Path
 from pipelines.load.filings import read_filings
 from warehouse.catalog import load_catalog
 from warehouse.errors import InputError
+from warehouse.home.cache import Cache
 from warehouse.home.files import write_atomically
 from warehouse.home.folder import Home
 from warehouse.records.extracted import FiledFact
@@ -22,7 +23,7 @@ from warehouse.stores.archive import Archive
 
 def regenerate(home: Home, output: Path) -> int:
     """Every filing's copy of a figure is kept: restatements and `--as-of` depend on them all."""
-    rows, notices = read_filings(home, load_catalog(), Archive(home).documents())
+    rows, notices = read_filings(home, load_catalog(), Archive(home).documents(), (), Cache())
     if faults := [notice.detail for notice in notices if notice.is_fault]:
         raise InputError(f"The archive has {len(faults)} unreadable parts, the first: {faults[0]}")
     filed = [

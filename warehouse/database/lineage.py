@@ -1,11 +1,13 @@
 """Every figure's tree, as tables."""
 
-from collections.abc import Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import islice
 
-from warehouse.database.tables import Table
+from warehouse.database.tables import StagedFigure, Table
 from warehouse.errors import FabricscopeError
 from warehouse.figures.figure import Figure, walk
+from warehouse.home.cache import Cache
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,18 +36,55 @@ class _Edge:
     input_id: str
 
 
-def lineage_tables(roots: Iterable[Figure]) -> list[Table]:
+def reuse_tables(cache: Cache, function: Callable[..., list[Table]], *arguments: object) -> list[Table]:
+    """`Cache.reuse` for a function that gives tables. They are kept staged, which is far quicker to load."""
+    return cache.reuse(_stage, function, *arguments) if cache.folder else function(*arguments)
+
+
+def _stage(function: Callable[..., list[Table]], *arguments: object) -> list[Table]:
+    tables = function(*arguments)
+    figures = _figures(tables)
+    rows, edges = Table("figures", _Node, figures).lines(), iter(_edges(figures).lines())
+    trees = {
+        figure.figure_id: StagedFigure(
+            tuple(figure.interval), row, b"".join(islice(edges, len(figure.inputs)))
+        )
+        for figure, row in zip(figures, rows, strict=True)
+    }
+    first, *rest = [Table(table.name, table.row_type, (), b"".join(table.lines())) for table in tables]
+    return [first._replace(staged_figures=trees), *rest]
+
+
+def lineage_tables(tables: list[Table]) -> list[Table]:
+    figures, staged = _figures(tables), dict[str, StagedFigure]()
+    for table in tables:
+        for figure_id, tree in (table.staged_figures or {}).items():
+            _require_same(figure_id, tree, staged.setdefault(figure_id, tree))
+    for figure in figures:
+        _require_same(figure.figure_id, figure, staged.pop(figure.figure_id, figure))
+    # A figure has every field of a node, so it serves as the row.
+    return [
+        Table("figures", _Node, figures, b"".join(tree.row for tree in staged.values())),
+        _edges(figures)._replace(staged=b"".join(tree.input_rows for tree in staged.values())),
+    ]
+
+
+def _figures(tables: list[Table]) -> list[Figure]:
     figures: dict[str, Figure] = {}
-    for figure in walk(roots):
-        if figures.setdefault(figure.figure_id, figure).interval != figure.interval:
-            raise FabricscopeError(
-                f"Two different figures have the ID {figure.figure_id}; nothing was published."
-            )
-    ordered = [figures[figure_id] for figure_id in sorted(figures)]
+    for figure in walk(root for table in tables for root in table.figures()):
+        _require_same(figure.figure_id, figure, figures.setdefault(figure.figure_id, figure))
+    return [figures[figure_id] for figure_id in sorted(figures)]
+
+
+def _require_same(figure_id: str, one: Figure | StagedFigure, other: Figure | StagedFigure) -> None:
+    if one.interval != other.interval:
+        raise FabricscopeError(f"Two different figures have the ID {figure_id}; nothing was published.")
+
+
+def _edges(figures: list[Figure]) -> Table:
     edges = [
         _Edge(figure.figure_id, position, item.figure_id)
-        for figure in ordered
+        for figure in figures
         for position, item in enumerate(figure.inputs, start=1)
     ]
-    # A figure has every field of a node, so it serves as the row.
-    return [Table("figures", _Node, ordered), Table("figure_inputs", _Edge, edges)]
+    return Table("figure_inputs", _Edge, edges)

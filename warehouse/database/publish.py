@@ -5,16 +5,17 @@ import shutil
 import stat
 import time
 from collections import defaultdict
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import duckdb
-import orjson
 
 from warehouse.database.query import OFFLINE, sql_text
 from warehouse.database.tables import Table
 from warehouse.database.views import View, load_views
 from warehouse.errors import FabricscopeError
+from warehouse.home.cache import Cache
 from warehouse.home.files import sync_folder, temporary_beside
 
 # No 1.x client opens DuckDB's default format.
@@ -22,13 +23,13 @@ STORAGE_VERSION = "v1.4.0"
 _SWAP_ATTEMPTS = 50
 
 
-def publish(tables: list[Table], path: Path) -> None:
+def publish(tables: list[Table], path: Path, cache: Cache | None = None) -> None:
     """Replace the file at `path`, or raise and leave it as it was."""
     scratch = temporary_beside(path)
     draft = scratch / "draft.duckdb"
     try:
         scratch.mkdir()
-        _write(tables, draft, scratch)
+        _write(tables, draft, cache or Cache())
         # DuckDB's own shell opens a file for writing unless it cannot, and would lock readers out.
         draft.chmod(draft.stat().st_mode & ~(stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH))
         _log_of(path).unlink(missing_ok=True)
@@ -43,44 +44,55 @@ def _log_of(path: Path) -> Path:
     return path.with_name(f"{path.name}.wal")
 
 
-def _write(tables: list[Table], path: Path, scratch: Path) -> None:
+def _write(tables: list[Table], path: Path, cache: Cache) -> None:
     stacks: dict[str, list[Table]] = defaultdict(list)
     for table in tables:
         stacks[table.name].append(table)
-    # DuckDB runs without Python's lock, so a second thread loads and checks while this one prepares.
-    with duckdb.connect(":memory:", config=OFFLINE) as connection, ThreadPoolExecutor(1) as aside:
+    schema, views = {name: stack[0].columns() for name, stack in stacks.items()}, load_views()
+    path.write_bytes(cache.reuse(_empty_warehouse, schema, views, path, key=(schema, views)))
+    with _writing(path) as connection:
+        for name, stack in stacks.items():
+            _load(connection, stack, path.with_name(name))
+        _require_ordered_ranges(connection)
+        for view in views:
+            _require_unique_key(connection, view)
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[duckdb.DuckDBPyConnection]:
+    # The statements are many and small, so more threads cost more than they save.
+    with duckdb.connect(":memory:", config=OFFLINE | {"threads": 1}) as connection:
         connection.execute(
             f"ATTACH {sql_text(str(path))} AS warehouse "
             f"(STORAGE_VERSION '{STORAGE_VERSION}', BLOCK_SIZE 16384, RECOVERY_MODE 'no_wal_writes');"
-            "USE warehouse; CREATE SCHEMA raw"
+            "USE warehouse"
         )
-        second = connection.cursor().execute("USE warehouse")
-        loads = [aside.submit(second.execute, _stage(stack, scratch)) for stack in stacks.values()]
-        views = load_views()
-        for load in loads:
-            load.result()
-        checks = [aside.submit(_require_ordered_ranges, second)]
-        for view in views:
-            _create(connection, view)
-            checks.append(aside.submit(_require_unique_key, second, view))
-        for check in checks:
-            check.result()
-        second.close()
+        yield connection
         connection.execute("CHECKPOINT warehouse")
 
 
-def _stage(stack: list[Table], scratch: Path) -> str:
-    """Write the rows to a file, and give the statement that loads it."""
-    # Through typed JSON, not Arrow: importing Arrow, and pandas with it, takes longer than the load.
-    name = stack[0].name
-    with (scratch / name).open("wb") as file:
+def _empty_warehouse(schema: dict[str, dict[str, str]], views: list[View], path: Path) -> bytes:
+    """Every table and view, and no rows."""
+    with _writing(path) as connection:
+        connection.execute("CREATE SCHEMA raw")
+        for name, columns in schema.items():
+            declared = ", ".join(f'"{column}" {kind}' for column, kind in columns.items())
+            connection.execute(f"CREATE TABLE raw.{name} ({declared})")
+        for view in views:
+            _create(connection, view)
+    return path.read_bytes()
+
+
+def _load(connection: duckdb.DuckDBPyConnection, stack: list[Table], path: Path) -> None:
+    # Through JSON, not Arrow: importing Arrow, and pandas with it, takes longer than the load.
+    with path.open("wb") as file:
         for table in stack:
-            file.writelines(orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE) for row in table.records())
-    types = ", ".join(f"{sql_text(column)}: '{kind}'" for column, kind in stack[0].columns().items())
+            file.writelines([table.staged, *table.lines()])
     # Brackets keep a folder's name from being read as a pattern.
-    source = sql_text(glob.escape(str(scratch / name)))
-    return (
-        f"CREATE TABLE raw.{name} AS FROM read_json({source}, columns = {{{types}}}, "
+    source = sql_text(glob.escape(str(path)))
+    types = ", ".join(f"{sql_text(column)}: '{kind}'" for column, kind in stack[0].columns().items())
+    connection.execute(
+        f"INSERT INTO raw.{stack[0].name} FROM read_json({source}, columns = {{{types}}}, "
         "format = 'newline_delimited', hive_partitioning = false)"
     )
 

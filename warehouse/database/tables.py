@@ -23,6 +23,7 @@ from typing import (
     get_type_hints,
 )
 
+import orjson
 from pydantic import BaseModel
 
 from warehouse.figures.figure import Figure
@@ -45,12 +46,22 @@ _CONVERSIONS: dict[type, Callable[[Any], object]] = {
 }
 
 
+class StagedFigure(NamedTuple):
+    interval: tuple[float, ...]
+    row: bytes
+    input_rows: bytes
+
+
 class Table(NamedTuple):
     """Tables of one name, such as `checks`, are stacked."""
 
     name: str
     row_type: type
     rows: Sequence[Any]
+    staged: bytes = b""
+    """More rows, as `lines` gave them in this build or an earlier one."""
+    staged_figures: dict[str, StagedFigure] | None = None
+    """The trees of those rows' figures, by ID."""
 
     def figures(self) -> Iterator[Figure]:
         for name, kind in _fields(self.row_type).items():
@@ -74,6 +85,9 @@ class Table(NamedTuple):
             cells.append(column)
         names = list(self.columns())
         return [dict(zip(names, row, strict=True)) for row in zip(*cells, strict=True)]
+
+    def lines(self) -> list[bytes]:
+        return [orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE) for row in self.records()]
 
 
 @dataclasses.dataclass(frozen=True, slots=True)

@@ -1,37 +1,131 @@
-"""Results kept on disk under a hash of all that they depend on."""
+"""Results kept on disk under a hash of all that they depend on: their arguments, and the code that made them.
+
+A stage is reused in one line: `inputs.cache.reuse(solve, problem)`.
+"""
 
 import hashlib
-from collections.abc import Callable
+import pickle
+import re
+import time
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from decimal import Decimal
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from types import FunctionType
+from typing import TypeVar, cast
 
 import orjson
+from pydantic import BaseModel
 
 from warehouse.home.files import write_atomically
 
+T = TypeVar("T")
+_ROOT = Path(__file__).parents[2]
+_IMPORT = re.compile(r"^ *(?:from (\w[\w.]*) import (\([^)]*\)|.+)|import (\w[\w.]*))", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Cache:
+    folder: Path | None = None
+    """With none, nothing is kept."""
+    _used: set[Path] = field(default_factory=set)
+
+    def reuse(self, function: Callable[..., T], *arguments: object, key: object = None) -> T:
+        """`function(*arguments)`, from disk if it is there. The function must read nothing else.
+
+        Give a `key` to stand for the arguments, where only a part of them can change the result.
+        """
+        if self.folder is None:
+            return function(*arguments)
+        name = fingerprint(function, *(arguments if key is None else [key]))
+        path = self.folder / function.__name__.strip("_") / f"{name}.pickle"
+        self._used.add(path)
+        with suppress(OSError):
+            stored = path.read_bytes()
+            if stored[:4] == _seal(name, content := stored[4:]):
+                return cast(T, pickle.loads(content))
+        result = function(*arguments)
+        content = pickle.dumps(result, pickle.HIGHEST_PROTOCOL)
+        with suppress(OSError):
+            write_atomically(path, _seal(name, content) + content, durable=False)
+        return result
+
+    def prune(self) -> None:
+        """Delete each result that this object was not asked for. Call it after a whole build."""
+        for path in set(self.folder.glob("*/*") if self.folder else ()) - self._used:
+            with suppress(OSError):
+                path.unlink()
+
+
+def _seal(name: str, content: bytes) -> bytes:
+    return zlib.crc32(content, zlib.crc32(name.encode())).to_bytes(4)
+
 
 def digest(*parts: object) -> str:
-    """A short hash of values whose `repr` is the same in every process."""
+    """A short hash of values whose `repr` is the same in every process. Stored IDs are made with it."""
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:24]
 
 
+def fingerprint(*parts: object) -> str:
+    """A hash of data, functions and files. A large part may carry its own, as `fingerprint`."""
+    known = [getattr(part, "fingerprint", None) or part for part in parts]
+    # The day on which a row was recorded depends on the time zone.
+    content = orjson.dumps([time.timezone, time.tzname, known], _as_json)
+    return hashlib.sha256(content).hexdigest()[:32]
+
+
+def _as_json(part: object) -> object:
+    match part:
+        case BaseModel():
+            return orjson.Fragment(part.__pydantic_serializer__.to_json(part))
+        case tuple():
+            return list(part)
+        case Decimal():
+            return str(part)
+        case FunctionType():
+            return part.__qualname__, code_version(part.__module__)
+        case Path():
+            # A result never outlives the file that it was read from.
+            return part.exists() and (part.name, part.stat().st_size, part.stat().st_mtime_ns)
+    raise TypeError
+
+
 @cache
-def code_version(*paths: Path) -> str:
-    """A hash of these source files and folders, so that a mended reader is run again."""
-    files = [file for path in paths for file in (sorted(path.rglob("*.py")) if path.is_dir() else [path])]
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:16]
+def code_version(module: str) -> str:
+    return digest(sorted(code_of(module).items()))
 
 
-def cached(folder: Path | None, key: str, compute: Callable[[], Any]) -> Any:
-    """`compute()`, which must give JSON, from the folder if it is there. With no folder nothing is kept."""
-    path = folder / f"{key}.json" if folder else None
-    if path and path.exists():
-        try:
-            return orjson.loads(path.read_bytes())
-        except orjson.JSONDecodeError:
-            path.unlink(missing_ok=True)
-    content = orjson.dumps(compute())
-    if path:
-        write_atomically(path, content, durable=False)
-    return orjson.loads(content)
+def code_of(module: str) -> dict[str, str | None]:
+    """The version of a module and of all that it imports, however indirectly, inside functions too."""
+    versions, pending = {}, [module, __name__]
+    for name in pending:
+        if name not in versions:
+            versions[name], imported = _source(name)
+            pending += imported
+    return versions
+
+
+@cache
+def _source(module: str) -> tuple[str | None, list[str]]:
+    """A module's own version and its imports. A library's version is the state of its installed file."""
+    package = module.partition(".")[0]
+    if package not in ("pipelines", "spiders", "warehouse"):
+        spec = find_spec(package)
+        return spec and spec.origin and fingerprint(Path(spec.origin)), []
+    stem = _ROOT.joinpath(*module.split("."))
+    with suppress(FileNotFoundError):
+        text = (stem / "__init__.py" if stem.is_dir() else stem.with_suffix(".py")).read_text("utf-8")
+        return digest(text), [module.rpartition(".")[0] or module, *_imports(text)]
+    return None, []
+
+
+def _imports(source: str) -> Iterator[str]:
+    # Not `ast`, which takes longer than most results do. A test holds this to the real import graph.
+    for parent, names, whole in _IMPORT.findall(source):
+        yield parent or whole
+        if _ROOT.joinpath(*parent.split("."), "__init__.py").exists():
+            yield from (f"{parent}.{name}" for name in re.findall(r"\w+", names))

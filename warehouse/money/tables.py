@@ -10,7 +10,7 @@ from warehouse.money.assumptions import OPEN_END, A, Assumption, describe
 from warehouse.money.bounds.record import record_bounds
 from warehouse.money.bounds.tables import bounds_tables
 from warehouse.money.cross_checks.run import run_cross_checks
-from warehouse.money.estimates import USD, Estimate, exchange_rates
+from warehouse.money.estimates import USD, Estimate
 from warehouse.money.margins import margin_period
 from warehouse.money.quarters import Money, QuarterMoney, estimate_money
 from warehouse.records.entered import Allocation
@@ -153,7 +153,7 @@ def money_tables(
         Table("paid_flows", _Flow, [row for q in quarters for row in _flows(q)]),
         Table("paid_quarters", _Quarter, [_quarter(money, q) for q in quarters if q.estimates]),
         Table("assumptions", _Assumed, assumed),
-        *bounds_tables(inputs.catalog, settled_vendors, bounds, exchange_rates(inputs)),
+        *bounds_tables(inputs, settled_vendors, bounds),
         Table("checks", Check, run_cross_checks(inputs, settled_vendors, market, money, bounds)),
     ]
 

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from functools import cached_property
-from pathlib import Path
 from typing import NamedTuple, TypeVar, cast
 
 from warehouse.catalog import Catalog
+from warehouse.home.cache import Cache
 from warehouse.records.entered import Record
 from warehouse.records.provenance import Sourced
 from warehouse.stores.archive import Document
@@ -34,7 +34,7 @@ class Inputs:
     notices: tuple[Notice, ...] = ()
     refreshes: tuple[datetime, ...] = ()
     """When each refresh began, oldest first."""
-    cache: Path | None = field(default=None, compare=False)
+    cache: Cache = field(default_factory=Cache, compare=False)
 
     @cached_property
     def _in_force(self) -> dict[type[Record], list[Sourced[Record]]]:

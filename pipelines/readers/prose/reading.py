@@ -58,12 +58,12 @@ def read_document(
     content: bytes, origin: Origin, catalog: Catalog, calendars: Mapping[str, FiscalCalendar]
 ) -> ProseReading:
     reading, reader = ProseReading(), _ArticleReader(origin, catalog, calendars)
-    for article in _articles(content):
+    for article in articles_in(content):
         reader.read(article, reading)
     return reading
 
 
-def _articles(content: bytes) -> list[Article]:
+def articles_in(content: bytes) -> list[Article]:
     file_format = sniff(content)
     if file_format == "feed":
         from pipelines.readers.documents.feeds import read_feed

@@ -8,6 +8,7 @@ from pytest import approx
 from tests.money_support import BILLION, Q2, rows_of
 from tests.support import inputs_of, sourced, stated
 from warehouse.database.query import query
+from warehouse.home.cache import Cache
 from warehouse.money.bounds import solver
 from warehouse.money.bounds.problem import Inequality, Problem
 from warehouse.money.bounds.program import Program
@@ -147,6 +148,6 @@ def test_a_new_statement_solves_only_its_own_vendor_again(tmp_path, monkeypatch)
     rows = [stated("arista", "revenue", "FY2026Q1", 100), stated("cisco", "revenue", "FY2026Q1", 200)]
     counts = []
     for known in (rows, rows, [*rows, stated("cisco", "revenue", "FY2026Q2", 300)]):
-        rows_of(replace(inputs_of(*known), cache=tmp_path), "record_bounds")
+        rows_of(replace(inputs_of(*known), cache=Cache(tmp_path)), "record_bounds")
         counts.append(len(solved))
     assert counts == [2, 2, 3]

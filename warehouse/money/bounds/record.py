@@ -4,11 +4,10 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from warehouse.home.cache import cached, code_version, digest
-from warehouse.money.bounds.problem import Conflict, End, Problem, Solution
+from warehouse.home.cache import Cache, fingerprint
+from warehouse.money.bounds.problem import End, Problem, Solution
 from warehouse.money.bounds.statements import MILLION, Claim, Translation, claims_about
 from warehouse.settle.market import MarketStatement
 from warehouse.settle.vendors.settled import SettledVendor
@@ -52,7 +51,9 @@ class Allowed(NamedTuple):
 
 @dataclass
 class VendorBounds:
-    statements: int = 0
+    statements: int
+    fingerprint: str
+    """Of all that they were worked out from."""
     allowed: dict[tuple[str, int], Allowed] = field(default_factory=dict)
     """By metric and calendar quarter."""
     contradictions: list[Contradiction] = field(default_factory=list)
@@ -67,7 +68,8 @@ def record_bounds(
     found = {}
     for vendor, settled in settled_vendors.items():
         if claims := claims_about(inputs.catalog, settled, market):
-            found[vendor] = bounds = VendorBounds(len(claims))
+            outside = [claim for claim in claims if claim.outsider]
+            found[vendor] = bounds = VendorBounds(len(claims), fingerprint(record_bounds, settled, outside))
             # No program mixes currencies; a rate or a share serves in each.
             currencies = Counter(claim.figure.unit for claim in claims if claim.figure.unit != "percent")
             for currency in sorted(currencies) or [inputs.catalog.vendors[vendor].currency]:
@@ -76,9 +78,9 @@ def record_bounds(
     return found
 
 
-def _solve_into(bounds: VendorBounds, translation: Translation, currency: str, cache: Path | None) -> None:
+def _solve_into(bounds: VendorBounds, translation: Translation, currency: str, cache: Cache) -> None:
     problem, claims = translation.problem(), translation.claims
-    solution = _solution(problem, cache)
+    solution = cache.reuse(_solve, problem)
     left_out: dict[int, list[Claim]] = defaultdict(list)
     for members, variables, is_smallest in solution.conflicts:
         bounds.contradictions.append(Contradiction([claims[member] for member in members], is_smallest))
@@ -93,20 +95,10 @@ def _solve_into(bounds: VendorBounds, translation: Translation, currency: str, c
             bounds.allowed[place] = allowed
 
 
-def _solution(problem: Problem, cache: Path | None) -> Solution:
-    def compute() -> list[list[tuple[Any, ...]]]:
-        from warehouse.money.bounds.solver import solve
+def _solve(problem: Problem) -> Solution:
+    from warehouse.money.bounds.solver import solve
 
-        return [[tuple(item) for item in part] for part in solve(problem)]
-
-    key = digest(code_version(Path(__file__).parent), problem.floors, list(map(tuple, problem.rows)))
-    lows, highs, conflicts, swept = cached(cache and cache / "bounds", key, compute)
-    return Solution(
-        [End(*end) for end in lows],
-        [End(*end) for end in highs],
-        [Conflict(*conflict) for conflict in conflicts],
-        [Conflict(*conflict) for conflict in swept],
-    )
+    return solve(problem)
 
 
 def _bound(translation: Translation, problem: Problem, end: End) -> Bound:

@@ -4,13 +4,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from warehouse.catalog import Catalog
+from warehouse.database.lineage import reuse_tables
 from warehouse.database.tables import Check, Table
 from warehouse.figures.figure import Figure, Interval, combine
 from warehouse.money.bounds.record import Allowed, Bound, VendorBounds
 from warehouse.money.bounds.wording import claim_words, claims_words, held_by
-from warehouse.money.estimates import USD, Rates, per_usd
+from warehouse.money.estimates import USD, Rates, exchange_rates, per_usd
 from warehouse.records.periods import quarter_label
 from warehouse.settle.vendors.settled import SettledVendor
+from warehouse.stores.inputs import Inputs
 
 _CONSISTENT = "record_consistent"
 
@@ -34,18 +36,23 @@ class _Row:
 
 
 def bounds_tables(
-    catalog: Catalog, settled_vendors: dict[str, SettledVendor], bounds: dict[str, VendorBounds], rates: Rates
+    inputs: Inputs, settled_vendors: dict[str, SettledVendor], bounds: dict[str, VendorBounds]
+) -> Iterator[Table]:
+    rates = list(exchange_rates(inputs).items())
+    yield Table("record_bounds", _Row, [])
+    for vendor, found in bounds.items():
+        yield from reuse_tables(inputs.cache, _tables, inputs.catalog, settled_vendors[vendor], found, rates)
+
+
+def _tables(
+    catalog: Catalog,
+    settled: SettledVendor,
+    bounds: VendorBounds,
+    quoted: list[tuple[tuple[str, int], Figure]],
 ) -> list[Table]:
-    rows = [
-        _row(catalog, rates, vendor, place, allowed)
-        for vendor, found in bounds.items()
-        for place, allowed in sorted(found.allowed.items())
-    ]
-    checks = {
-        (check.subject, check.quarter): check
-        for vendor, found in bounds.items()
-        for check in _consistency(catalog, settled_vendors[vendor], found)
-    }
+    rates = dict(quoted)
+    rows = [_row(catalog, rates, settled.vendor, *item) for item in sorted(bounds.allowed.items())]
+    checks = {(check.subject, check.quarter): check for check in _consistency(catalog, settled, bounds)}
     return [Table("record_bounds", _Row, rows), Table("checks", Check, list(checks.values()))]
 
 

@@ -56,9 +56,14 @@ class Entry(NamedTuple):
     subject: str
     label: str
     quarter: str | None
-    words: str
+    text: str | None
+    """None where the figure says it."""
     figure: Figure | None = None
     sourced: Sourced[Record] | None = None
+
+    @property
+    def words(self) -> str | None:
+        return self.text or (self.figure and in_words(self.figure))
 
 
 Entries = dict[tuple[object, ...], Entry]
@@ -68,7 +73,7 @@ _Share = Assumption[Allocation] | Assumption[SupplyLink]
 def _of_figure(
     topic: Topic, subject: str, quarter: str, figure: Figure, sourced: Sourced[Record] | None
 ) -> Entry:
-    return Entry(topic, subject, figure.label, quarter, in_words(figure), figure, sourced)
+    return Entry(topic, subject, figure.label, quarter, None, figure, sourced)
 
 
 def vendor_entries(catalog: Catalog, settled: SettledVendor) -> Entries:

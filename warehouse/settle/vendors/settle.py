@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from warehouse.errors import FabricscopeError
 from warehouse.figures.figure import Figure
+from warehouse.home.cache import fingerprint
 from warehouse.records.entered import VendorFigure
 from warehouse.records.extracted import FiledFact
 from warehouse.records.fiscal import FiscalCalendar
@@ -33,13 +34,18 @@ def settle_vendors(inputs: Inputs, only: Collection[str] | None = None) -> dict[
         _require_known_names(inputs, sourced)
         stated[sourced.record.vendor].append(sourced)
     calendars = vendor_calendars(inputs)
-    return {
-        vendor: _settle(
-            Naming(catalog, vendor), calendars.get(vendor, FiscalCalendar()), filed[vendor], stated[vendor]
-        )
-        for vendor in catalog.vendors
-        if only is None or vendor in only
-    }
+    settled = {}
+    for vendor in catalog.vendors:
+        if only is None or vendor in only:
+            given = (
+                Naming(catalog, vendor),
+                calendars.get(vendor, FiscalCalendar()),
+                filed[vendor],
+                stated[vendor],
+            )
+            key = fingerprint(_settle, *given)
+            settled[vendor] = replace(inputs.cache.reuse(_settle, *given, key=key), fingerprint=key)
+    return settled
 
 
 def _require_known_names(inputs: Inputs, sourced: Sourced[VendorFigure]) -> None:

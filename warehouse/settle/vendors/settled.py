@@ -96,6 +96,8 @@ class SettledVendor:
     breaks: list[Break] = field(default_factory=list)
     withheld: dict[tuple[str, Span], str] = field(default_factory=dict)
     """Levels that arithmetic would give but that would be wrong, each with the reason."""
+    fingerprint: str = ""
+    """Of all that it was settled from, so that later stages can be reused."""
 
     def level(self, metric: str, fiscal_quarter: int) -> Figure | None:
         return self.levels.get((metric, Span.single(fiscal_quarter)))

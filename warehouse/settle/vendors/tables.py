@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import date
 
+from warehouse.database.lineage import reuse_tables
 from warehouse.database.tables import Check, Table
 from warehouse.figures.figure import Figure
 from warehouse.records.extracted import ListedReport
@@ -74,26 +75,23 @@ def vendor_tables(inputs: Inputs, settled_vendors: dict[str, SettledVendor]) -> 
     listed = [sourced.record for sourced in inputs.of(ListedReport)]
     tables = []
     for vendor, settled in settled_vendors.items():
-        naming = Naming(inputs.catalog, vendor)
-        shown = _shown_quarters(settled, inputs.catalog.xbrl.since)
-        first = quarter_label(quarter_of(inputs.catalog.xbrl.since))
         reports = [report for report in listed if report.vendor == vendor]
-        checks = [
-            item for item in VendorChecks(naming, settled).all(reports) if (item.quarter or first) >= first
-        ]
-        tables += [
-            Table(
-                "fiscal_quarters",
-                _Quarter,
-                [_quarter(settled, quarter, settled.quarters[quarter]) for quarter in shown],
-            ),
-            Table("levels", _Level, _levels(settled, shown)),
-            Table("metrics", _Metric, _metrics(naming, settled, shown)),
-            Table("candidates", _Candidate, _candidates(naming, settled)),
-            Table("breaks", _Break, _breaks(settled, shown)),
-            Table("checks", Check, checks),
-        ]
+        tables += reuse_tables(inputs.cache, _tables, Naming(inputs.catalog, vendor), settled, reports)
     return tables
+
+
+def _tables(naming: Naming, settled: SettledVendor, reports: list[ListedReport]) -> list[Table]:
+    shown = _shown_quarters(settled, naming.catalog.xbrl.since)
+    first = quarter_label(quarter_of(naming.catalog.xbrl.since))
+    checks = [item for item in VendorChecks(naming, settled).all(reports) if (item.quarter or first) >= first]
+    return [
+        Table("fiscal_quarters", _Quarter, [_quarter(settled, one, settled.quarters[one]) for one in shown]),
+        Table("levels", _Level, _levels(settled, shown)),
+        Table("metrics", _Metric, _metrics(naming, settled, shown)),
+        Table("candidates", _Candidate, _candidates(naming, settled)),
+        Table("breaks", _Break, _breaks(settled, shown)),
+        Table("checks", Check, checks),
+    ]
 
 
 def _shown_quarters(settled: SettledVendor, since: date) -> list[int]:
