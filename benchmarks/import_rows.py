@@ -1,8 +1,8 @@
-"""How long `fabricscope ingest` takes over a large CSV, as a whole process, and how much memory it needs.
+"""How long `fabricscope ingest` takes over a large CSV, and the build after it: whole processes, with memory.
 
     python benchmarks/import_rows.py [--rows 100000] [--shape distinct]
 
-The rows are invented. Each size goes into a new home folder, and then in again, when all are duplicates.
+The rows are invented. Each size goes into a new home folder, is built, and goes in again as duplicates.
 Exits 1 if a target is missed. Needs Linux or macOS, for the peak memory of a child process.
 """
 
@@ -22,6 +22,7 @@ from warehouse.catalog import load_catalog
 MOST_SECONDS_PER_100K = 15
 MOST_MEGABYTES_PER_100K = 1024
 MOST_TIME_FOR_TEN_TIMES = 12
+MOST_BUILD_FOR_IMPORT = 2
 FIGURE_HEADER = ("Vendor", "Metric", "Period", "Value", "Unit", "Published on", "Source")
 Rows = Iterator[tuple[object, ...]]
 
@@ -55,10 +56,10 @@ def milestones() -> Rows:
 SHAPES = {"distinct": lambda: figures(None), "contested": lambda: figures(1000), "milestones": milestones}
 
 
-def ingest(path: Path, home: Path) -> tuple[float, float]:
+def run(home: Path, *arguments: str) -> tuple[float, float]:
     """Seconds, and peak megabytes."""
-    command = [sys.executable, "-P", "-m", "pipelines", "ingest", str(path)]
-    log, start = path.with_suffix(".log"), time.perf_counter()
+    command = [sys.executable, "-P", "-m", "pipelines", *arguments]
+    log, start = home.with_suffix(".log"), time.perf_counter()
     with log.open("w") as output:
         child = subprocess.Popen(command, env={**os.environ, "FABRICSCOPE_HOME": str(home)}, stderr=output)
         _, status, usage = os.wait4(child.pid, 0)
@@ -67,17 +68,15 @@ def ingest(path: Path, home: Path) -> tuple[float, float]:
     return time.perf_counter() - start, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 
 
-def measure(shape: str, rows: int) -> tuple[float, float]:
+def measure(shape: str, rows: int) -> list[tuple[float, float]]:
     with tempfile.TemporaryDirectory() as name:
         path, home = Path(name, "rows.csv"), Path(name, "home")
         with path.open("w", newline="", encoding="utf-8") as file:
             csv.writer(file).writerows(islice(SHAPES[shape](), rows + 1))
-        (seconds, megabytes), (again, again_megabytes) = ingest(path, home), ingest(path, home)
-    print(
-        f"| {shape} | {rows:,} | {seconds:.1f} s | {megabytes:.0f} MB | {again:.1f} s | "
-        f"{again_megabytes:.0f} MB |"
-    )
-    return seconds, megabytes
+        ingest = "ingest", str(path)
+        costs = [run(home, *arguments) for arguments in (ingest, ("build",), ingest)]
+    print(f"| {shape} | {rows:,} |" + "".join(f" {time:.1f} s | {memory:.0f} MB |" for time, memory in costs))
+    return costs
 
 
 def main() -> None:
@@ -86,12 +85,16 @@ def main() -> None:
     parser.add_argument("--shape", choices=SHAPES, action="append")
     arguments = parser.parse_args()
     size, missed = max(arguments.rows / 100_000, 1), []
-    print("| Shape | Rows | Import | Memory | The same file again | Memory |\n|---|---|---|---|---|---|")
+    print(
+        "| Shape | Rows | Import | Memory | Build | Memory | The same file again | Memory |\n"
+        + "|---" * 8
+        + "|"
+    )
     for shape in arguments.shape or SHAPES:
-        (tenth, _), (seconds, megabytes) = (
-            measure(shape, arguments.rows // 10),
-            measure(shape, arguments.rows),
-        )
+        tenth = measure(shape, arguments.rows // 10)[0][0]
+        (seconds, megabytes), (build, _), _ = measure(shape, arguments.rows)
+        if build > MOST_BUILD_FOR_IMPORT * seconds:
+            missed.append(f"{shape}: the build took {build / seconds:.1f} times as long as the import")
         if seconds > MOST_SECONDS_PER_100K * size or megabytes > MOST_MEGABYTES_PER_100K * size:
             missed.append(f"{shape}: {seconds:.1f} s and {megabytes:.0f} MB")
         if seconds > MOST_TIME_FOR_TEN_TIMES * tenth:

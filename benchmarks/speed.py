@@ -58,7 +58,7 @@ def commands(corpus: Path, home: Home) -> None:
         times["help"].append(run(home, FABRICSCOPE, "--help").seconds)
     bare = median(times["bare"])
     print(f"Bare start: {bare:.2f} s")
-    for name, target in (("rebuild", 10), ("sql", 3), ("help", 2)):
+    for name, target in (("rebuild", 6), ("sql", 3), ("help", 2)):
         taken = median(times[name])
         print(f"{name}: {taken:.2f} s, {taken / bare:.1f}× (target at most {target})")
 

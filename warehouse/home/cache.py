@@ -115,7 +115,7 @@ def _source(module: str) -> tuple[str | None, list[str]]:
     package = module.partition(".")[0]
     if package not in ("pipelines", "spiders", "warehouse"):
         spec = find_spec(package)
-        return spec and spec.origin and fingerprint(Path(spec.origin)), []
+        return fingerprint(Path(spec.origin)) if spec and spec.origin else None, []
     stem = _ROOT.joinpath(*module.split("."))
     with suppress(FileNotFoundError):
         text = (stem / "__init__.py" if stem.is_dir() else stem.with_suffix(".py")).read_text("utf-8")

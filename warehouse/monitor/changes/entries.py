@@ -63,7 +63,7 @@ class Entry(NamedTuple):
 
     @property
     def words(self) -> str | None:
-        return self.text or (self.figure and in_words(self.figure))
+        return in_words(self.figure) if self.figure and self.text is None else self.text
 
 
 Entries = dict[tuple[object, ...], Entry]

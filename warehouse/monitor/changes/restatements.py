@@ -12,7 +12,7 @@ from warehouse.settle.hedges import stated_figure
 from warehouse.settle.market import MarketStatement, market_key
 from warehouse.settle.vendors.naming import Naming
 from warehouse.settle.vendors.settled import Key, SettledVendor, level_key
-from warehouse.settle.vendors.winners import stated_statement
+from warehouse.settle.vendors.winners import key_of, stated_statement
 
 
 def disagree(one: Interval, other: Interval) -> bool:
@@ -35,10 +35,10 @@ class Known:
         if isinstance(row, FiledFact):
             old, new = self._filed_rival(row), Interval.point(float(row.value))
         elif isinstance(row, VendorFigure) and row.basis != "guidance":
-            statement = stated_statement(
-                Naming(self.catalog, row.vendor), Sourced(row, sourced.origin, sourced.recorded_at)
-            )
-            old, new = self._vendor_figure(row.vendor, statement.key), statement.figure.interval
+            naming = Naming(self.catalog, row.vendor)
+            if not (old := self._vendor_figure(row.vendor, key_of(self.catalog, row))):
+                return False
+            new = stated_statement(naming, Sourced(row, sourced.origin, sourced.recorded_at)).figure.interval
         elif isinstance(row, MarketFigure) and not row.is_forecast:
             old, new = self._market_figure(row), stated_figure(self.catalog.hedges, row, "").interval
         else:
