@@ -2,18 +2,17 @@
 readers: never alter a result in place.
 """
 
-import threading
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
 from datetime import date
 from functools import wraps
 from pathlib import Path
-from typing import Any, ParamSpec, TypeVar, cast
+from typing import Any, NamedTuple, ParamSpec, TypeVar, cast
 
 import streamlit as st
 
 from pipelines.load.gather import gather
 from pipelines.load.rebuild import build_id, ensure_warehouse
+from warehouse.database.labels import stored_labels
 from warehouse.database.query import Row, connect, query
 from warehouse.database.stored_figures import StoredFigures
 from warehouse.errors import FabricscopeError
@@ -23,19 +22,21 @@ from warehouse.stores.inputs import Inputs
 
 P = ParamSpec("P")
 T = TypeVar("T")
-_MOST_RESULTS = 1000
 
 
-@dataclass
-class _Build:
-    home: Home
-    results: dict[Hashable, Any] = field(default_factory=dict)
-    lock: threading.RLock = field(default_factory=threading.RLock)
+class _Build(NamedTuple):
+    root: Path
+    identity: str
+
+
+@st.cache_resource(max_entries=1000, show_spinner=False)
+def _remembered(key: str, _work: Callable[[], Any]) -> Any:
+    return _work()
 
 
 @st.cache_resource(max_entries=1, show_spinner=False)
-def _build(root: str, identity: str) -> _Build:
-    return _Build(Home(Path(root)))
+def _forget_others(build: _Build) -> None:
+    _remembered.clear()
 
 
 def open_latest() -> str | None:
@@ -47,37 +48,25 @@ def open_latest() -> str | None:
         if not folder.warehouse.exists():
             raise
         failure = str(error)
-    st.session_state["_build"] = _build(str(folder.root), build_id(folder))
+    st.session_state["_build"] = build = _Build(folder.root, build_id(folder))
+    _forget_others(build)
     return failure
 
 
-def _current() -> _Build:
-    return cast(_Build, st.session_state["_build"])
-
-
 def per_build(function: Callable[P, T]) -> Callable[P, T]:
-    """Remember a function's results for this build. Its arguments must be hashable; it must not draw."""
-    # A page's functions are defined anew on each run, so they are known by their place.
+    """`st.cache_resource`, for this build alone. It must not draw, and arguments are known by `repr`."""
     place = function.__code__.co_filename, function.__qualname__
 
     @wraps(function)
     def remembered(*arguments: P.args, **named: P.kwargs) -> T:
-        build, key = _current(), (place, arguments, tuple(named.items()))
-        try:
-            return cast(T, build.results[key])
-        except KeyError:
-            with build.lock:
-                if len(build.results) > _MOST_RESULTS:
-                    build.results.clear()
-                if key not in build.results:
-                    build.results[key] = function(*arguments, **named)
-                return cast(T, build.results[key])
+        key = repr((st.session_state["_build"], place, arguments, named))
+        return cast(T, _remembered(key, lambda: function(*arguments, **named)))
 
     return remembered
 
 
 def home() -> Home:
-    return _current().home
+    return Home(st.session_state["_build"].root)
 
 
 @per_build
@@ -99,6 +88,12 @@ def inputs() -> Inputs:
 
 def today() -> date:
     return cast(date, column("FROM raw.today")[0])
+
+
+@per_build
+def labels() -> Callable[[str], str]:
+    with connect(home().warehouse) as connection:
+        return stored_labels(connection)
 
 
 @per_build

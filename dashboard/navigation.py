@@ -1,8 +1,5 @@
 """The pages, in the sidebar's order. A page's name is its address, and its file in its section's folder."""
 
-from copy import copy
-from functools import cache
-
 import streamlit as st
 from streamlit.navigation.page import Page
 
@@ -50,17 +47,9 @@ def _to_front() -> None:
     st.switch_page(SCRIPTS[FRONT], query_params=selection)
 
 
-@cache
-def _pages() -> dict[str, list[Page]]:
+def current_page() -> Page:
+    """Draw the sidebar, and give the page that the address asks for."""
     pages = {section: [_page(*entry) for entry in entries] for section, entries in SECTIONS.items()}
     # Streamlit serves the default page at the root alone; this keeps its own name working as an address.
     pages["The data"].append(st.Page(_to_front, url_path=FRONT, visibility="hidden"))
-    return pages
-
-
-def current_page() -> Page:
-    """Draw the sidebar, and give the page that the address asks for."""
-    # Making the pages is slow, and Streamlit marks the one that it runs: so each run gets copies.
-    return st.navigation(
-        {section: list(map(copy, pages)) for section, pages in _pages().items()}, expanded=True
-    )
+    return st.navigation(pages, expanded=True)

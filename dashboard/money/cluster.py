@@ -149,7 +149,7 @@ def _paid(comparison: Comparison) -> None:
     st.subheader("By seller", anchor=False)
     _table(report.paid_by_seller(comparison, ui.name))
     st.subheader("By layer", anchor=False)
-    _table(report.paid_by_layer(comparison))
+    _table(report.paid_by_layer(comparison, ui.name))
     ui.note("This is buyer spend: a seller passes part of it on, to the makers of its chips and optics.")
     ui.download_csv(rows.paid_rows(comparison), "cluster-paid.csv")
 

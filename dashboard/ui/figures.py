@@ -1,7 +1,6 @@
 """Figures as cells, cards and derivations. A stored figure is given by its ID, and links to its page."""
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 
 import streamlit as st
 from markupsafe import Markup
@@ -23,7 +22,6 @@ def _resolved(item: FigureOrId) -> Figure | None:
     return item if isinstance(item, Figure) else data.figure(item)
 
 
-@lru_cache(maxsize=4096)
 def _number(figure: Figure | None, *, stored: bool, text: FigureText | None = None) -> Markup:
     if figure is None:
         return Markup('<span class="fs-unknown">{}</span>').format(UNKNOWN)
@@ -37,7 +35,6 @@ def _number(figure: Figure | None, *, stored: bool, text: FigureText | None = No
     return Markup('<a class="fs-figure" href="{}" title="{}">{}</a>').format(address, figure.label, words)
 
 
-@lru_cache(maxsize=4096)
 def _marks(figure: Figure | None, *, words: bool = True) -> Markup:
     status, evidence = (figure.status, figure.evidence) if figure else (None, None)
     marks = [status_mark(status, words=words), evidence_mark(evidence, words=words)]
@@ -103,7 +100,6 @@ def derivation(figure: Figure, *, stored: bool = False) -> None:
     st.html(_tree(figure, stored))
 
 
-@lru_cache(maxsize=128)
 def _tree(figure: Figure, stored: bool) -> Markup:
     return Markup('<div class="fs-tree">{}</div>').format(_branch(figure, stored, set(), 0))
 

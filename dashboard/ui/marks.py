@@ -1,6 +1,5 @@
 """Status, evidence and fabric as marks that differ in shape and words, not in colour alone."""
 
-from functools import cache
 from typing import Literal
 
 import streamlit as st
@@ -25,7 +24,6 @@ EVIDENCE = {
 _MARK = Markup('<span class="fs-mark fs-{}" title="{}">{}</span>')
 
 
-@cache
 def status_mark(status: str | None, *, words: bool = True) -> Markup:
     """`○ estimated`. None is unknown."""
     status = status or "unknown"
@@ -33,7 +31,6 @@ def status_mark(status: str | None, *, words: bool = True) -> Markup:
     return _MARK.format(status, f"{status.capitalize()}: {meaning}", f"{sign} {status}" if words else sign)
 
 
-@cache
 def evidence_mark(evidence: str | None, *, words: bool = True) -> Markup:
     """`† unverified`, or the grade. Without words, only unverified evidence leaves a mark."""
     if evidence == "unverified":
@@ -63,7 +60,6 @@ def legend() -> None:
     st.html(_legend())
 
 
-@cache
 def _legend() -> Markup:
     entries = [Markup("{}: {}").format(status_mark(status), item[1]) for status, item in STATUSES.items()]
     entries.append(Markup("{}: {}").format(evidence_mark("unverified"), EVIDENCE["unverified"]))

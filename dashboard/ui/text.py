@@ -1,7 +1,6 @@
 """Outside text kept as text, and links. `Markup` is finished HTML; any other string gets escaped."""
 
 import re
-from functools import lru_cache
 from urllib.parse import urlencode
 
 import streamlit as st
@@ -19,7 +18,6 @@ def plain(text: object) -> str:
     return _PUNCTUATION.sub(r"\\\g<0>", _REWRITTEN.sub("\u2060", " ".join(str(text).split())))
 
 
-@lru_cache(maxsize=4096)
 def link(text: str | None, url: str | None) -> Markup:
     """A source's name, clickable only if its address is http or https."""
     if address := web_link(url):

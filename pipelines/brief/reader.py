@@ -7,6 +7,7 @@ from typing import Literal
 import duckdb
 
 from pipelines.brief.document import Bar, Chart, Note, Source, Text
+from warehouse.database.labels import stored_labels
 from warehouse.database.query import Row, fetch
 from warehouse.database.stored_figures import StoredFigures
 from warehouse.figures.figure import Figure, walk
@@ -20,6 +21,7 @@ class Reader:
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
         self._connection = connection
         self._figures = StoredFigures(connection)
+        self.name = stored_labels(connection)
         self.cited: list[Figure] = []
 
     def rows(self, sql: str, *parameters: object) -> list[Row]:
@@ -33,14 +35,6 @@ class Reader:
         """The default quarter: the latest whose bases are all firm."""
         row = self.first("SELECT quarter FROM paid_quarters WHERE is_default")
         return row["quarter"] if row else None
-
-    @cached_property
-    def _names(self) -> dict[str, str]:
-        rows = self.rows("SELECT slug, name FROM names WHERE section <> 'check' ORDER BY section = 'vendor'")
-        return {row["slug"]: row["name"] for row in rows}
-
-    def name(self, slug: str) -> str:
-        return self._names.get(slug, slug)
 
     def figure(self, figure_id: str) -> Figure:
         return self._figures[figure_id]

@@ -44,7 +44,11 @@ def _sections(comparison: Comparison, fit: Fit, label: Callable[[str], str]) -> 
     return {
         "networks": [report.network_table(comparison)],
         "parts": parts,
-        "paid": ["Who is paid", report.paid_by_layer(comparison), report.paid_by_seller(comparison, label)],
+        "paid": [
+            "Who is paid",
+            report.paid_by_layer(comparison, label),
+            report.paid_by_seller(comparison, label),
+        ],
         "break-even": [report.break_even_table(comparison), "\n".join(verdicts)],
         "fit": ["\n".join([report.fit_sentence(fit), *reasons])],
         "deployments": [report.deployments_heading(fit), report.deployment_table(fit, label)],

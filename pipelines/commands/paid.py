@@ -48,6 +48,7 @@ def paid(
     style: FormatOption = Format.TABLE,
 ) -> None:
     """Print who gets paid per fabric, with ranges."""
+    from warehouse.database.labels import stored_labels
     from warehouse.database.query import connect, fetch
     from warehouse.money.coverage import left_out, slugs
 
@@ -58,10 +59,7 @@ def paid(
         rows, totals, lines = (
             fetch(connection, _query(shown), [chosen]) for shown in (view, View.TOTALS, View.EXPOSURE)
         )
-        names = {row["slug"]: row["name"] for row in fetch(connection, "FROM names")}
-
-    def name(slug: str) -> str:
-        return str(names.get(slug) or slug or "")
+        name = stored_labels(connection)
 
     say(f"{_VIEWS[view][0]}, {chosen}")
     if style is not Format.TABLE:
@@ -91,7 +89,9 @@ def _readable(row: dict[str, Any], view: View, name: Callable[[str], str]) -> di
     cells: dict[str, object] = {}
     for column in _VIEWS[view][2]:
         is_share = column.endswith("_pct")
-        cells[column.removesuffix("_pct")] = amount(row[column], "percent") if is_share else name(row[column])
+        cells[column.removesuffix("_pct")] = (
+            amount(row[column], "percent") if is_share else name(row[column] or "")
+        )
     known = row["mid_usd"] is not None
     cells["total" if view is View.TOTALS else "mid"] = (
         "unconverted" if row.get("is_unconverted") else amount(row["mid_usd"])

@@ -1,6 +1,7 @@
 """The catalog: the TOML files in this folder, with those in the user's `catalog/` folder laid over them."""
 
 import tomllib
+from collections.abc import Mapping
 from datetime import date
 from decimal import Decimal
 from functools import cached_property
@@ -10,6 +11,7 @@ from typing import Any, Literal, Self, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, model_validator
 
 from warehouse.errors import InputError, describe_errors
+from warehouse.figures.wording import inside_a_sentence, tidied
 from warehouse.home.folder import Home
 from warehouse.records.fields import name_key
 from warehouse.records.fiscal import FiscalCalendar
@@ -116,6 +118,7 @@ class Catalog(BaseModel):
     publishers: dict[str, Named]
     groups: dict[str, Named]
     fabrics: dict[str, FabricEntry]
+    names: dict[str, str]
     hedges: Hedges
     xbrl: Xbrl
 
@@ -161,12 +164,21 @@ class Catalog(BaseModel):
         shared = [(slug, metric.parts) for slug, metric in self.metrics.items() if metric.parts]
         return [*shared, *self.vendors[vendor].parts.items()]
 
+    def _named(self) -> tuple[Mapping[str, Named], ...]:
+        return self.vendors, self.metrics, self.fabrics, self.publishers, self.markets, self.groups
+
     def label(self, slug: str) -> str:
         """The reader's name for any slug; one that the catalog lacks is only tidied."""
-        for section in (self.vendors, self.metrics, self.fabrics, self.publishers, self.markets, self.groups):
+        for section in self._named():
             if slug in section:
                 return section[slug].name
-        return slug[:1].upper() + slug[1:].replace("_", " ")
+        return self.names.get(slug) or tidied(slug)
+
+    def labels(self) -> dict[str, str]:
+        return {slug: self.label(slug) for section in (*self._named(), self.names) for slug in section}
+
+    def noun(self, slug: str) -> str:
+        return inside_a_sentence(self.label(slug))
 
 
 def load_catalog(home: Home | None = None) -> Catalog:

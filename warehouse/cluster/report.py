@@ -13,7 +13,6 @@ from warehouse.figures.wording import amount
 TextRow = dict[str, str]
 Label = Callable[[str], str]
 UNPRICED = "unpriced"
-LAYER_NAMES = {"switch_system": "Switches", "nic": "Network cards", "optics": "Optics", "cable": "Cables"}
 _COUNT_NAMES = {
     "tiers": "Tiers",
     "max_gpus": "GPUs that these tiers can hold",
@@ -62,8 +61,8 @@ def power_words(bill: Bill, factor: float) -> str:
     return f"{watts(scaled(bill.known_power, factor))} + unknown"
 
 
-def paid_by_layer(comparison: Comparison) -> list[TextRow]:
-    return _paid_table(comparison, "Layer", lambda line: (LAYER_NAMES[line.layer],))
+def paid_by_layer(comparison: Comparison, label: Label) -> list[TextRow]:
+    return _paid_table(comparison, "Layer", lambda line: (label(line.layer),))
 
 
 def paid_by_seller(comparison: Comparison, label: Label) -> list[TextRow]:

@@ -17,20 +17,6 @@ _MERE_ROUNDING = 0.02
 """A range this narrow for its value comes from the sources' rounding."""
 _SUFFIXES = {"percent": "%", "multiple": "x", "quarters": " quarters", "days": " days", "ports": " ports"}
 _HEDGE_WORDS = {"about": "about ", "nearly": "nearly ", "more_than": "more than ", "less_than": "less than "}
-MEASURE_WORDS = {
-    "growth_yoy": "growth on the year",
-    "growth_qoq": "growth on the quarter",
-    "change_yoy": "change on the year",
-    "change_qoq": "change on the quarter",
-    "share": "share",
-    "run_rate": "annual run rate",
-    "revenue": "revenue",
-    "cumulative_revenue": "cumulative revenue",
-    "port_share": "share of ports",
-    "rank": "rank",
-    "ports": "ports",
-}
-"""A level has none: it goes by its metric's name alone."""
 
 
 class FigureText(NamedTuple):
@@ -151,6 +137,16 @@ def stated_words(qualifier: str, value: Decimal, value_high: Decimal | None, uni
     if value_high is not None:
         return f"{number(value)} to {number(value_high)}"
     return _HEDGE_WORDS.get(qualifier, "") + number(value)
+
+
+def tidied(slug: str) -> str:
+    return slug[:1].upper() + slug[1:].replace("_", " ")
+
+
+def inside_a_sentence(name: str) -> str:
+    """`networking revenue`, but `AI revenue`."""
+    rest_of_first_word = name.partition(" ")[0][1:]
+    return name[:1].lower() + name[1:] if rest_of_first_word == rest_of_first_word.lower() else name
 
 
 def listed(names: list[str], last: str = "and") -> str:

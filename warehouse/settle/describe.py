@@ -1,7 +1,7 @@
 """A record in a few words, and as a row of its starter file."""
 
 from warehouse.catalog import Catalog
-from warehouse.figures.wording import MEASURE_WORDS, stated_words
+from warehouse.figures.wording import stated_words
 from warehouse.records.entered import (
     Allocation,
     Deployment,
@@ -31,12 +31,12 @@ def describe(catalog: Catalog, row: Record) -> str:
     name = catalog.label
     match row:
         case VendorFigure():
-            measure = "" if row.measure == "level" else f" {MEASURE_WORDS[row.measure]}"
+            measure = "" if row.measure == "level" else f" {catalog.noun(row.measure)}"
             measure += f" of {name(row.of)}" if row.of else ""
             measure += " guidance" if row.basis == "guidance" else ""
             return f"{name(row.vendor)} {name(row.metric)}{measure}, {row.period}: {_stated_value(row)}"
         case MarketFigure():
-            what = f"{subject_name(catalog, row.subject)} {MEASURE_WORDS[row.measure]}"
+            what = f"{subject_name(catalog, row.subject)} {catalog.noun(row.measure)}"
             return f"{name(row.market)}, {what}, {row.period}: {_stated_value(row)}"
         case Milestone():
             return f"{row.organisation} {row.product}: {row.stage.replace('_', ' ')}, {row.date}"

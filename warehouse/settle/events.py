@@ -47,7 +47,7 @@ class CheckRule(Item):
 
 
 @dataclass(frozen=True)
-class _Name:
+class _Definition:
     section: str
     slug: str
     name: str
@@ -57,18 +57,32 @@ class _Name:
 
 
 @dataclass(frozen=True)
+class _Label:
+    slug: str
+    name: str
+
+
+@dataclass(frozen=True)
 class _Today:
     today: date
 
 
 def catalog_tables(catalog: Catalog, today: date) -> list[Table]:
     rules = catalog.section("checks", dict[str, CheckRule])
-    names = [_Name("check", slug, item.title, item.rule) for slug, item in rules.items()]
-    names += [_Name("metric", slug, item.name, item.description) for slug, item in catalog.metrics.items()]
+    names = [_Definition("check", slug, item.title, item.rule) for slug, item in rules.items()]
     names += [
-        _Name("market", slug, item.name, item.description, item.includes, item.excludes)
+        _Definition("metric", slug, item.name, item.description) for slug, item in catalog.metrics.items()
+    ]
+    names += [
+        _Definition("market", slug, item.name, item.description, item.includes, item.excludes)
         for slug, item in catalog.markets.items()
     ]
     for section in ("vendor", "publisher", "group", "fabric"):
-        names += [_Name(section, slug, item.name) for slug, item in getattr(catalog, f"{section}s").items()]
-    return [Table("names", _Name, names), Table("today", _Today, [_Today(today)])]
+        names += [
+            _Definition(section, slug, item.name) for slug, item in getattr(catalog, f"{section}s").items()
+        ]
+    return [
+        Table("names", _Definition, names),
+        Table("labels", _Label, [_Label(*pair) for pair in catalog.labels().items()]),
+        Table("today", _Today, [_Today(today)]),
+    ]

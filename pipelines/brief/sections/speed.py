@@ -13,8 +13,7 @@ from pipelines.brief.document import (
 )
 from pipelines.brief.reader import NOT_DISCLOSED, Reader, event_note
 from warehouse.database.query import Row
-from warehouse.figures.wording import listed
-from warehouse.monitor.watch.events import STAGE_WORDS
+from warehouse.figures.wording import inside_a_sentence, listed
 
 _FABRICS = ("ethernet", "infiniband")
 _IN_VOLUME = ("volume", "deployed")
@@ -48,7 +47,10 @@ def speed_upgrade(reader: Reader) -> Section:
     top = max((row["port_speed_gbps"] for row in events), default=0)
     shown = {row["product_key"] for row in fastest.values()}
     others = [row for row in events if row["port_speed_gbps"] == top and row["product_key"] not in shown]
-    products = [*(_product([row]) for row in fastest.values()), *_progress(reader, others)[:_MOST_PRODUCTS]]
+    products = [
+        *(_product(reader, [row]) for row in fastest.values()),
+        *_progress(reader, others)[:_MOST_PRODUCTS],
+    ]
     sales = [_sales(reader, row) for row in reader.rows(_SALES)]
     return section(
         "Where the speed upgrade stands",
@@ -68,19 +70,19 @@ def _lead(reader: Reader, fastest: dict[str, Row]) -> str:
     return f"The fastest switches in volume or in service run at {listed(speeds)}."
 
 
-def _event(row: Row) -> Text:
+def _event(reader: Reader, row: Row) -> Text:
     link = {"expected": "for", "volume": "from"}.get(
         row["stage"], "on" if row["date"].count("-") == 2 else "in"
     )
-    when = f"{STAGE_WORDS.get(row['stage'], row['stage'])} {link} {row['date']}"
+    when = f"{inside_a_sentence(reader.name(row['stage']))} {link} {row['date']}"
     remark = f" {row['note']}" if row["note"] else ""
     return when, event_note(f"{row['organisation']}, {row['product']}: {when}.{remark}", row)
 
 
-def _product(events: list[Row], *, overdue: bool = False) -> Paragraph:
+def _product(reader: Reader, events: list[Row], *, overdue: bool = False) -> Paragraph:
     row = events[-1]
     name = f"{row['product']} ({row['organisation']}, {_speed(row['port_speed_gbps'])})"
-    steps = series([_event(event) for event in events])
+    steps = series([_event(reader, event) for event in events])
     return Paragraph(phrase("{}: {}{}.", name, steps, ", which is overdue" if overdue else ""))
 
 
@@ -99,7 +101,7 @@ def _progress(reader: Reader, events: list[Row]) -> list[Paragraph]:
         ]
         if done or promised:
             overdue = any(row["latest_on"] < row["today"] for row in promised[-1:])
-            items.append(_product([*done[-1:], *promised[-1:]], overdue=overdue))
+            items.append(_product(reader, [*done[-1:], *promised[-1:]], overdue=overdue))
     return items
 
 

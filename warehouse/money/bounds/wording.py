@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from warehouse.catalog import Catalog
-from warehouse.figures.wording import MEASURE_WORDS, amount, listed
+from warehouse.figures.wording import amount, listed
 from warehouse.money.bounds.record import Allowed, Bound
 from warehouse.money.bounds.statements import Claim
 
@@ -13,7 +13,7 @@ _MOST_LISTED = 12
 def claim_words(catalog: Catalog, claim: Claim) -> str:
     """`Spectrum-X revenue FY2026Q2 run rate: more than $10B`."""
     metric, measure, of, span = claim.key
-    what = f"share of {catalog.label(of)}" if of else MEASURE_WORDS.get(measure)
+    what = f"share of {catalog.label(of)}" if of else None if measure == "level" else catalog.noun(measure)
     figure = claim.figure
     subject = " ".join(filter(None, [catalog.label(metric), span.fiscal_label, what]))
     speaker = f" ({claim.outsider})" if claim.outsider else ""

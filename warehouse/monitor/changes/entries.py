@@ -9,7 +9,6 @@ from warehouse.figures.figure import Figure
 from warehouse.figures.wording import in_words
 from warehouse.money.assumptions import Assumption, describe, span_words, subject_of
 from warehouse.monitor.changes.states import State
-from warehouse.monitor.watch.events import STAGE_WORDS
 from warehouse.monitor.watch.states import judge_rules
 from warehouse.records.entered import (
     Allocation,
@@ -179,7 +178,7 @@ def _event(catalog: Catalog, row: Record) -> Entry:
                 "signal", row.publisher, label, quarter(row.published_on), row.reading.replace("_", " ")
             )
         case Milestone():
-            words = f"{STAGE_WORDS.get(row.stage, row.stage)}, {row.date}"
+            words = f"{catalog.noun(row.stage)}, {row.date}"
             return Entry(
                 "milestone", row.organisation, f"{row.organisation}: {row.product}", quarter(row.date), words
             )

@@ -10,8 +10,6 @@ from warehouse.records.periods import Span, last_day, quarter_end
 from warehouse.settle.events import standing
 from warehouse.stores.inputs import Inputs
 
-STAGE_WORDS = {"volume": "in volume", "expected": "promised", "spec_released": "specification released"}
-
 
 def judge_signal(condition: SignalCondition, inputs: Inputs, oldest: date) -> Finding:
     rows = [sourced for sourced in standing(inputs, Signal) if sourced.record.topic == condition.topic]
@@ -42,7 +40,7 @@ def judge_milestone(condition: MilestoneCondition, inputs: Inputs, oldest: date)
     if not matches:
         return Finding("not_met", "No such milestone is on record.")
     row = max(matches, key=lambda row: last_day(row.date))
-    words = f"{row.product} ({row.organisation}): {STAGE_WORDS.get(row.stage, row.stage)}, {row.date}."
+    words = f"{row.product} ({row.organisation}): {inputs.catalog.noun(row.stage)}, {row.date}."
     return Finding.of_event("met", words, row)
 
 
