@@ -71,9 +71,13 @@ def _answers(host: str, port: int) -> bool:
     return True
 
 
-def main(host: str, port: str, *flags: str) -> None:
-    # Streamlit asks outside hosts for this machine's addresses when a request has a foreign Origin.
+def keep_offline() -> None:
+    """Streamlit asks outside hosts for this machine's addresses when it does not know an Origin."""
     vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
+
+
+def main(host: str, port: str, *flags: str) -> None:
+    keep_offline()
     threading.Thread(target=_announce, args=(host, int(port), "--browser" in flags), daemon=True).start()
     script = Path(__file__).with_name("app.py")
     cli.main(["run", str(script), *server_flags(Home.open(), host, int(port))], prog_name="streamlit")

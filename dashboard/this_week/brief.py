@@ -11,16 +11,16 @@ from pipelines.brief.compose import compose
 from pipelines.brief.render import to_html, to_markdown
 
 
-class Rendered(NamedTuple):
+class RenderedBrief(NamedTuple):
     body: str
     html: str
     markdown: str
 
 
 @data.per_build
-def rendered(since: date | None) -> Rendered:
+def rendered(since: date | None) -> RenderedBrief:
     document = compose(data.home().warehouse, changes_since(since))
-    return Rendered(to_html(document, embedded=True), to_html(document), to_markdown(document))
+    return RenderedBrief(to_html(document, embedded=True), to_html(document), to_markdown(document))
 
 
 ui.header(

@@ -90,9 +90,22 @@ def axis(unit: str) -> dict[str, Any]:
     return {"ticksuffix": {"percent": "%", "multiple": "x"}.get(unit, "")}
 
 
+class _ConvertedOnce(go.Figure):  # type: ignore[misc]
+    """Streamlit converts a chart each time that it is drawn, which is much of a warm page's cost."""
+
+    _converted: dict[str, Any] | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        converted = self._converted = self._converted or super().to_dict()
+        return converted
+
+
 def new(*traces: Any, height: int = 340, **layout: Any) -> go.Figure:
-    """A chart with the common look. Text and grid colours follow the reader's theme."""
-    chart = go.Figure(
+    """A chart with the common look. Text and grid colours follow the reader's theme.
+
+    Finish it before it is first shown: later changes have no effect.
+    """
+    chart = _ConvertedOnce(
         traces,
         {
             "height": height,

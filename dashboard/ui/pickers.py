@@ -1,7 +1,7 @@
 """Controls whose choice lives in the address, so that any view can be shared as a link.
 
 `key` is the parameter's name. The address holds the slug and the reader sees its name, which is why
-Streamlit's own binding is not used: it stores the label, and drops an unknown value without a word.
+Streamlit's own binding is not used: it ignores a slug, and drops an unknown value without a word.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence

@@ -31,7 +31,7 @@ def _outcome(status: int) -> None:
 
 
 @st.fragment(run_every=1)
-def _progress(job: refresh_job.Job) -> None:
+def _progress(job: refresh_job.RefreshProcess) -> None:
     if job.exit_status is not None:
         st.rerun()
     with st.status("Refreshing. You can leave this page: it carries on.", expanded=True):

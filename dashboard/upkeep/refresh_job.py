@@ -14,7 +14,7 @@ COMMAND = [sys.executable, "-P", "-m", "pipelines", "refresh"]
 
 
 @dataclass(frozen=True)
-class Job:
+class RefreshProcess:
     process: "subprocess.Popen[bytes]"
     log: Path
 
@@ -30,11 +30,11 @@ class Job:
         return [printable(line) for line in lines if line.strip()]
 
 
-_jobs: dict[Home, Job] = {}
+_jobs: dict[Home, RefreshProcess] = {}
 _lock = threading.Lock()
 
 
-def latest(home: Home) -> Job | None:
+def latest(home: Home) -> RefreshProcess | None:
     return _jobs.get(home)
 
 
@@ -50,4 +50,4 @@ def start(home: Home) -> None:
             process = subprocess.Popen(
                 COMMAND, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=output
             )
-        _jobs[home] = Job(process, log)
+        _jobs[home] = RefreshProcess(process, log)

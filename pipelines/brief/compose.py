@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from pipelines.brief.document import Document
-from pipelines.brief.reader import Reader
+from pipelines.brief.document import BriefDocument
+from pipelines.brief.reader import BriefReader
 from pipelines.brief.sections.changed import what_changed
 from pipelines.brief.sections.deferred import billed_not_counted
 from pipelines.brief.sections.fabrics import which_is_winning
@@ -31,13 +31,13 @@ FROM raw.today
 """
 
 
-def compose(warehouse: Path, changes: Changes) -> Document:
+def compose(warehouse: Path, changes: Changes) -> BriefDocument:
     with connect(warehouse) as connection:
-        reader = Reader(connection)
+        reader = BriefReader(connection)
         sections = [answer(reader) for answer in _QUESTIONS]
         sections.append(what_changed(reader, changes))
         [health] = reader.rows(_HEALTH)
-    return Document(health["today"], _preface(health["failed"], health["ailing"]), sections)
+    return BriefDocument(health["today"], _preface(health["failed"], health["ailing"]), sections)
 
 
 def _preface(failed: int, ailing: int) -> str:

@@ -7,7 +7,7 @@ from string import Formatter
 from typing import ClassVar, Literal, NamedTuple
 
 
-class Source(NamedTuple):
+class CitedSource(NamedTuple):
     name: str
     url: str | None = None
     published_on: str | None = None
@@ -18,7 +18,7 @@ class Note:
     """A footnote. Equal notes share a number."""
 
     text: str
-    sources: tuple[Source, ...] = ()
+    sources: tuple[CitedSource, ...] = ()
     evidence: str | None = None
     figure_id: str | None = None
 
@@ -63,7 +63,7 @@ class Bullets:
 
 
 @dataclass(frozen=True)
-class Grid:
+class BriefTable:
     """A table whose last columns, from `first_number` on, are numbers."""
 
     kind: ClassVar[str] = "grid"
@@ -94,7 +94,7 @@ class Chart:
     footnote: str
 
 
-Block = Paragraph | Bullets | Grid | Chart
+Block = Paragraph | Bullets | BriefTable | Chart
 
 
 @dataclass(frozen=True)
@@ -104,7 +104,7 @@ class Section:
 
 
 @dataclass(frozen=True)
-class Document:
+class BriefDocument:
     day: date
     preface: str
     sections: Sequence[Section]

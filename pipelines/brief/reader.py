@@ -6,7 +6,7 @@ from typing import Literal
 
 import duckdb
 
-from pipelines.brief.document import Bar, Chart, Note, Source, Text
+from pipelines.brief.document import Bar, Chart, CitedSource, Note, Text
 from warehouse.database.labels import stored_labels
 from warehouse.database.query import Row, fetch
 from warehouse.database.stored_figures import StoredFigures
@@ -17,7 +17,7 @@ NOT_DISCLOSED = "not disclosed"
 _MOST_INPUTS = 4
 
 
-class Reader:
+class BriefReader:
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
         self._connection = connection
         self._figures = StoredFigures(connection)
@@ -79,18 +79,22 @@ class Reader:
         return Chart(shape, title, bars, f"{remark}Sources: {listed([*names[:3], *more])}.")
 
 
-def sources_of(figures: Sequence[Figure]) -> tuple[Source, ...]:
+def sources_of(figures: Sequence[Figure]) -> tuple[CitedSource, ...]:
     """The documents and assumptions at the roots of these figures."""
     leaves = [leaf for figure in figures for leaf in walk([figure]) if not leaf.inputs]
     found = {
-        leaf.source: Source(leaf.source, leaf.source_url, leaf.published_on) for leaf in leaves if leaf.source
+        leaf.source: CitedSource(leaf.source, leaf.source_url, leaf.published_on)
+        for leaf in leaves
+        if leaf.source
     }
     return tuple(found.values())
 
 
 def event_note(text: str, row: Row) -> Note:
     """For a milestone, a signal or any other row that names its own source."""
-    sources = (Source(row["source"], row["source_url"], row.get("published_on")),) if row["source"] else ()
+    sources = (
+        (CitedSource(row["source"], row["source_url"], row.get("published_on")),) if row["source"] else ()
+    )
     return Note(text, sources, row["evidence"])
 
 

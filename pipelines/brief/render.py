@@ -9,7 +9,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from pipelines.brief import markdown
-from pipelines.brief.document import Chart, Document, Note, Text
+from pipelines.brief.document import BriefDocument, Chart, Note, Text
 from warehouse.figures.wording import web_link
 
 UNVERIFIED_MARK = "†"
@@ -82,12 +82,12 @@ def _chart(chart: Chart, *, as_image: bool) -> Markup:
     return Markup('<img src="data:image/svg+xml;base64,{}" alt="{}">').format(encoded, chart.title)
 
 
-def to_markdown(document: Document) -> str:
+def to_markdown(document: BriefDocument) -> str:
     notes = Footnotes()
     return _templates().get_template("brief.md.j2").render(brief=document, notes=notes, say=notes.as_markdown)
 
 
-def to_html(document: Document, *, embedded: bool = False) -> str:
+def to_html(document: BriefDocument, *, embedded: bool = False) -> str:
     """A whole file that loads nothing. `embedded` is the body alone, for a page that bars inline SVG."""
     notes = Footnotes()
     template = _templates().get_template("body.html.j2" if embedded else "brief.html.j2")

@@ -16,7 +16,7 @@ app.add_typer(group, name="assumptions")
 VendorOption = Annotated[str | None, typer.Option(help="Only this vendor's.")]
 
 
-class Kind(StrEnum):
+class AssumptionKind(StrEnum):
     ALLOCATION = "allocation"
     SUPPLY_LINK = "supply_link"
 
@@ -35,7 +35,7 @@ def list_assumptions(
         str | None, typer.Option(help="Only those in force in this quarter, as 2026Q2.")
     ] = None,
     kind: Annotated[
-        Kind | None, typer.Option(help="Only this kind. As CSV, it is a file to edit and ingest.")
+        AssumptionKind | None, typer.Option(help="Only this kind. As CSV, it is a file to edit and ingest.")
     ] = None,
     style: FormatOption = Format.TABLE,
 ) -> None:

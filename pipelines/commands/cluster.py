@@ -10,7 +10,7 @@ from warehouse.home.folder import Home
 app = typer.Typer()
 
 
-class Show(StrEnum):
+class ReportPart(StrEnum):
     NETWORKS = "networks"
     PARTS = "parts"
     PAID = "paid"
@@ -75,7 +75,7 @@ def cluster(
         typer.Option(help="What the team has run: infiniband, ethernet, both (the default) or neither."),
     ] = None,
     show: Annotated[
-        Show | None, typer.Option(help="Print one section. As CSV or JSON the default is networks.")
+        ReportPart | None, typer.Option(help="Print one section. As CSV or JSON the default is networks.")
     ] = None,
     style: FormatOption = Format.TABLE,
 ) -> None:

@@ -13,7 +13,7 @@ from warehouse.home.folder import Home
 app = typer.Typer()
 
 
-class View(StrEnum):
+class MoneyView(StrEnum):
     SPEND = "spend"
     TOTALS = "totals"
     KEPT = "kept"
@@ -23,15 +23,19 @@ class View(StrEnum):
 
 # Each view's title, its rows, and the columns that lead its table.
 _VIEWS = {
-    View.SPEND: ("Buyer spend", "(FROM who_gets_paid WHERE tier = 'direct')", ("fabric", "vendor", "line")),
-    View.TOTALS: ("Buyer spend by fabric", "fabric_totals", ("fabric",)),
-    View.KEPT: ("Who keeps it, after paying suppliers", "who_keeps_it", ("fabric", "keeper")),
-    View.GROSS_PROFIT: (
+    MoneyView.SPEND: (
+        "Buyer spend",
+        "(FROM who_gets_paid WHERE tier = 'direct')",
+        ("fabric", "vendor", "line"),
+    ),
+    MoneyView.TOTALS: ("Buyer spend by fabric", "fabric_totals", ("fabric",)),
+    MoneyView.KEPT: ("Who keeps it, after paying suppliers", "who_keeps_it", ("fabric", "keeper")),
+    MoneyView.GROSS_PROFIT: (
         "Gross profit on each vendor's own line, at its company-wide margin",
         "line_gross_profit",
         ("tier", "vendor", "line", "company_margin_pct", "margin_period"),
     ),
-    View.EXPOSURE: (
+    MoneyView.EXPOSURE: (
         "Exposure by layer (it has no total)",
         "exposure",
         ("layer_group", "vendor", "line", "fabric"),
@@ -43,8 +47,8 @@ _VIEWS = {
 def paid(
     quarter: QuarterOption = None,
     view: Annotated[
-        View, typer.Option(help="Which view of the money. They are never added together.")
-    ] = View.SPEND,
+        MoneyView, typer.Option(help="Which view of the money. They are never added together.")
+    ] = MoneyView.SPEND,
     style: FormatOption = Format.TABLE,
 ) -> None:
     """Print who gets paid per fabric, with ranges."""
@@ -57,7 +61,8 @@ def paid(
         default = next((label for label, row in quarters.items() if row["is_default"]), None)
         chosen = choose_quarter(quarter, list(quarters), default)
         rows, totals, lines = (
-            fetch(connection, _query(shown), [chosen]) for shown in (view, View.TOTALS, View.EXPOSURE)
+            fetch(connection, _query(shown), [chosen])
+            for shown in (view, MoneyView.TOTALS, MoneyView.EXPOSURE)
         )
         name = stored_labels(connection)
 
@@ -66,26 +71,26 @@ def paid(
         print_rows(rows, style)
     else:
         print_rows([_readable(row, view, name) for row in rows], style)
-        if view is View.SPEND:
+        if view is MoneyView.SPEND:
             print()
-            print_rows([_readable(row, View.TOTALS, name) for row in totals], style)
+            print_rows([_readable(row, MoneyView.TOTALS, name) for row in totals], style)
     if weak := quarters[chosen]["weak_bases"]:
         say(f"{'Provisional' if quarters[chosen]['is_provisional'] else 'Note'}: {weak}.")
     if unconverted := sorted({name(row["vendor"]) for row in lines if row["is_unconverted"]}):
         say(f"Unconverted, for want of an exchange rate for {chosen}: {', '.join(unconverted)}.")
-    if view in (View.SPEND, View.TOTALS, View.KEPT):
+    if view in (MoneyView.SPEND, MoneyView.TOTALS, MoneyView.KEPT):
         say(left_out(totals, name))
     elif missing := slugs(quarters[chosen]["missing_upstream"]):
         say(f"Missing, for want of a base in {chosen}: {', '.join(map(name, missing))}.")
 
 
-def _query(view: View) -> str:
+def _query(view: MoneyView) -> str:
     _, source, (group, *_) = _VIEWS[view]
     largest_first = f"sum(mid_usd) OVER (PARTITION BY {group}) DESC, {group}, mid_usd DESC, figure_id"
     return f"FROM {source} WHERE quarter = ? ORDER BY {largest_first}"
 
 
-def _readable(row: dict[str, Any], view: View, name: Callable[[str], str]) -> dict[str, object]:
+def _readable(row: dict[str, Any], view: MoneyView, name: Callable[[str], str]) -> dict[str, object]:
     cells: dict[str, object] = {}
     for column in _VIEWS[view][2]:
         is_share = column.endswith("_pct")
@@ -93,7 +98,7 @@ def _readable(row: dict[str, Any], view: View, name: Callable[[str], str]) -> di
             amount(row[column], "percent") if is_share else name(row[column] or "")
         )
     known = row["mid_usd"] is not None
-    cells["total" if view is View.TOTALS else "mid"] = (
+    cells["total" if view is MoneyView.TOTALS else "mid"] = (
         "unconverted" if row.get("is_unconverted") else amount(row["mid_usd"])
     )
     cells["range"] = f"{amount(row['low_usd'])} to {amount(row['high_usd'])}" if known else None

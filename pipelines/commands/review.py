@@ -25,7 +25,7 @@ _COLUMNS = (
 )
 
 
-class State(StrEnum):
+class ProposalState(StrEnum):
     WAITING = "waiting"
     ACCEPTED = "accepted"
     REJECTED = "rejected"
@@ -34,7 +34,7 @@ class State(StrEnum):
 
 @group.command("list")
 def list_proposals(
-    state: Annotated[State, typer.Option(help="Which proposals to list.")] = State.WAITING,
+    state: Annotated[ProposalState, typer.Option(help="Which proposals to list.")] = ProposalState.WAITING,
     style: FormatOption = Format.TABLE,
 ) -> None:
     """List proposals, each with its sentence and what it would replace or contradict."""
@@ -50,8 +50,8 @@ def list_proposals(
     for document in dict.fromkeys(row["document_id"] for row in rows):
         _print_document([row for row in rows if row["document_id"] == document])
     if not rows:
-        say(f"No proposal is {state.value}." if state is not State.ALL else "There are no proposals.")
-    elif state is State.WAITING:
+        say(f"No proposal is {state.value}." if state is not ProposalState.ALL else "There are no proposals.")
+    elif state is ProposalState.WAITING:
         say("Decide with `fabricscope review accept ID…` or `reject ID…`. A document's ID means all of it.")
 
 

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 
-from pipelines.exports.sheets import Row, Sheet
-from pipelines.exports.terms import Ends, Term, Verdict, first_fault, greatest, rounded, term
+from pipelines.exports.sheets import ModelSheet, SheetRow
+from pipelines.exports.terms import Ends, Term, TextFormula, first_fault, greatest, rounded, term
 from warehouse.money.assumptions import OPEN_END, Assumption
 from warehouse.money.quarters import Money
 from warehouse.records.entered import Allocation, SupplyLink
@@ -23,9 +23,9 @@ def _over_100(sums: Iterable[Term]) -> tuple[Term, Term, str]:
     return rounded(greatest(*sums), 9), term(100), "Mids pass 100%: scaled to fit"
 
 
-class Assumed:
-    def __init__(self, sheet: Sheet, money: Money, label: Callable[[str], str]) -> None:
-        self._rows: dict[_Key, tuple[Row, Ends]] = {}
+class AssumptionCells:
+    def __init__(self, sheet: ModelSheet, money: Money, label: Callable[[str], str]) -> None:
+        self._rows: dict[_Key, tuple[SheetRow, Ends]] = {}
         self._sums: dict[_Key, list[Term]] = defaultdict(list)
         shares: list[Share] = [*money.allocations, *money.links]
         vendors = list(dict.fromkeys(share.record.vendor for share in shares))
@@ -44,7 +44,7 @@ class Assumed:
                 self._sums[_key(share)].append(mids_pct)
 
     @staticmethod
-    def sum_check(sums: list[Term]) -> Verdict:
+    def sum_check(sums: list[Term]) -> TextFormula:
         return first_fault(_over_100(sums))
 
     def add_checks(self) -> None:
@@ -54,7 +54,7 @@ class Assumed:
             row.set("Check", first_fault(*faults))
 
 
-def _add_row(sheet: Sheet, share: Share, label: Callable[[str], str]) -> Row:
+def _add_row(sheet: ModelSheet, share: Share, label: Callable[[str], str]) -> SheetRow:
     record, (first, last) = share.record, share.span
     if isinstance(record, SupplyLink):
         part, whole = f"Passed on to {label(record.supplier)}", record.line

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from pipelines.exports.sheets import Column, Sheet, end_columns
+from pipelines.exports.sheets import Column, ModelSheet, end_columns
 
 _MILLIONS = '"$"#,##0.0,,"M"'
 _WHOLE = "#,##0"
@@ -14,21 +14,21 @@ _SOURCE, _ID = Column("Source", 46), Column("Figure ID", 44)
 _DOLLARS = end_columns("{}, USD", _MILLIONS, 13)
 
 
-class Layout(NamedTuple):
-    totals: Sheet
-    lines: Sheet
-    flows: Sheet
-    assumptions: Sheet
-    inputs: Sheet
-    rates: Sheet
-    bases: Sheet
-    sums: Sheet
+class ModelSheets(NamedTuple):
+    totals: ModelSheet
+    lines: ModelSheet
+    flows: ModelSheet
+    assumptions: ModelSheet
+    inputs: ModelSheet
+    rates: ModelSheet
+    bases: ModelSheet
+    sums: ModelSheet
 
 
-def blank_layout() -> Layout:
+def blank_layout() -> ModelSheets:
     shares = end_columns("Share {}", "0.0%", 12)
-    return Layout(
-        Sheet(
+    return ModelSheets(
+        ModelSheet(
             "Totals",
             "Buyer spend by quarter and fabric: the direct tier only.",
             [
@@ -43,7 +43,7 @@ def blank_layout() -> Layout:
             ],
             frozen_columns=2,
         ),
-        Sheet(
+        ModelSheet(
             "Who gets paid",
             "Each vendor's line: its base × its share ÷ the exchange rate, or the line as printed.",
             [
@@ -54,13 +54,13 @@ def blank_layout() -> Layout:
             ],
             frozen_columns=3,
         ),
-        Sheet(
+        ModelSheet(
             "Who keeps it",
             "Each direct line, split between its seller and the suppliers that the seller pays.",
             [_QUARTER, _VENDOR, _LINE, Column("Kept by", 16), _FABRIC, *_DOLLARS, *shares, _ID],
             frozen_columns=4,
         ),
-        Sheet(
+        ModelSheet(
             "Assumptions",
             "The assumed shares, each with its dates and reason. Change them here.",
             [
@@ -71,7 +71,7 @@ def blank_layout() -> Layout:
             ],
             frozen_columns=2,
         ),
-        Sheet(
+        ModelSheet(
             "Inputs",
             "The vendors' figures that the estimates rest on, each linked to its source.",
             [
@@ -87,13 +87,13 @@ def blank_layout() -> Layout:
             ],
             frozen_columns=2,
         ),
-        Sheet(
+        ModelSheet(
             "Rates",
             "The exchange rates that are used.",
             [_QUARTER, _CURRENCY, Column("To one US dollar", 18, "0.0000"), Column("Source", 80)],
             frozen_columns=2,
         ),
-        Sheet(
+        ModelSheet(
             "Bases",
             "Workings: each base, disclosed or filled in, less its printed lines. Fit scales its shares.",
             [
@@ -108,7 +108,7 @@ def blank_layout() -> Layout:
             ],
             frozen_columns=3,
         ),
-        Sheet(
+        ModelSheet(
             "Sums",
             "Workings: a fabric's lines from one base. Their high is held to what that base has room for.",
             [_QUARTER, _FABRIC, _VENDOR, _BASE, *_DOLLARS, Column("Highest share", 15, "0.0%")],

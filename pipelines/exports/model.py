@@ -10,9 +10,9 @@ from dataclasses import dataclass, field
 from math import isclose
 from typing import NamedTuple
 
-from pipelines.exports.assumed import Assumed
-from pipelines.exports.layout import Layout, blank_layout
-from pipelines.exports.sheets import Cell, Input, Link, Row, end_headings
+from pipelines.exports.assumed import AssumptionCells
+from pipelines.exports.layout import ModelSheets, blank_layout
+from pipelines.exports.sheets import Cell, Input, LinkCell, SheetRow, end_headings
 from pipelines.exports.terms import (
     Ends,
     Term,
@@ -48,12 +48,12 @@ class _EstimateCells(NamedTuple):
     """None where it is printed."""
 
 
-def formula_model(money: Money, label: Callable[[str], str]) -> Layout:
+def formula_model(money: Money, label: Callable[[str], str]) -> ModelSheets:
     """The newest quarter comes first on every sheet."""
     layout = blank_layout()
-    assumed = Assumed(layout.assumptions, money, label)
+    assumed = AssumptionCells(layout.assumptions, money, label)
     for quarter in reversed(money.quarters.values()):
-        _Quarter(layout, assumed, quarter, money.is_provisional(quarter.quarter)).write()
+        _QuarterFormulas(layout, assumed, quarter, money.is_provisional(quarter.quarter)).write()
     assumed.add_checks()
     return layout
 
@@ -72,9 +72,9 @@ def _about(figure: Figure) -> dict[str, Cell]:
 
 
 @dataclass
-class _Quarter:
-    sheets: Layout
-    assumed: Assumed
+class _QuarterFormulas:
+    sheets: ModelSheets
+    assumed: AssumptionCells
     money: QuarterMoney
     is_provisional: bool
     _inputs: dict[str, Ends] = field(default_factory=dict)
@@ -102,7 +102,7 @@ class _Quarter:
                     **_about(figure),
                     "Figure": figure.label,
                     "Currency": figure.unit,
-                    "Source": Link(figure.source, figure.source_url),
+                    "Source": LinkCell(figure.source, figure.source_url),
                     "Published": figure.published_on,
                     "As stated, or how it follows": figure.words or figure.formula,
                 }
@@ -175,7 +175,7 @@ class _Quarter:
                 "Network": record.network,
                 "Layer": record.layer,
                 "Currency": estimate.currency,
-                "Source": Link(figure.source, figure.source_url),
+                "Source": LinkCell(figure.source, figure.source_url),
             }
         )
         if estimate.is_printed:
@@ -242,7 +242,7 @@ class _Quarter:
                 sums.append(self._sum(fabric, place, parts))
                 mids += [self._pools[place].mids_pct] if place in self._pools else []
         _require_equal(row.put_ends(DOLLARS, added_ends(sums)), figure)
-        row.set("Check", Assumed.sum_check(mids))
+        row.set("Check", AssumptionCells.sum_check(mids))
 
     def _sum(self, fabric: str, place: tuple[str, str], parts: list[_EstimateCells]) -> Ends:
         row = self.sheets.sums.add(self._place(fabric=fabric, vendor=place[0], base=place[1]))
@@ -261,7 +261,7 @@ class _Quarter:
         return row.put_ends(DOLLARS, plain._replace(high=greatest(high, *floor)))
 
 
-def _say_instead(row: Row, words: str) -> None:
+def _say_instead(row: SheetRow, words: str) -> None:
     """An empty cell would count as zero in a reader's own formula."""
     for heading in end_headings(DOLLARS):
         row.set(heading, words)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from xlsxwriter.utility import xl_rowcol_to_cell
 
-from pipelines.exports.terms import Ends, Term, Verdict
+from pipelines.exports.terms import Ends, Term, TextFormula
 from warehouse.figures.figure import Interval
 
 END_NAMES = ("low", "mid", "high")
@@ -24,12 +24,12 @@ class Input(NamedTuple):
     """With it, the cell takes only numbers from zero to this."""
 
 
-class Link(NamedTuple):
+class LinkCell(NamedTuple):
     text: str | None
     url: str | None
 
 
-Cell = str | Input | Link | Term | Verdict | None
+Cell = str | Input | LinkCell | Term | TextFormula | None
 
 
 def end_headings(pattern: str) -> list[str]:
@@ -42,15 +42,15 @@ def end_columns(pattern: str, number_format: str, width: float = 14) -> list[Col
 
 
 @dataclass
-class Sheet:
+class ModelSheet:
     name: str
     purpose: str
     columns: Sequence[Column]
     frozen_columns: int
-    rows: list["Row"] = field(default_factory=list)
+    rows: list["SheetRow"] = field(default_factory=list)
 
-    def add(self, cells: dict[str, Cell]) -> "Row":
-        row = Row(self, len(self.rows) + 1, [None] * len(self.columns))
+    def add(self, cells: dict[str, Cell]) -> "SheetRow":
+        row = SheetRow(self, len(self.rows) + 1, [None] * len(self.columns))
         self.rows.append(row)
         for heading, cell in cells.items():
             row.set(heading, cell)
@@ -62,8 +62,8 @@ class Sheet:
 
 
 @dataclass
-class Row:
-    sheet: Sheet
+class SheetRow:
+    sheet: ModelSheet
     index: int
     cells: list[Cell]
 

@@ -37,7 +37,7 @@ class Term:
 Operand = Term | int
 
 
-class Verdict(NamedTuple):
+class TextFormula(NamedTuple):
     """A formula whose result is words."""
 
     formula: str
@@ -93,10 +93,10 @@ def quotient_or_one(dividend: int, divisor: Term) -> Term:
     return Term(f"IF({divisor.formula}=0,1,{dividend}/{divisor.formula})", value)
 
 
-def first_fault(*faults: tuple[Term, Term, str]) -> Verdict:
+def first_fault(*faults: tuple[Term, Term, str]) -> TextFormula:
     """The words of the first pair whose left term is above its right, or else "OK"."""
-    verdict = Verdict('"OK"', "OK")
+    verdict = TextFormula('"OK"', "OK")
     for left, right, words in reversed(faults):
         formula = f'IF({left.formula}>{right.formula},"{words}",{verdict.formula})'
-        verdict = Verdict(formula, words if left.value > right.value else verdict.value)
+        verdict = TextFormula(formula, words if left.value > right.value else verdict.value)
     return verdict

@@ -1,4 +1,4 @@
-"""The Excel model as a file. Only a `Term` or a `Verdict` becomes a formula; text stays text."""
+"""The Excel model as a file. Only a `Term` or a `TextFormula` becomes a formula; text stays text."""
 
 import io
 from datetime import date
@@ -7,10 +7,10 @@ from typing import Any
 
 import xlsxwriter
 
-from pipelines.exports.layout import Layout
+from pipelines.exports.layout import ModelSheets
 from pipelines.exports.model import formula_model
-from pipelines.exports.sheets import Cell, Input, Link, Sheet
-from pipelines.exports.terms import Term, Verdict
+from pipelines.exports.sheets import Cell, Input, LinkCell, ModelSheet
+from pipelines.exports.terms import Term, TextFormula
 from warehouse.figures.wording import spreadsheet_text, web_link
 from warehouse.money.quarters import Money, estimate_money
 from warehouse.records.periods import quarter_label
@@ -74,7 +74,7 @@ class _Writer:
             self._formats[key] = self._workbook.add_format(properties)
         return self._formats[key]
 
-    def about(self, layout: Layout, dateline: str) -> None:
+    def about(self, layout: ModelSheets, dateline: str) -> None:
         page = self._workbook.add_worksheet("About")
         page.hide_gridlines(2)
         page.set_column(0, 0, 18)
@@ -93,7 +93,7 @@ class _Writer:
             page.write_string(row, 0, topic, self._format("label"))
             page.write_string(row, 1, words)
 
-    def sheet(self, sheet: Sheet) -> None:
+    def sheet(self, sheet: ModelSheet) -> None:
         page = self._workbook.add_worksheet(sheet.name)
         page.freeze_panes(1, sheet.frozen_columns)
         # There is no filter row: sorting would move cells from under the formulas that point at them.
@@ -114,9 +114,9 @@ class _Writer:
                 page.conditional_format(1, position, len(sheet.rows), position, rule)
 
     def _cell(
-        self, page: Any, sheet: Sheet, place: tuple[int, int], cell: Cell, look: dict[str, Any]
+        self, page: Any, sheet: ModelSheet, place: tuple[int, int], cell: Cell, look: dict[str, Any]
     ) -> None:
-        if isinstance(cell, Term | Verdict):
+        if isinstance(cell, Term | TextFormula):
             formula = "=" + cell.formula.replace(sheet.prefix, "")
             page.write_formula(*place, formula, self._format("plain", **look), cell.value)
         elif isinstance(cell, Input):
@@ -125,7 +125,7 @@ class _Writer:
                 limits = {"validate": "decimal", "criteria": "between", "minimum": 0, "maximum": cell.most}
                 words = f"Type a number from 0 to {cell.most:g}."
                 page.data_validation(*place, *place, {**limits, "error_message": words})
-        elif isinstance(cell, Link):
+        elif isinstance(cell, LinkCell):
             url = web_link(cell.url)
             linked = url is not None and len(url) <= _LONGEST_LINK
             if linked:

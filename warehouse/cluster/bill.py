@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from warehouse.cluster.parts import ROLES, Pick, Role
+from warehouse.cluster.parts import ROLES, ChosenPart, Role
 from warehouse.cluster.ranges import between, known_total, scaled, total
 from warehouse.cluster.topology import FatTree
 from warehouse.figures.figure import Interval
@@ -13,7 +13,7 @@ from warehouse.figures.figure import Interval
 @dataclass(frozen=True)
 class BillLine:
     role: Role
-    pick: Pick
+    pick: ChosenPart
     quantity: int
     used_share: float = 1
     """Below 1 for a switch with more ports than the radix asked for."""
@@ -98,7 +98,7 @@ class Bill:
         return known_total(price.times(Interval.point(count)) for (_, price), count in extra.items())
 
 
-def bill_for(tree: FatTree, picks: dict[Role, Pick]) -> Bill:
+def bill_for(tree: FatTree, picks: dict[Role, ChosenPart]) -> Bill:
     quantities: dict[Role, int] = {
         "card": tree.gpus,
         "switch_optic": tree.switch_modules(picks["switch_optic"].ports),

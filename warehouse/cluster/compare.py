@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from warehouse.cluster.bill import Bill, bill_for
 from warehouse.cluster.break_even import MOST_PENALTY_PCT, BreakEven, Economics
 from warehouse.cluster.designs import BASELINE, ClusterCatalog, Design
-from warehouse.cluster.parts import Shop, find_part
+from warehouse.cluster.parts import PricedParts, find_part
 from warehouse.cluster.topology import TooLargeError, check_shape, fat_tree
 from warehouse.errors import InputError
 from warehouse.figures.figure import Interval
@@ -82,7 +82,9 @@ def compare(
     chosen = [find_part(name, prices) for name in cluster.parts]
     networks = {
         slug: _build(
-            slug, cluster, Shop(design, cluster.speed_gbps, prices, chosen, catalog.rival_vendors(design))
+            slug,
+            cluster,
+            PricedParts(design, cluster.speed_gbps, prices, chosen, catalog.rival_vendors(design)),
         )
         for slug, design in catalog.designs.items()
     }
@@ -98,7 +100,7 @@ def compare(
     )
 
 
-def _build(slug: str, cluster: Cluster, shop: Shop) -> Network:
+def _build(slug: str, cluster: Cluster, shop: PricedParts) -> Network:
     picks = shop.picks(cluster.radix)
     radix = cluster.radix or picks["switch"].ports
     try:

@@ -20,7 +20,7 @@ class Team(Named):
     """The fabric to try first, where the rules leave the choice open."""
 
 
-class Rule(Item):
+class FitRule(Item):
     rank: int
     """Of the rules that apply, the lowest rank gives the answer, and the others are shown beside it."""
     choice: str
@@ -44,10 +44,10 @@ class FitRules(Item):
     """A deployment is of similar size within this factor."""
     fewest_deployments: int
     spread: tuple[str, ...]
-    otherwise: Rule
+    otherwise: FitRule
     workloads: dict[str, Named]
     teams: dict[str, Team]
-    rules: dict[str, Rule]
+    rules: dict[str, FitRule]
 
     @model_validator(mode="after")
     def _workloads_exist(self) -> Self:
@@ -66,7 +66,7 @@ class Fit:
     gpus: int
     workload: Named
     team: Team
-    rules: tuple[Rule, ...]
+    rules: tuple[FitRule, ...]
     """Those that apply, the deciding one first."""
     spread: tuple[str, ...]
     deployments: tuple[Deployment, ...]

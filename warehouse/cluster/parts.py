@@ -32,7 +32,7 @@ ROLES: dict[Role, RoleFacts] = {
 
 
 @dataclass(frozen=True)
-class Pick:
+class ChosenPart:
     price: Price | None
     """None where no priced part fits."""
     ports: int
@@ -47,7 +47,7 @@ class Pick:
 
 
 @dataclass(frozen=True)
-class Shop:
+class PricedParts:
     """The priced parts, as one design sees them at one speed."""
 
     design: Design
@@ -60,7 +60,7 @@ class Shop:
     def kit(self) -> Kit:
         return self.design.speeds[self.speed_gbps]
 
-    def picks(self, radix: int | None) -> dict[Role, Pick]:
+    def picks(self, radix: int | None) -> dict[Role, ChosenPart]:
         switch = self._switch(radix)
         return {
             "switch": switch,
@@ -84,7 +84,7 @@ class Shop:
         named = [price for name in defaults for price in fitting if _is_called(price, name)]
         return named + fitting
 
-    def _by_speed(self, kind: str, noun: str, sizes: tuple[int, ...], *defaults: str) -> Pick:
+    def _by_speed(self, kind: str, noun: str, sizes: tuple[int, ...], *defaults: str) -> ChosenPart:
         def gbps(price: Price) -> int:
             return price.port_speed_gbps * (price.ports or 1) if price.port_speed_gbps else sizes[0]
 
@@ -99,14 +99,14 @@ class Shop:
         price = next(iter(self._preferred(fitting, *defaults)), None)
         ports = (gbps(price) if price else sizes[0]) // self.speed_gbps
         columns = f"kind {kind} and port speed {sizes[0]}"
-        return Pick(price, ports, f"{sizes[0]}G {noun}", columns, tuple(fitting))
+        return ChosenPart(price, ports, f"{sizes[0]}G {noun}", columns, tuple(fitting))
 
-    def _cable(self) -> Pick:
+    def _cable(self) -> ChosenPart:
         fitting = self._of_kind("cable")
         price = next(iter(self._preferred(fitting, self.kit.cable)), None)
-        return Pick(price, 1, "fibre trunk", "kind cable", tuple(fitting))
+        return ChosenPart(price, 1, "fibre trunk", "kind cable", tuple(fitting))
 
-    def _switch(self, radix: int | None) -> Pick:
+    def _switch(self, radix: int | None) -> ChosenPart:
         offered = [price for price in self._of_kind("switch") if self._sells_switch(price.vendor)]
         fitting = [
             price
@@ -122,7 +122,7 @@ class Shop:
             f"and its ports and their speed (such as {count} and {gbps})"
         )
         misfits = tuple(price for price in offered if price not in fitting)
-        return Pick(price, ports, f"{count}-port {gbps}G switch", columns, tuple(fitting), misfits)
+        return ChosenPart(price, ports, f"{count}-port {gbps}G switch", columns, tuple(fitting), misfits)
 
     def _sells_switch(self, vendor: str | None) -> bool:
         slug = name_key(vendor or "")

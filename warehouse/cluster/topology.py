@@ -25,7 +25,7 @@ class TooLargeError(InputError):
     """Three tiers of this switch cannot hold the cluster."""
 
 
-class Alike(NamedTuple):
+class SwitchGroup(NamedTuple):
     """Switches of one tier that are wired alike."""
 
     switches: int
@@ -37,7 +37,7 @@ class Alike(NamedTuple):
 class Tier:
     """One tier of one plane."""
 
-    groups: tuple[Alike, ...]
+    groups: tuple[SwitchGroup, ...]
 
     @property
     def switches(self) -> int:
@@ -142,7 +142,9 @@ def _filled(links_below: int, per_switch: int, ratio: Fraction) -> Tier:
     """Switches filled in turn, each with the uplinks that its own load needs."""
     full, rest = divmod(links_below, per_switch)
     loads = [(full, per_switch), (1, rest)]
-    return Tier(tuple(Alike(count, down, ceil(down / ratio)) for count, down in loads if count and down))
+    return Tier(
+        tuple(SwitchGroup(count, down, ceil(down / ratio)) for count, down in loads if count and down)
+    )
 
 
 def _top(links_below: int, per_switch: int) -> Tier:
@@ -150,4 +152,4 @@ def _top(links_below: int, per_switch: int) -> Tier:
     switches = ceil(links_below / per_switch)
     each, busier = divmod(links_below, switches)
     loads = [(busier, each + 1), (switches - busier, each)]
-    return Tier(tuple(Alike(count, down, 0) for count, down in loads if count))
+    return Tier(tuple(SwitchGroup(count, down, 0) for count, down in loads if count))

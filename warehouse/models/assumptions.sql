@@ -7,18 +7,18 @@ SELECT
     assumed.base,  -- The metric that an allocation's line is a share of.
     assumed.line,
     assumed.supplier,  -- Whom a supply link pays: a vendor or a named group.
-    assumed.fabric,  -- The line's fabric; null for a supply link, and for a row that only fills in a base.
+    assumed.fabric,  -- The line's fabric. Null for a supply link, and for a row that only fills in a base.
     assumed.network,
     assumed.layer,
     assumed.tier,
     assumed.from_quarter,  -- The first calendar quarter in which the row is in force.
-    assumed.to_quarter,  -- The last one; null if it has no end.
-    figures.low AS low_pct,  -- The share's low end.
-    figures.value AS mid_pct,  -- The share.
-    figures.high AS high_pct,  -- The share's high end.
-    assumed.switch_pct,  -- The part of the line that is scale-out switches; used only to compare with research firms.
+    assumed.to_quarter,  -- The last quarter in which it is in force. Null if it has no end.
+    figures.low AS low_pct,  -- The lowest share that is plausible.
+    figures.value AS mid_pct,  -- The likeliest share.
+    figures.high AS high_pct,  -- The highest share that is plausible.
+    assumed.switch_pct,  -- The part of the line that is scale-out switches. Used only to compare with research firms.
     assumed.set_on,  -- When the row was last reviewed.
-    assumed.basis,  -- anchored (set from a stated figure) or judgement.
+    assumed.basis,  -- Whether it is anchored (set from a stated figure) or judgement.
     assumed.rationale,  -- Why it was set so.
     assumed.origin,  -- starter (model-made) or user.
     assumed.ledger_id,  -- The user's row in the ledger, as `ledger undo` takes it.

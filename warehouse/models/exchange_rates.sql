@@ -2,7 +2,7 @@
 -- key: currency, quarter
 SELECT
     currency,
-    quarter,  -- The calendar quarter, as 2026Q2.
+    quarter,
     per_usd,  -- Units of the currency to one US dollar, as the quarter's mean.
     source
 FROM raw.exchange_rates

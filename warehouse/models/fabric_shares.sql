@@ -3,7 +3,7 @@
 -- key: publisher, market, period, fabric
 SELECT
     shares.publisher,
-    shares.market,  -- The market as that publisher defines it; see `names`. Never mix two.
+    shares.market,
     shares.period,  -- A calendar period: 2026Q2, 2026H2, 2026 or 2025Q1-2025Q3.
     shares.fabric,
     figures.value AS share_pct,  -- The stated number, or 100 less it. Read it with its range.
@@ -16,7 +16,7 @@ SELECT
     figures.source,
     figures.source_url,
     figures.figure_id,
-    (shares.first_quarter // 4) || 'Q' || (shares.first_quarter % 4 + 1) AS first_quarter,  -- The period's first quarter.
-    (shares.last_quarter // 4) || 'Q' || (shares.last_quarter % 4 + 1) AS last_quarter  -- The period's last quarter.
+    (shares.first_quarter // 4) || 'Q' || (shares.first_quarter % 4 + 1) AS first_quarter,
+    (shares.last_quarter // 4) || 'Q' || (shares.last_quarter % 4 + 1) AS last_quarter
 FROM raw.fabric_shares AS shares
 JOIN raw.figures AS figures USING (figure_id)

@@ -11,7 +11,7 @@ SELECT
     totals.figure_id,
     figures.status,
     figures.evidence,
-    quarters.is_provisional,  -- True for a quarter after the default one; see `paid_quarters`.
+    quarters.is_provisional,
     totals.is_complete,  -- True if the catalog lists the fabric's sellers, and none is missing.
     totals.is_partial,  -- True in a later quarter while a seller that the default quarter counts has yet to report.
     totals.assumption_steps  -- The assumed shares that differ from the quarter before; null if none does.

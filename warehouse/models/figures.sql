@@ -9,7 +9,7 @@ SELECT
     unit,
     status,
     evidence,
-    hedged,  -- Whether it rests on words such as "about" or "more than".
+    hedged,
     formula,  -- How it follows from its inputs.
     words,
     source,  -- The document; for a result, that of its newest input.

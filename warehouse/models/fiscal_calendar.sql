@@ -9,8 +9,8 @@ SELECT
     fiscal_period,
     period_start,
     period_end,
-    weeks,  -- The quarter's length, to the nearest week.
-    weeks >= 14 AS is_long_quarter,  -- True for 14 weeks or more, which flatters growth.
+    weeks,
+    weeks >= 14 AS is_long_quarter,
     weeks_in_year,  -- 52 or 53 where the year ends on a weekday; null where it ends with a month.
     dates_stated  -- False where the end date is predicted from the vendor's calendar.
 FROM quarters

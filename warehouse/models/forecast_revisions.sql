@@ -28,7 +28,7 @@ SELECT
     publisher,
     market,  -- The market as that publisher defines it; see `names`.
     subject,  -- total, a vendor, a fabric or a speed.
-    subject_name,  -- The reader's name for the subject.
+    subject_name,
     measure,  -- What was forecast, such as revenue or cumulative_revenue.
     period,  -- The calendar period that the forecast is for.
     revision,  -- 1 for the first version held; one with no date counts as the earliest.
@@ -40,7 +40,7 @@ SELECT
         WHEN amount < previous_amount THEN 'cut'
         WHEN amount = previous_amount THEN 'held'
     END AS direction,  -- raised, cut or held: the stated number against the version before.
-    is_current,  -- False for a version that a later one replaced.
+    is_current,
     evidence,
     source,
     source_url,

@@ -5,14 +5,14 @@ WITH statements AS (
 )
 SELECT
     statements.publisher,
-    statements.market,  -- The market as that publisher defines it; see `names`. Never mix two.
-    statements.subject,  -- total, a vendor, a fabric or a speed. Vendors joined by + are one combined figure.
-    statements.measure,  -- revenue, cumulative_revenue, growth_yoy, growth_qoq, share, port_share, rank or ports.
+    statements.market,
+    statements.subject,  -- Whom or what it is about. total, a vendor, a fabric or a speed. Vendors joined by + are one combined figure.
+    statements.measure,  -- What kind of number it is. revenue, cumulative_revenue, growth_yoy, growth_qoq, share, port_share, rank or ports.
     statements.period,  -- A calendar period: 2026Q2, 2026H2, 2026, 2025Q1-2025Q3 or 2026-2030.
     statements.qualifier,
-    statements.value,  -- The stated number, in `unit`; for a range, its lower end.
-    statements.value_high,  -- The upper end of a stated range, in `unit`.
-    statements.unit,  -- As stated: usd_billion, percent, multiple, rank, million_ports and so on.
+    statements.value,  -- The stated number. It is in `unit`; for a range, its lower end.
+    statements.value_high,
+    statements.unit,  -- The unit as stated. usd_billion, percent, multiple, rank, million_ports and so on.
     statements.is_forecast,  -- Whether it was a forecast when it was published.
     statements.published_on,
     statements.source,
@@ -23,9 +23,9 @@ SELECT
     statements.high,  -- The highest value that the words allow, in `unit`.
     statements.figure_id,
     figures.words,
-    statements.is_current,  -- False for a version that a later one replaced.
-    statements.subject_name,  -- The reader's name for the subject.
-    (statements.first_quarter // 4) || 'Q' || (statements.first_quarter % 4 + 1) AS first_quarter,  -- The period's first quarter.
-    (statements.last_quarter // 4) || 'Q' || (statements.last_quarter % 4 + 1) AS last_quarter  -- The period's last quarter.
+    statements.is_current,
+    statements.subject_name,
+    (statements.first_quarter // 4) || 'Q' || (statements.first_quarter % 4 + 1) AS first_quarter,
+    (statements.last_quarter // 4) || 'Q' || (statements.last_quarter % 4 + 1) AS last_quarter
 FROM statements
 JOIN raw.figures AS figures USING (figure_id)

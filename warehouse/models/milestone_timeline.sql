@@ -14,18 +14,18 @@ periods AS (
     FROM parts
 )
 SELECT
-    date,  -- When it happened or is promised, as far as it is known: a day, a month, a quarter or a year.
+    date,
     coalesce(day, opens) AS earliest_on,  -- The first day that the date can mean.
     coalesce(day, closes) AS latest_on,  -- The last day that the date can mean.
-    organisation,  -- Whose product or standard it is.
-    product,  -- The product, standard or deal.
+    organisation,
+    product,
     regexp_replace(lower(organisation || product), '[^\pL\pN]', '', 'g') AS product_key,  -- Joins one product's events, however they are spelt.
     fabric,
     network,
-    layer,  -- platform, switch_system, switch_silicon, nic, optics, cpo, cable, standard or company.
-    stage,  -- announced, expected, sampling, shipping, volume, deployed, spec_released or acquired.
+    layer,
+    stage,
     port_speed_gbps,
-    capacity_tbps,  -- Switching capacity, in terabits a second.
+    capacity_tbps,
     published_on,
     source,
     source_url,

@@ -3,8 +3,8 @@
 SELECT
     published_on,
     publisher,
-    topic,  -- supply, infiniband_demand or fabric_choice.
-    reading,  -- tight or easing; upgrades or new_clusters; open or tied.
+    topic,  -- What the statement is about. supply, infiniband_demand or fabric_choice.
+    reading,  -- Supply is tight or easing; InfiniBand demand is upgrades or new_clusters; fabric choice is open or tied.
     summary,  -- What was said, in short.
     source,
     source_url,

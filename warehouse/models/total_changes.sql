@@ -17,6 +17,6 @@ SELECT
     totals.after_high_usd,  -- The high end now.
     totals.coverage_note,  -- Sellers that the total gained or lost, in words; their part of the change is not growth.
     totals.figure_id,
-    since.at AS since  -- When the last refresh began, in UTC; null if none has run.
+    since.at AS since
 FROM raw.total_changes AS totals
 CROSS JOIN raw.changes_since AS since

@@ -2,10 +2,10 @@
 SELECT
     guidance.vendor,
     guidance.metric,
-    guidance.measure,  -- level, growth_yoy, growth_qoq, change_yoy, change_qoq, share or run_rate.
-    guidance."of",  -- For a share, the metric that it is a share of.
+    guidance.measure,
+    guidance."of",
     guidance.fiscal_period,
-    guidance.quarter,  -- The calendar quarter in which the period ends.
+    guidance.quarter,
     guided.words,
     guided.value,
     guided.low,

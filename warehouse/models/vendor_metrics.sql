@@ -30,7 +30,7 @@ SELECT
     arg_max(evidence, list_position(['filed', 'primary', 'secondary', 'unverified'], evidence))
         AS evidence,  -- The weakest evidence in the row.
     fiscal_period,
-    is_long_quarter  -- True for 14 weeks or more, which flatters growth.
+    is_long_quarter
 FROM cells
 JOIN fiscal_calendar USING (vendor, quarter)
 GROUP BY vendor, quarter, period_end, currency, fiscal_period, is_long_quarter

@@ -22,10 +22,10 @@ SELECT
     figures.source,  -- The document; for a worked-out level, that of its newest input.
     figures.source_url,
     levels.figure_id,
-    figures.hedged,  -- Whether it rests on words such as "about" or "more than".
+    figures.hedged,
     figures.words,  -- For a reported level, the statement as it was made, hedge included.
-    calendar.weeks,  -- The quarter's length, to the nearest week.
-    calendar.is_long_quarter,  -- True for 14 weeks or more, which flatters growth.
+    calendar.weeks,
+    calendar.is_long_quarter,
     breaks.reason AS series_break,  -- Why this quarter differs in kind from the one before; null if it does not.
     figures.note
 FROM levels

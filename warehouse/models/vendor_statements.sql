@@ -2,17 +2,17 @@
 SELECT
     candidates.vendor,
     candidates.metric,
-    candidates.measure,  -- level, growth_yoy, growth_qoq, change_yoy, change_qoq, share or run_rate.
-    candidates."of",  -- For a share, the metric that it is a share of.
+    candidates.measure,
+    candidates."of",
     candidates.fiscal_period,
-    candidates.quarter,  -- The calendar quarter in which the period ends.
+    candidates.quarter,
     figures.words,
     candidates.qualifier,
-    figures.value,  -- Money in whole currency units; growth, a multiple included, in percent.
+    figures.value,  -- The figure. Money in whole currency units; growth, a multiple included, in percent.
     figures.low,
     figures.high,
     figures.unit,
-    candidates.basis,  -- reported (printed), stated (spoken) or guidance.
+    candidates.basis,  -- Whether it was reported (printed), stated (spoken) or guidance.
     candidates.origin,  -- filed, override, user, starter or worked_out.
     candidates.outcome,  -- won, restated (a later one replaced it), rounder, outranked or guidance.
     figures.status,

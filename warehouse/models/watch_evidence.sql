@@ -1,7 +1,7 @@
 -- One row per watch rule and condition: what the record says, and where.
 -- key: rule, condition
 SELECT
-    found.rule,  -- The watch rule's slug in the catalog.
+    found.rule,
     found.condition,  -- The condition's slug.
     found.text,  -- What must be so.
     found.state,  -- met, not_met, unclear (the range allows either) or no_data.

@@ -21,6 +21,6 @@ SELECT
     changes.ledger_id,  -- The ledger row that was added, replaced or undone, if any.
     changes.who,  -- Who entered that row.
     changes.figure_id,  -- The figure, if this is still its value.
-    since.at AS since  -- When the last refresh began, in UTC; null if none has run.
+    since.at AS since
 FROM raw.changes AS changes
 CROSS JOIN raw.changes_since AS since

@@ -17,7 +17,7 @@ SELECT
     lines.figure_id,
     lines.currency,  -- The currency in which the vendor reports.
     lines.per_usd IS NULL AS is_unconverted,  -- True where the quarter has no exchange rate; the figure is then in `currency`.
-    quarters.is_provisional,  -- True for a quarter after the default one; see `paid_quarters`.
+    quarters.is_provisional,
     figures.source,  -- The document behind the base, or behind the printed line.
     figures.source_url,
     figures.published_on

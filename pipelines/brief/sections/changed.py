@@ -5,17 +5,17 @@ from collections import Counter
 from pipelines.brief.document import (
     Block,
     Bullets,
+    CitedSource,
     Note,
     Paragraph,
     Section,
-    Source,
     Text,
     paragraph,
     phrase,
     section,
     series,
 )
-from pipelines.brief.reader import Reader, sources_of
+from pipelines.brief.reader import BriefReader, sources_of
 from warehouse.figures.figure import walk
 from warehouse.figures.wording import amount, ranged
 from warehouse.monitor.changes import Changes
@@ -30,7 +30,7 @@ _ALWAYS_NEWS = ("watch_rule", "assumption", "signal")
 _EFFECT_WORDS = {"new_data": "new data", "restatement": "restatements", "user_edit": "your edits"}
 
 
-def what_changed(reader: Reader, changes: Changes) -> Section:
+def what_changed(reader: BriefReader, changes: Changes) -> Section:
     since = changes.since
     if not changes.items:
         return section("What changed", paragraph(since.caveat, lead=changes.headline))
@@ -58,7 +58,7 @@ def what_changed(reader: Reader, changes: Changes) -> Section:
     )
 
 
-def _main_items(reader: Reader, items: list[Change]) -> list[Change]:
+def _main_items(reader: BriefReader, items: list[Change]) -> list[Change]:
     """What this brief quotes or rests on comes first, and no one vendor crowds out the others."""
     quoted = {figure.figure_id for figure in reader.cited}
     beneath = {figure.figure_id for figure in walk(reader.cited)}
@@ -72,7 +72,7 @@ def _main_items(reader: Reader, items: list[Change]) -> list[Change]:
     return sorted(items, key=weight)[:_MOST_PER_CAUSE]
 
 
-def _main_totals(reader: Reader, totals: list[TotalChange]) -> list[TotalChange]:
+def _main_totals(reader: BriefReader, totals: list[TotalChange]) -> list[TotalChange]:
     """The brief's own quarter and later ones first, and last a sum that only repeats one fabric."""
 
     def is_echo(total: TotalChange) -> bool:
@@ -85,7 +85,7 @@ def _main_totals(reader: Reader, totals: list[TotalChange]) -> list[TotalChange]
     return [total for total in totals if total in chosen]
 
 
-def _total(reader: Reader, total: TotalChange) -> Paragraph:
+def _total(reader: BriefReader, total: TotalChange) -> Paragraph:
     name = f"{'All fabrics' if total.fabric == ALL_FABRICS else reader.name(total.fabric)}, {total.quarter}"
     name += " (provisional)" if reader.quarter and total.quarter > reader.quarter else ""
     was = ranged(total.before_usd, total.before_low_usd, total.before_high_usd)
@@ -122,14 +122,14 @@ def _item(item: Change) -> Paragraph:
     before, after = item.before_words or "", item.after_words or ""
     if item.topic == "watch_rule":
         return Paragraph(phrase("“{}” went from {} to {}.", item.label, before, after))
-    sources = (Source(item.source, item.source_url, item.published_on),) if item.source else ()
+    sources = (CitedSource(item.source, item.source_url, item.published_on),) if item.source else ()
     entered = f" Ledger row {item.ledger_id}, entered by {item.who}." if item.ledger_id else ""
     status = f", {item.status}" if item.status else ""
     new: Text = (
         after,
         Note(f"{item.label}: {after}{status}.{entered}", sources, item.evidence, item.figure_id),
     )
-    earlier = (Source(item.before_source),) if item.before_source else ()
+    earlier = (CitedSource(item.before_source),) if item.before_source else ()
     old: Text = before, Note(f"{item.label}, before the change: {before}.{'' if after else entered}", earlier)
     if item.action == "new":
         return Paragraph(phrase("{}: new, {}.", item.label, new))

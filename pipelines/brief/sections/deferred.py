@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from pipelines.brief.document import Grid, Section, Text, paragraph, phrase, section, series
-from pipelines.brief.reader import NOT_DISCLOSED, Reader
+from pipelines.brief.document import BriefTable, Section, Text, paragraph, phrase, section, series
+from pipelines.brief.reader import NOT_DISCLOSED, BriefReader
 from warehouse.figures.figure import Figure, Interval
 from warehouse.figures.movement import movement, sign_of
 from warehouse.figures.wording import in_words
@@ -19,7 +19,7 @@ QUALIFY quarter = max(quarter) OVER (PARTITION BY vendor) ORDER BY vendor
 """
 
 
-def billed_not_counted(reader: Reader) -> Section:
+def billed_not_counted(reader: BriefReader) -> Section:
     history = reader.rows(
         "FROM derived_figures WHERE vendor = ? AND name = ? ORDER BY quarter", VENDOR, _COVERAGE
     )
@@ -34,7 +34,7 @@ def billed_not_counted(reader: Reader) -> Section:
             f"{reader.name(VENDOR)}'s deferred revenue, in quarters of revenue",
             [(row["quarter"], None, row) for row in history[-_QUARTERS_CHARTED:]],
         ),
-        Grid(("Other sellers", "Latest on record", "Deferred revenue", "Coverage"), rows, 2)
+        BriefTable(("Other sellers", "Latest on record", "Deferred revenue", "Coverage"), rows, 2)
         if rows
         else None,
         paragraph(
@@ -52,19 +52,19 @@ def billed_not_counted(reader: Reader) -> Section:
     )
 
 
-def _latest(reader: Reader, vendor: str, name: str) -> str | None:
+def _latest(reader: BriefReader, vendor: str, name: str) -> str | None:
     row = reader.first(
         "FROM derived_figures WHERE vendor = ? AND name = ? ORDER BY quarter DESC", vendor, name
     )
     return row["quarter"] if row else None
 
 
-def _figures(reader: Reader, vendor: str, quarter: str) -> dict[str, Figure]:
+def _figures(reader: BriefReader, vendor: str, quarter: str) -> dict[str, Figure]:
     rows = reader.rows("FROM derived_figures WHERE vendor = ? AND quarter = ?", vendor, quarter)
     return {row["name"]: reader.figure(row["figure_id"]) for row in rows}
 
 
-def _story(reader: Reader) -> tuple[str, list[str | Text]]:
+def _story(reader: BriefReader) -> tuple[str, list[str | Text]]:
     name, quarter = reader.name(VENDOR), _latest(reader, VENDOR, "deferred_revenue")
     if quarter is None:
         return f"{name}'s deferred revenue is {NOT_DISCLOSED}.", []
@@ -104,7 +104,7 @@ def _verdict(change: Figure | None) -> str:
     return f"{sign if sign in ('rose', 'fell') else 'showed no clear change'} on the quarter"
 
 
-def _moved(reader: Reader, change: Figure, since: str) -> Text:
+def _moved(reader: BriefReader, change: Figure, since: str) -> Text:
     if (sign := sign_of(change.interval)) not in ("rose", "fell"):
         return phrase("a change of {} {}", reader.cite(change), since)
     value, *ends = map(abs, change.interval)
@@ -112,7 +112,7 @@ def _moved(reader: Reader, change: Figure, since: str) -> Text:
     return phrase("{} {} {}", "up" if sign == "rose" else "down", reader.cite(change, size), since)
 
 
-def _coverage(reader: Reader, now: Figure | None, before: Figure | None) -> Text:
+def _coverage(reader: BriefReader, now: Figure | None, before: Figure | None) -> Text:
     if now is None:
         return phrase("Coverage is unknown: that quarter's revenue is {}.", NOT_DISCLOSED)
     opening = phrase("Coverage is {} of revenue", reader.cite(now))
@@ -124,7 +124,7 @@ def _coverage(reader: Reader, now: Figure | None, before: Figure | None) -> Text
     return phrase("{}; it {} from {}.", opening, str(moved), reader.cite(before))
 
 
-def _row(reader: Reader, vendor: str) -> list[str | Text]:
+def _row(reader: BriefReader, vendor: str) -> list[str | Text]:
     quarter = _latest(reader, vendor, "deferred_revenue")
     if quarter is None:
         return [reader.name(vendor), "none", NOT_DISCLOSED, "unknown"]

@@ -1,7 +1,7 @@
 """Which fabric is winning. The answer is the research firms': our totals cover the fabrics unequally."""
 
 from pipelines.brief.document import Chart, Section, Text, paragraph, phrase, section, series
-from pipelines.brief.reader import NOT_DISCLOSED, Reader
+from pipelines.brief.reader import NOT_DISCLOSED, BriefReader
 from warehouse.database.query import Row
 from warehouse.figures.movement import movement
 from warehouse.figures.wording import listed
@@ -15,7 +15,7 @@ ORDER BY last_quarter, first_quarter, measure = 'share', subject = 'ethernet', p
 _MOST_BARS = 8
 
 
-def which_is_winning(reader: Reader) -> Section:
+def which_is_winning(reader: BriefReader) -> Section:
     market = reader.rows(_STATEMENTS, MARKET)
     rows = [row for row in market if row["subject"] in RIVALS]
     standings = [row for row in rows if row["measure"] in ("share", "rank")]
@@ -42,7 +42,7 @@ def _series_of(row: Row) -> tuple[str, str]:
     return row["publisher"], row["subject"]
 
 
-def _leader(reader: Reader, row: Row | None) -> str:
+def _leader(reader: BriefReader, row: Row | None) -> str:
     if row is None:
         return "No research firm's count is on record, so the brief names no winner."
     if row["measure"] == "rank":
@@ -55,11 +55,11 @@ def _leader(reader: Reader, row: Row | None) -> str:
     return f"{reader.name(row['subject'] if ahead else RIVALS[row['subject']])} leads, {count}."
 
 
-def _rank(reader: Reader, row: Row) -> Text:
+def _rank(reader: BriefReader, row: Row) -> Text:
     return phrase("{} ranked {} in {}.", reader.name(row["subject"]), reader.cite(row), row["period"])
 
 
-def _share(reader: Reader, shares: list[Row]) -> Text:
+def _share(reader: BriefReader, shares: list[Row]) -> Text:
     if not shares:
         return phrase("Neither fabric's share of AI back-end switch sales is on record.")
     *earlier, last = shares
@@ -86,7 +86,7 @@ def _share(reader: Reader, shares: list[Row]) -> Text:
     return phrase("{}. That share {}.", opening, series(clauses))
 
 
-def _share_chart(reader: Reader, shares: list[Row]) -> Chart | None:
+def _share_chart(reader: BriefReader, shares: list[Row]) -> Chart | None:
     # A year and one of its own quarters would look like two steps of a trend.
     apart: list[Row] = []
     for row in reversed(shares):
@@ -98,7 +98,7 @@ def _share_chart(reader: Reader, shares: list[Row]) -> Chart | None:
     return reader.chart("rows", title, [(row["period"], row["subject"], row) for row in apart[-_MOST_BARS:]])
 
 
-def _growth(reader: Reader, rows: list[Row]) -> list[Text]:
+def _growth(reader: BriefReader, rows: list[Row]) -> list[Text]:
     latest = {row["subject"]: row for row in rows if row["measure"] == "growth_yoy"}
     sentences = []
     for fabric in filter(latest.__contains__, RIVALS):
@@ -117,7 +117,7 @@ def _growth(reader: Reader, rows: list[Row]) -> list[Text]:
     return sentences
 
 
-def _our_totals(reader: Reader) -> list[str | Text]:
+def _our_totals(reader: BriefReader) -> list[str | Text]:
     totals = {
         row["fabric"]: row for row in reader.rows("FROM fabric_totals WHERE quarter = ?", reader.quarter)
     }

@@ -1,7 +1,7 @@
 """What NVIDIA earns either way: the one vendor that sells both fabrics."""
 
 from pipelines.brief.document import Section, Text, paragraph, phrase, section, series
-from pipelines.brief.reader import NOT_DISCLOSED, Reader
+from pipelines.brief.reader import NOT_DISCLOSED, BriefReader
 from warehouse.database.query import Row
 from warehouse.figures.movement import movement
 from warehouse.records.periods import quarter_index, quarter_label
@@ -22,7 +22,7 @@ _MOVED = {
 }
 
 
-def what_nvidia_earns(reader: Reader) -> Section:
+def what_nvidia_earns(reader: BriefReader) -> Section:
     levels = {row["quarter"]: row for row in reader.rows(_NETWORKING, VENDOR)}
     sold = reader.rows(
         "FROM who_gets_paid WHERE vendor = ? AND quarter = ? AND mid_usd IS NOT NULL ORDER BY mid_usd DESC",
@@ -54,7 +54,7 @@ def what_nvidia_earns(reader: Reader) -> Section:
     )
 
 
-def _lead(reader: Reader, lines: list[Row]) -> str:
+def _lead(reader: BriefReader, lines: list[Row]) -> str:
     by_fabric = {row["fabric"]: reader.figure(row["figure_id"]) for row in reversed(lines)}
     if not {"ethernet", "infiniband"} <= set(by_fabric):
         return "What NVIDIA earns on each fabric is unknown."
@@ -68,7 +68,7 @@ def _lead(reader: Reader, lines: list[Row]) -> str:
     return f"NVIDIA is paid on both fabrics, {more}{', by our estimate' if estimated else ''}."
 
 
-def _networking(reader: Reader, levels: dict[str, Row], quarter: str) -> Text:
+def _networking(reader: BriefReader, levels: dict[str, Row], quarter: str) -> Text:
     if not (row := levels.get(quarter)):
         return phrase("Its networking revenue for {} is {}.", quarter, NOT_DISCLOSED)
     period = f"{quarter} (its {row['fiscal_period']})"
@@ -91,7 +91,7 @@ def _networking(reader: Reader, levels: dict[str, Row], quarter: str) -> Text:
     )
 
 
-def _split(reader: Reader, lines: list[Row]) -> Text:
+def _split(reader: BriefReader, lines: list[Row]) -> Text:
     def amounts(rows: list[Row]) -> Text:
         return series([phrase("{} from {}", reader.cite(row), _product(reader, row)) for row in rows])
 
@@ -106,12 +106,12 @@ def _split(reader: Reader, lines: list[Row]) -> Text:
     )
 
 
-def _product(reader: Reader, row: Row) -> str:
+def _product(reader: BriefReader, row: Row) -> str:
     product, fabric = reader.name(row["line"]).removesuffix(" revenue"), reader.name(row["fabric"])
     return product if fabric in product else f"{fabric} ({product})"
 
 
-def _kept(reader: Reader) -> Text:
+def _kept(reader: BriefReader) -> Text:
     rows = reader.rows(
         "FROM who_keeps_it WHERE keeper = ? AND quarter = ? AND fabric IN ('ethernet', 'infiniband') "
         "ORDER BY fabric",

@@ -1,7 +1,7 @@
 """Who else is paid: the other sellers, and the suppliers inside their products."""
 
-from pipelines.brief.document import Grid, Section, Text, paragraph, phrase, section, series
-from pipelines.brief.reader import NOT_DISCLOSED, Reader
+from pipelines.brief.document import BriefTable, Section, Text, paragraph, phrase, section, series
+from pipelines.brief.reader import NOT_DISCLOSED, BriefReader
 from pipelines.brief.sections.nvidia import VENDOR
 from warehouse.database.query import Row
 
@@ -15,7 +15,7 @@ ORDER BY low, high, subject
 _TIERS = {"direct": "To operators", "upstream": "To other sellers"}
 
 
-def who_else_is_paid(reader: Reader) -> Section:
+def who_else_is_paid(reader: BriefReader) -> Section:
     title = "Who else is paid"
     lines = reader.rows(_LINES, VENDOR, reader.quarter)
     if not lines:
@@ -41,7 +41,7 @@ def who_else_is_paid(reader: Reader) -> Section:
             _ranks(reader),
             lead=" ".join(filter(None, (_largest(reader, counted, tier) for tier in _TIERS))),
         ),
-        Grid(("Vendor", "Line", "Fabric", "Sold", str(reader.quarter)), rows, first_number=4),
+        BriefTable(("Vendor", "Line", "Fabric", "Sold", str(reader.quarter)), rows, first_number=4),
         reader.chart(
             "rows",
             f"Revenue from AI networks in {reader.quarter}, NVIDIA aside",
@@ -53,11 +53,11 @@ def who_else_is_paid(reader: Reader) -> Section:
     )
 
 
-def _product(reader: Reader, row: Row) -> str:
+def _product(reader: BriefReader, row: Row) -> str:
     return reader.name(row["line"]).removesuffix(" revenue")
 
 
-def _largest(reader: Reader, lines: list[Row], tier: str) -> str | None:
+def _largest(reader: BriefReader, lines: list[Row], tier: str) -> str | None:
     rows = [row for row in lines if row["tier"] == tier]
     if not rows:
         return None
@@ -68,7 +68,7 @@ def _largest(reader: Reader, lines: list[Row], tier: str) -> str | None:
     return f"{reader.name(first['vendor'])} has the largest line {among}{doubt}."
 
 
-def _ranks(reader: Reader) -> Text:
+def _ranks(reader: BriefReader) -> Text:
     rows = reader.rows(_RANKS)
     if not rows:
         return ()

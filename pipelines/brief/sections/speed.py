@@ -11,7 +11,7 @@ from pipelines.brief.document import (
     section,
     series,
 )
-from pipelines.brief.reader import NOT_DISCLOSED, Reader, event_note
+from pipelines.brief.reader import NOT_DISCLOSED, BriefReader, event_note
 from warehouse.database.query import Row
 from warehouse.figures.wording import inside_a_sentence, listed
 
@@ -35,7 +35,7 @@ ORDER BY CAST(rtrim(subject, 'g') AS INTEGER), measure
 _MOST_PRODUCTS = 5
 
 
-def speed_upgrade(reader: Reader) -> Section:
+def speed_upgrade(reader: BriefReader) -> Section:
     events = reader.rows(_SWITCHES)
     # A chip in volume is not yet a switch that an operator can buy.
     sold = [row for row in events if row["stage"] in _IN_VOLUME and row["layer"] != "switch_silicon"]
@@ -63,14 +63,14 @@ def _speed(gbps: int) -> str:
     return f"{gbps / 1000:g}T" if gbps >= 1000 else f"{gbps}G"
 
 
-def _lead(reader: Reader, fastest: dict[str, Row]) -> str:
+def _lead(reader: BriefReader, fastest: dict[str, Row]) -> str:
     if not fastest:
         return "No switch is on record as shipping in volume."
     speeds = [f"{_speed(row['port_speed_gbps'])} on {reader.name(fabric)}" for fabric, row in fastest.items()]
     return f"The fastest switches in volume or in service run at {listed(speeds)}."
 
 
-def _event(reader: Reader, row: Row) -> Text:
+def _event(reader: BriefReader, row: Row) -> Text:
     link = {"expected": "for", "volume": "from"}.get(
         row["stage"], "on" if row["date"].count("-") == 2 else "in"
     )
@@ -79,14 +79,14 @@ def _event(reader: Reader, row: Row) -> Text:
     return when, event_note(f"{row['organisation']}, {row['product']}: {when}.{remark}", row)
 
 
-def _product(reader: Reader, events: list[Row], *, overdue: bool = False) -> Paragraph:
+def _product(reader: BriefReader, events: list[Row], *, overdue: bool = False) -> Paragraph:
     row = events[-1]
     name = f"{row['product']} ({row['organisation']}, {_speed(row['port_speed_gbps'])})"
     steps = series([_event(reader, event) for event in events])
     return Paragraph(phrase("{}: {}{}.", name, steps, ", which is overdue" if overdue else ""))
 
 
-def _progress(reader: Reader, events: list[Row]) -> list[Paragraph]:
+def _progress(reader: BriefReader, events: list[Row]) -> list[Paragraph]:
     """Each product's latest step and its open promise, the most recent products first."""
     promises = reader.rows("FROM milestone_promises WHERE state IN ('pending', 'overdue')")
     still_open = {(row["organisation"], row["product"], row["date"]) for row in promises}
@@ -105,7 +105,7 @@ def _progress(reader: Reader, events: list[Row]) -> list[Paragraph]:
     return items
 
 
-def _sales(reader: Reader, row: Row) -> Text:
+def _sales(reader: BriefReader, row: Row) -> Text:
     speed, publisher = _speed(int(row["subject"][:-1])), reader.name(row["publisher"])
     market = reader.name(row["market"]).removesuffix(f" ({publisher})")
     what = {"share": "was {} of sales", "port_share": "was {} of ports", "ports": "shipped {}"}[

@@ -12,14 +12,14 @@ from pipelines.brief.document import (
     section,
     series,
 )
-from pipelines.brief.reader import Reader, event_note
+from pipelines.brief.reader import BriefReader, event_note
 from warehouse.database.query import Row
 from warehouse.monitor.watch.states import STATE_NAMES
 
 _NEXT_REPORTS = 4
 
 
-def what_would_change_it(reader: Reader) -> Section:
+def what_would_change_it(reader: BriefReader) -> Section:
     blocks: list[Block | None] = []
     for rule in reader.rows("FROM watch_list ORDER BY position"):
         conditions = reader.rows("FROM watch_evidence WHERE rule = ? ORDER BY position", rule["rule"])
@@ -35,7 +35,7 @@ def what_would_change_it(reader: Reader) -> Section:
     )
 
 
-def _condition(reader: Reader, row: Row) -> Paragraph:
+def _condition(reader: BriefReader, row: Row) -> Paragraph:
     notes = [reader.note(reader.figure(row[key])) for key in ("figure_id", "previous_figure_id") if row[key]]
     if not notes and row["source"]:
         notes = [event_note(row["finding"], row)]
@@ -48,7 +48,7 @@ def _condition(reader: Reader, row: Row) -> Paragraph:
     )
 
 
-def _calendar(reader: Reader) -> list[Text]:
+def _calendar(reader: BriefReader) -> list[Text]:
     rows = reader.rows("FROM reports_due ORDER BY expected_on, name")
     note = Note(
         "From the view reports_due. A report's date is predicted from earlier ones, not announced. "

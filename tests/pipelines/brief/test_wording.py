@@ -8,7 +8,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from pipelines.brief.compose import compose
-from pipelines.brief.document import Bullets, Grid, Note, Paragraph, Section, Source
+from pipelines.brief.document import BriefTable, Bullets, CitedSource, Note, Paragraph, Section
 from pipelines.brief.render import to_html, to_markdown
 from pipelines.load.changes import read_changes
 from tests.support import inputs_of, stated
@@ -165,8 +165,8 @@ def test_outside_text_is_never_markup(turned):
     "text", [HOSTILE, "# a", "- a", "1. a", "> a", "---", "~~a~~", "a\\", "www.a.example", "a_b_c", "Wow!"]
 )
 def test_text_reads_the_same_wherever_markdown_puts_it(text, starter):
-    line = Paragraph((text, Note("n", (Source("s"),))))
-    blocks = [line, Bullets([line]), Grid(["x"], [[text]], 1)]
+    line = Paragraph((text, Note("n", (CitedSource("s"),))))
+    blocks = [line, Bullets([line]), BriefTable(["x"], [[text]], 1)]
     markdown = to_markdown(replace(starter, sections=[Section("s", blocks)])).partition("## Notes")[0]
     page = lxml.html.fromstring(MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(markdown))
     nodes = [page.findall("p")[-1], page.find("ul/li"), page.find(".//td")]
