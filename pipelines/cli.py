@@ -1,7 +1,5 @@
 """The `fabricscope` command: gathers the modules of `commands/`, and turns failures into exit statuses."""
 
-import atexit
-import gc
 import importlib
 import os
 import pkgutil
@@ -31,8 +29,6 @@ def main(arguments: list[str] | None = None) -> None:
     from pipelines.console import say, write_any_text
 
     write_any_text()
-    # Python's last collection would walk all that a build has made, only for the process to end.
-    atexit.register(gc.freeze)
     try:
         build_app()(arguments, prog_name="fabricscope")
     except FabricscopeError as error:

@@ -38,7 +38,7 @@ def rebuild(home: Home, *, unless_fresh: bool = False) -> None:
 
 
 def build_file(home: Home, path: Path, *, as_of: date | None = None, starter: bool = True) -> None:
-    # A build makes a million small objects and frees few, so collecting meanwhile costs a third of its time.
+    # A build makes a million small objects and frees few, so collecting meanwhile is wasted.
     gc.disable()
     try:
         from pipelines.load.gather import gather

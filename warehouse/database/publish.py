@@ -88,6 +88,8 @@ def _load(connection: duckdb.DuckDBPyConnection, stack: list[Table], path: Path)
     with path.open("wb") as file:
         for table in stack:
             file.writelines([table.staged, *table.lines()])
+        if not file.tell():
+            return
     # Brackets keep a folder's name from being read as a pattern.
     source = sql_text(glob.escape(str(path)))
     types = ", ".join(f"{sql_text(column)}: '{kind}'" for column, kind in stack[0].columns().items())

@@ -4,6 +4,7 @@ A stage is reused in one line: `inputs.cache.reuse(solve, problem)`.
 """
 
 import hashlib
+import io
 import pickle
 import re
 import time
@@ -16,7 +17,7 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from types import FunctionType
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import orjson
 from pydantic import BaseModel
@@ -49,7 +50,8 @@ class Cache:
             if stored[:4] == _seal(name, content := stored[4:]):
                 return cast(T, pickle.loads(content))
         result = function(*arguments)
-        content = pickle.dumps(result, pickle.HIGHEST_PROTOCOL)
+        _Pickler(buffer := io.BytesIO(), pickle.HIGHEST_PROTOCOL).dump(result)
+        content = buffer.getvalue()
         with suppress(OSError):
             write_atomically(path, _seal(name, content) + content, durable=False)
         return result
@@ -59,6 +61,15 @@ class Cache:
         for path in set(self.folder.glob("*/*") if self.folder else ()) - self._used:
             with suppress(OSError):
                 path.unlink()
+
+
+class _Pickler(pickle.Pickler):
+    def reducer_override(self, item: Any) -> Any:
+        """A dataclass with slots is kept as its arguments: its own state is slower both ways."""
+        kind = type(item)
+        if (names := getattr(kind, "__match_args__", None)) and names == getattr(kind, "__slots__", None):
+            return kind, tuple([getattr(item, name) for name in names])
+        return NotImplemented
 
 
 def _seal(name: str, content: bytes) -> bytes:

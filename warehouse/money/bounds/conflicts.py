@@ -37,13 +37,17 @@ class ConflictFinder:
         if len(known) in (1, len(standing)):
             return known, True
         pending: deque[frozenset[int]] = deque([frozenset()])
-        seen = set(pending)
+        seen, ways_out = set(pending), list[list[int]]()
         while pending and self._effort_left > 0:
             self._effort_left -= len(standing)
             firm = pending.popleft()
+            # A set that an earlier solve left whole is no conflict.
+            if len(firm) + 1 == len(known) and any(map(firm.isdisjoint, ways_out)):
+                continue
             broken = program.broken(firm, standing)
             if broken is None:
                 return sorted(firm) or known, True
+            ways_out.append(broken)
             if len(firm) + 1 < len(known):
                 larger = [grown for statement in broken if (grown := firm | {statement}) not in seen]
                 seen.update(larger)

@@ -40,10 +40,10 @@ class Change:
 
 def changes_in(steps: list[Step]) -> list[Change]:
     """By cause; within one, by topic and then the newest quarter first."""
-    changes = []
+    changes, listed = [], dict[int, Entries]()
     for step in steps:
         found = []
-        for old, new, present in _compared(step, steps[-1].after):
+        for old, new, present in _compared(step, steps[-1].after, listed):
             for key in old | new:
                 if action := _action(old.get(key), new.get(key)):
                     found.append(_change(step.cause, action, old.get(key), new.get(key), present.get(key)))
@@ -56,15 +56,17 @@ def _order(change: Change) -> tuple[object, ...]:
     return get_args(Topic).index(change.topic), age, change.label
 
 
-def _compared(step: Step, now: State) -> Iterator[tuple[Entries, Entries, Entries]]:
+def _compared(
+    step: Step, now: State, listed: dict[int, Entries]
+) -> Iterator[tuple[Entries, Entries, Entries]]:
     """The entries of each kind before the step, after it, and at present."""
     for vendor, settled in step.after.settled_vendors.items():
         if settled is not step.before.settled_vendors[vendor]:
-            old, new, present = (state.settled_vendors[vendor] for state in (step.before, step.after, now))
-            catalog = now.inputs.catalog
-            after = entries.vendor_entries(catalog, new)
-            latest = after if new is present else entries.vendor_entries(catalog, present)
-            yield entries.vendor_entries(catalog, old), after, latest
+            sides = [state.settled_vendors[vendor] for state in (step.before, step.after, now)]
+            for side in sides:
+                if id(side) not in listed:
+                    listed[id(side)] = entries.vendor_entries(now.inputs.catalog, side)
+            yield listed[id(sides[0])], listed[id(sides[1])], listed[id(sides[2])]
     for listing in (entries.market_entries, entries.estimate_entries):
         yield listing(step.before), listing(step.after), listing(now)
     for listing in (entries.event_entries, entries.watch_entries):
