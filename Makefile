@@ -1,13 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint test-install reference pins
+.PHONY: run test lint test-install reference examples pins
 
 run: .venv/installed
 	$(BIN)/fabricscope up $(ARGS)
 
 test: .venv/installed .venv/duckdb-1.4
-	$(BIN)/pytest -n auto --dist loadfile $(ARGS)
+	$(BIN)/pytest -n auto --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: .venv/installed
 	$(BIN)/ruff check .
@@ -21,6 +21,9 @@ test-install: .venv/installed
 
 reference: .venv/installed
 	FABRICSCOPE_HOME=.venv/reference-home $(BIN)/python -m pipelines.maintenance.view_reference > docs/views.md
+
+examples: .venv/installed
+	$(BIN)/pytest -q tests/test_docs.py -k page_shows --rewrite-examples
 
 pins: .venv/installed
 	$(BIN)/uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 \

@@ -9,7 +9,7 @@ import pytest
 
 from spiders.edgar import company_facts_url
 from tests.dashboard import support
-from tests.dashboard.conftest import browser, page  # noqa: F401
+from tests.dashboard.conftest import browser, page, profile  # noqa: F401
 from tests.filings import CIK, company_facts, filing
 from tests.spiders.web import serving as serving_web
 
@@ -28,6 +28,8 @@ def git_url(_):
 
 @pytest.mark.parametrize("source", [wheel, git_url])
 def test_it_works_beside_a_users_own_warehouse(source, home, tmp_path, page, monkeypatch):  # noqa: F811
+    # The installed product must run on its own data, not on the tests'.
+    monkeypatch.delenv("PYTHONPATH")
     environment, work = tmp_path / "environment", tmp_path / "work"
     subprocess.run([*UV, "venv", "--python", sys.executable, environment], check=True)
     pinned = ["--python", environment, "--constraints", ROOT / "constraints.txt"]

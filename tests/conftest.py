@@ -29,6 +29,23 @@ os.environ.setdefault(frozen.CLOCK_OFFSET, str(NOON.timestamp() - time.time()))
 frozen.set_clock()
 starter.FOLDER = frozen.STARTER
 
+SLOWEST = ("test_prefect.py", "test_browser_safety.py", "test_browser.py", "test_crashes.py", "test_docs.py")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--rewrite-examples", action="store_true", help="Write commands' output into the docs.")
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, because many tests wait for a server or keep a pace."""
+    return min((os.cpu_count() or 1) + 1, 8)
+
+
+def pytest_collection_modifyitems(items):
+    """The slowest files start first, so that no worker is left to finish one alone."""
+    items.sort(key=lambda item: item.path.name not in SLOWEST)
+
 
 @pytest.fixture(scope="session", autouse=True)
 def frozen_children():
@@ -49,15 +66,26 @@ def cli(capsys):
     return Cli(capsys)
 
 
-@pytest.fixture(scope="session")
-def starter_home(tmp_path_factory):
-    """A home with the starter data alone, built once for all workers. Never write to it."""
+def _built_once(tmp_path_factory, name):
     folder = tmp_path_factory.getbasetemp()
     folder = folder.parent if "PYTEST_XDIST_WORKER" in os.environ else folder
-    with FileLock(folder / "starter-home.lock"):
-        home = Home.open(folder / "starter-home")
+    with FileLock(folder / f"{name}.lock"):
+        home = Home.open(folder / name)
         ensure_warehouse(home)
     return home
+
+
+@pytest.fixture(scope="session")
+def starter_home(tmp_path_factory):
+    """A home with the frozen starter data alone, built once for all workers. Never write to it."""
+    return _built_once(tmp_path_factory, "starter-home")
+
+
+@pytest.fixture(scope="session")
+def shipped_home(tmp_path_factory):
+    """The same with the starter data that ships."""
+    with starter_data(SHIPPED):
+        return _built_once(tmp_path_factory, "shipped-home")
 
 
 @pytest.fixture(scope="session")

@@ -1,15 +1,19 @@
 """The manual is run: its commands, its queries, its catalog entries and its links."""
 
 import re
-import shlex
 import shutil
+from datetime import datetime, time
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 import pytest
+import time_machine
 from typer.main import get_command
 
 from pipelines.cli import build_app
 from pipelines.maintenance.view_reference import reference
+from tests.examples import printed, with_output
+from tests.support import TODAY, copy_home
 from warehouse.database.query import query
 
 ROOT = Path(__file__).parents[1]
@@ -20,20 +24,29 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
 
 
-def commands(page):
-    lines = "\n".join(blocks(page, "console")).replace("\\\n", " ").splitlines()
-    return [shlex.split(line, comments=True)[2:] for line in lines if line.startswith("$ fabricscope ")]
-
-
-@pytest.mark.parametrize("page", [page for page in PAGES if commands(page)], ids=lambda page: page.name)
-def test_the_commands_that_a_page_shows_work(page, cli, tmp_path, monkeypatch):
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "console")], ids=lambda p: p.name)
+def test_commands_print_what_a_page_shows(page, home, shipped_home, shipped_data, monkeypatch, request):
+    copy_home(shipped_home, home)
     # Examples read files of the checkout and write new ones, so they run beside a copy.
-    for folder in ("docs", "benchmarks"):
-        shutil.copytree(ROOT / folder, tmp_path / "work" / folder)
-    monkeypatch.chdir(tmp_path / "work")
-    for arguments in commands(page):
-        result = cli(*arguments)
-        assert result.status in (0, 3), (arguments, result.err)
+    shutil.copytree(ROOT / "docs/examples", home.root.parent / "docs/examples")
+    monkeypatch.chdir(home.root.parent)
+    monkeypatch.setenv("LOGNAME", "analyst")
+    with time_machine.travel(datetime.combine(TODAY, time(12), ZoneInfo("UTC")), tick=False):
+        current = with_output(page.read_text(), lambda command: printed(command, home))
+    if request.config.getoption("--rewrite-examples"):
+        page.write_text(current)
+    assert page.read_text() == current, "run `make examples`"
+
+
+@pytest.mark.parametrize(
+    ("shown", "expected"),
+    [("", "1 2 3 4 5 ..."), ("1 wrong", "1 2 3 4 5 6 7 8 9"), ("1 ... wrong 9", "1 ... 8 9")],
+)
+def test_shown_output_is_whole_unless_it_leaves_lines_out(shown, expected):
+    def page(lines):
+        return "\n".join(["```console", "$ count", *lines.split(), "```"])
+
+    assert with_output(page(shown), lambda _: list("123456789")) == page(expected)
 
 
 def command_names(group, prefix="fabricscope"):
@@ -49,10 +62,10 @@ def test_every_command_is_in_the_manual():
     assert [name for name in command_names(get_command(build_app())) if name not in manual] == []
 
 
-def test_every_example_query_gives_rows(starter_warehouse):
+def test_every_example_query_gives_rows(shipped_home):
     examples = [sql for page in PAGES for sql in blocks(page, "sql")]
     assert len(examples) >= 6
-    assert [sql for sql in examples if not query(starter_warehouse, sql)] == []
+    assert [sql for sql in examples if not query(shipped_home.warehouse, sql)] == []
 
 
 def test_the_example_catalog_builds(cli, home):

@@ -68,10 +68,18 @@ def browser(chromium):
         launched.close()
 
 
-@pytest.fixture
-def page(browser):
-    """A new browser tab: `text = visit(page, f"{server}/vendors?vendor=arista")`."""
+@pytest.fixture(scope="module")
+def profile(browser):
+    """Shared by a file's tests, so that Streamlit's scripts are fetched once."""
     context = browser.new_context(viewport={"width": 1440, "height": 1000})
     context.set_default_timeout(PATIENCE * 1000)
-    yield context.new_page()
+    yield context
     context.close()
+
+
+@pytest.fixture
+def page(profile):
+    """A new browser tab: `text = visit(page, f"{server}/vendors?vendor=arista")`."""
+    yield profile.new_page()
+    for tab in profile.pages:
+        tab.close()

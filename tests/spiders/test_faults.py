@@ -217,7 +217,7 @@ def test_a_refused_connection_is_named(home):
 def test_a_certificate_that_nobody_vouches_for_is_refused(home, tmp_path):
     key = ec.generate_private_key(ec.SECP256R1())
     name, now = x509.Name.from_rfc4514_string("CN=127.0.0.1"), datetime.now(UTC)
-    certificate = x509.CertificateBuilder(name, name, key.public_key(), 1, now, now + timedelta(days=1))
+    certificate = x509.CertificateBuilder(name, name, key.public_key(), 1, now, now + timedelta(days=36500))
     pem = serialization.Encoding.PEM
     (tmp_path / "own.pem").write_bytes(
         certificate.sign(key, hashes.SHA256()).public_bytes(pem)

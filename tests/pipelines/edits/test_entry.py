@@ -41,13 +41,13 @@ def filed(value):
     return sourced(fact, "archive")
 
 
-def test_the_starter_files_are_all_duplicates():
+def test_the_starter_files_are_all_duplicates(shipped_data):
     files = [starter_path(model) for model in TABLE_KINDS.values()]
     receipt = plan_intake(inputs_of(starter=True), files, Options()).receipt
     assert counts(receipt) == (0, sum(row.record.kind in TABLE_KINDS for row in starter_rows()), 0)
 
 
-def test_the_starter_files_pass_every_check_in_an_empty_home():
+def test_the_starter_files_pass_every_check_in_an_empty_home(shipped_data):
     intake = plan_intake(inputs_of(), [starter_path(model) for model in TABLE_KINDS.values()], Options())
     assert intake.receipt.duplicate == 0
     assert not [warning for warning in intake.receipt.warnings if "neighbours" in warning]

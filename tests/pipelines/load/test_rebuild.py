@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -15,6 +16,7 @@ from tests.support import FABRICSCOPE, inputs_of, stated
 from warehouse.assemble import assemble
 from warehouse.database.publish import publish
 from warehouse.database.query import query
+from warehouse.database.views import load_views
 from warehouse.errors import FabricscopeError
 from warehouse.stores.ledger import Ledger
 
@@ -97,7 +99,15 @@ def test_a_broken_invariant_stops_the_swap(home, spoil, message):
     assert not list(home.root.glob(".*"))
 
 
-def test_readers_in_other_processes_see_no_error_and_no_mixed_state_through_50_rebuilds(home, tmp_path):
+def test_readers_in_other_processes_see_no_error_and_no_mixed_state_through_50_rebuilds(
+    home, tmp_path, monkeypatch
+):
+    # Only the views that the readers need: the others are most of the cost of each build and each opening.
+    views = []
+    for view in reversed(load_views()):
+        if any(re.search(rf"(FROM|JOIN)\s+{view.name}\b", sql) for sql in [READER, *(v.sql for v in views)]):
+            views.insert(0, view)
+    monkeypatch.setattr("warehouse.database.publish.load_views", lambda: views)
     publish(tables_with(100), home.warehouse)
     stop = tmp_path / "stop"
     command = [sys.executable, "-P", "-c", READER, home.warehouse, stop]

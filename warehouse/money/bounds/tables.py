@@ -107,7 +107,11 @@ def _consistency(catalog: Catalog, settled: SettledVendor, bounds: VendorBounds)
     for claims, is_smallest in bounds.contradictions:
         weakest = claims[0]
         metric, measure, of, span = weakest.key
-        size = "a smallest conflicting set" if is_smallest else "a conflicting set with no member to spare"
+        size = (
+            "a smallest conflicting set"
+            if is_smallest
+            else "without any one of them the rest agree; a shorter list may also conflict"
+        )
         yield Check(
             _CONSISTENT,
             " ".join(
