@@ -102,20 +102,25 @@ def test_a_broken_invariant_stops_the_swap(home, spoil, message):
 def test_readers_in_other_processes_see_no_error_and_no_mixed_state_through_50_rebuilds(
     home, tmp_path, monkeypatch
 ):
-    # Only the views that the readers need: the others are most of the cost of each build and each opening.
+    # Only the views and tables that the readers need: the rest are most of the cost of a build.
     views = []
     for view in reversed(load_views()):
         if any(re.search(rf"(FROM|JOIN)\s+{view.name}\b", sql) for sql in [READER, *(v.sql for v in views)]):
             views.insert(0, view)
     monkeypatch.setattr("warehouse.database.publish.load_views", lambda: views)
-    publish(tables_with(100), home.warehouse)
+    needed = {"figures", *re.findall(r"raw\.(\w+)", " ".join(view.sql for view in views))}
+
+    def build(value):
+        publish([table for table in tables_with(value) if table.name in needed], home.warehouse)
+
+    build(100)
     stop = tmp_path / "stop"
     command = [sys.executable, "-P", "-c", READER, home.warehouse, stop]
     readers = [subprocess.Popen(command, stdout=subprocess.PIPE, text=True) for _ in range(2)]
     try:
         assert [reader.stdout.readline() for reader in readers] == ["ready\n"] * 2
         for value in range(1, 51):
-            publish(tables_with(value), home.warehouse)
+            build(value)
     finally:
         stop.touch()
         builds_seen = [reader.communicate(timeout=120)[0] for reader in readers]
