@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable
 from datetime import date
 from functools import wraps
 from pathlib import Path
-from typing import Any, NamedTuple, ParamSpec, TypeVar, cast
+from typing import Any, ParamSpec, TypeVar, cast
 
 import streamlit as st
 
@@ -24,18 +24,13 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 
-class _Build(NamedTuple):
-    root: Path
-    identity: str
-
-
 @st.cache_resource(max_entries=1000, show_spinner=False)
 def _remembered(key: str, _work: Callable[[], Any]) -> Any:
     return _work()
 
 
 @st.cache_resource(max_entries=1, show_spinner=False)
-def _forget_others(build: _Build) -> None:
+def _forget_others(build: tuple[Path, str]) -> None:
     _remembered.clear()
 
 
@@ -48,7 +43,7 @@ def open_latest() -> str | None:
         if not folder.warehouse.exists():
             raise
         failure = str(error)
-    st.session_state["_build"] = build = _Build(folder.root, build_id(folder))
+    st.session_state["_build"] = build = folder.root, build_id(folder)
     _forget_others(build)
     return failure
 
@@ -66,7 +61,7 @@ def per_build(function: Callable[P, T]) -> Callable[P, T]:
 
 
 def home() -> Home:
-    return Home(st.session_state["_build"].root)
+    return Home(st.session_state["_build"][0])
 
 
 @per_build

@@ -20,7 +20,7 @@ _MOST_INPUTS = 4
 class BriefReader:
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
         self._connection = connection
-        self._figures = StoredFigures(connection)
+        self.figure = StoredFigures(connection).__getitem__
         self.name = stored_labels(connection)
         self.cited: list[Figure] = []
 
@@ -35,9 +35,6 @@ class BriefReader:
         """The default quarter: the latest whose bases are all firm."""
         row = self.first("SELECT quarter FROM paid_quarters WHERE is_default")
         return row["quarter"] if row else None
-
-    def figure(self, figure_id: str) -> Figure:
-        return self._figures[figure_id]
 
     def find(self, sql: str, *parameters: object) -> Figure | None:
         """The figure in a query's first row."""

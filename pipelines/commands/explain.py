@@ -1,15 +1,13 @@
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from pipelines.console import Format, FormatOption, print_rows, printable
 from pipelines.load.rebuild import ensure_warehouse
+from warehouse.figures.figure import Figure
 from warehouse.figures.wording import amount
 from warehouse.home.folder import Home
-
-if TYPE_CHECKING:
-    from warehouse.figures.figure import Figure
 
 app = typer.Typer()
 
@@ -31,7 +29,7 @@ def explain(
         print_rows(list(_rows(figure, None, set())), style)
 
 
-def _tree(figure: "Figure", branch: str, indent: str, shown: set[str]) -> Iterator[str]:
+def _tree(figure: Figure, branch: str, indent: str, shown: set[str]) -> Iterator[str]:
     value, low, high = (amount(end, figure.unit, 5) for end in figure.interval)
     yield f"{branch}{figure.label}: {value} ({low} to {high})"
     is_repeat = figure.figure_id in shown
@@ -46,7 +44,7 @@ def _tree(figure: "Figure", branch: str, indent: str, shown: set[str]) -> Iterat
         )
 
 
-def _details(figure: "Figure") -> Iterator[str]:
+def _details(figure: Figure) -> Iterator[str]:
     yield f"{figure.status}, {figure.evidence or 'an assumption'}  [{figure.figure_id}]"
     yield f"= {figure.formula}" + (f": {figure.words}" if figure.words and not figure.inputs else "")
     if figure.note:
@@ -56,7 +54,7 @@ def _details(figure: "Figure") -> Iterator[str]:
         yield figure.source_url or "(no link)"
 
 
-def _rows(figure: "Figure", input_of: str | None, shown: set[str]) -> Iterator[dict[str, object]]:
+def _rows(figure: Figure, input_of: str | None, shown: set[str]) -> Iterator[dict[str, object]]:
     columns = "label value low high unit status evidence formula words source published_on source_url note"
     yield {
         "figure_id": figure.figure_id,

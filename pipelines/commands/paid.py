@@ -93,10 +93,8 @@ def _query(view: MoneyView) -> str:
 def _readable(row: dict[str, Any], view: MoneyView, name: Callable[[str], str]) -> dict[str, object]:
     cells: dict[str, object] = {}
     for column in _VIEWS[view][2]:
-        is_share = column.endswith("_pct")
-        cells[column.removesuffix("_pct")] = (
-            amount(row[column], "percent") if is_share else name(row[column] or "")
-        )
+        is_share, cell = column.endswith("_pct"), row[column]
+        cells[column.removesuffix("_pct")] = amount(cell, "percent") if is_share else name(cell or "")
     known = row["mid_usd"] is not None
     cells["total" if view is MoneyView.TOTALS else "mid"] = (
         "unconverted" if row.get("is_unconverted") else amount(row["mid_usd"])

@@ -47,7 +47,7 @@ class CheckRule(Item):
 
 
 @dataclass(frozen=True)
-class _Definition:
+class _NameRow:
     section: str
     slug: str
     name: str
@@ -69,20 +69,18 @@ class _Today:
 
 def catalog_tables(catalog: Catalog, today: date) -> list[Table]:
     rules = catalog.section("checks", dict[str, CheckRule])
-    names = [_Definition("check", slug, item.title, item.rule) for slug, item in rules.items()]
+    names = [_NameRow("check", slug, item.title, item.rule) for slug, item in rules.items()]
+    names += [_NameRow("metric", slug, item.name, item.description) for slug, item in catalog.metrics.items()]
     names += [
-        _Definition("metric", slug, item.name, item.description) for slug, item in catalog.metrics.items()
-    ]
-    names += [
-        _Definition("market", slug, item.name, item.description, item.includes, item.excludes)
+        _NameRow("market", slug, item.name, item.description, item.includes, item.excludes)
         for slug, item in catalog.markets.items()
     ]
     for section in ("vendor", "publisher", "group", "fabric"):
         names += [
-            _Definition(section, slug, item.name) for slug, item in getattr(catalog, f"{section}s").items()
+            _NameRow(section, slug, item.name) for slug, item in getattr(catalog, f"{section}s").items()
         ]
     return [
-        Table("names", _Definition, names),
+        Table("names", _NameRow, names),
         Table("labels", _Label, [_Label(*pair) for pair in catalog.labels().items()]),
         Table("today", _Today, [_Today(today)]),
     ]
