@@ -2,14 +2,8 @@
 
 from spiders.children import take_orders
 
+orders = take_orders()
+# Imported only now, so that the process ends with its parent from its first moment.
+from spiders.crawler import run  # noqa: E402
 
-def main() -> None:
-    orders = take_orders()
-    # Imported only now, so that the process ends with its parent from its first moment.
-    from spiders.crawler import run
-    from spiders.job import Job
-
-    run(Job.model_validate_json(orders))
-
-
-main()
+run(orders)

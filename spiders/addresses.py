@@ -10,10 +10,6 @@ def site_of(url: str) -> str:
     return netloc.removeprefix("www.").removesuffix(":443").removesuffix(":80")
 
 
-def mirrored(url: str, mirror: str | None) -> str:
-    return f"{mirror.rstrip('/')}/{url.partition('://')[2]}" if mirror else url
-
-
 def redirect_target(url: str, location: str, mirror: str | None, sites: Collection[str]) -> str:
     """The real address that a redirect leads to. A mirror may give it in its own terms or in the site's."""
     if mirror:

@@ -3,9 +3,8 @@
 import io
 import re
 import zipfile
+from codecs import BOM_UTF8
 from typing import Any
-
-import orjson
 
 from spiders import edgar
 from spiders.faults import Barren, Fault, Transient
@@ -62,14 +61,12 @@ def unexpected(content: bytes, due: str) -> Transient:
 
 def json_object(content: bytes) -> dict[str, Any]:
     require_content(content)
-    text = content.removeprefix(b"\xef\xbb\xbf").lstrip()
-    if not text.startswith(b"{"):
-        raise unexpected(content, "JSON")
     try:
-        document: dict[str, Any] = orjson.loads(text)
-    except orjson.JSONDecodeError as error:
-        raise Transient("the JSON is cut off or damaged") from error
-    return document
+        return edgar.json_object(content)
+    except ValueError as error:
+        if content.removeprefix(BOM_UTF8).lstrip().startswith(b"{"):
+            raise Transient("the JSON is cut off or damaged") from error
+        raise unexpected(content, "JSON") from error
 
 
 def company_facts(cik: int, content: bytes) -> None:

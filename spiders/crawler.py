@@ -55,7 +55,6 @@ def scrapy_settings(settings: Settings) -> dict[str, Any]:
         "RETRY_PRIORITY_ADJUST": 1,
         "RETRY_HTTP_CODES": [408, 429, *range(500, 1000)],
         "RETRY_GIVE_UP_LOG_LEVEL": "DEBUG",
-        "REDIRECT_MAX_TIMES": 10,
         "METAREFRESH_ENABLED": False,
         "REFERER_ENABLED": False,
         # These two would drop a request without a word.
@@ -76,7 +75,8 @@ def _user_agent(contact: str) -> str:
     return " ".join([ROBOT_NAME, *plain.split()])
 
 
-def run(job: Job) -> None:
+def run(orders: str) -> None:
+    job = Job.model_validate_json(orders)
     process = AsyncCrawlerProcess(scrapy_settings(job.settings))
     process.crawl(SPIDERS[job.spider or job.source.kind], job=job)
     process.start(install_signal_handlers=False)

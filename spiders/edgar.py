@@ -82,7 +82,7 @@ def is_file_name(name: str) -> bool:
 
 def listed_filings(content: bytes) -> list[ListedFiling]:
     """The rows of a filing list, or of one of its older pages. Raises ValueError for anything else."""
-    document = _json_object(content)
+    document = json_object(content)
     try:
         columns = document["filings"]["recent"] if "filings" in document else document
         blank = [None] * len(columns["accessionNumber"])
@@ -114,7 +114,7 @@ def _filing(
 def older_pages(content: bytes) -> list[OlderPage]:
     """The further pages that a filing list names. Raises ValueError if it names them badly."""
     try:
-        files = _json_object(content).get("filings", {}).get("files") or []
+        files = json_object(content).get("filings", {}).get("files") or []
         if bad := [file["name"] for file in files if not is_file_name(file["name"])]:
             raise ValueError(f"{bad[0][:60]!r} is not a file name")
         return [
@@ -128,7 +128,7 @@ def older_pages(content: bytes) -> list[OlderPage]:
         raise ValueError(f"not a sound list of older pages: {error}") from error
 
 
-def _json_object(content: bytes) -> dict[str, Any]:
+def json_object(content: bytes) -> dict[str, Any]:
     try:
         document = orjson.loads(content.removeprefix(b"\xef\xbb\xbf"))
     except orjson.JSONDecodeError as error:

@@ -1,20 +1,17 @@
 """How far the schedule has been served, kept outside Prefect so that it holds with any server."""
 
 from datetime import UTC, datetime
-from pathlib import Path
 
 from warehouse.home.files import write_atomically
 from warehouse.home.folder import Home
 
-
-def _path(home: Home) -> Path:
-    return home.root / "prefect" / "covered-until"
+_MARK = "prefect/covered-until"
 
 
 def covered_until(home: Home) -> datetime | None:
     """No run that was due by this moment is still needed. None before the first schedule."""
     try:
-        moment = datetime.fromisoformat(_path(home).read_text(encoding="utf-8").strip()).astimezone(UTC)
+        moment = datetime.fromisoformat((home.root / _MARK).read_text("utf-8").strip()).astimezone(UTC)
     except (FileNotFoundError, ValueError):
         return None
     # A mark in the future, from a clock that was wrong, would skip every run until then.
@@ -22,4 +19,4 @@ def covered_until(home: Home) -> datetime | None:
 
 
 def mark_covered(home: Home, moment: datetime) -> None:
-    write_atomically(_path(home), moment.isoformat().encode())
+    write_atomically(home.root / _MARK, moment.isoformat().encode())

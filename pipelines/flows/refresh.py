@@ -104,8 +104,7 @@ def scheduled_refresh() -> State[Any]:
     if covered and flow_run.scheduled_start_time <= covered:
         return Cancelled(name="Skipped", message="A later run has already caught up.")
     try:
-        outcome = reported(load_settings(home), lambda: _refresh(home, plan_crawls(home)))
-        state = _published(outcome)
+        state = _published(reported(load_settings(home), lambda: _refresh(home, plan_crawls(home))))
     except (FabricscopeError, OSError) as error:
         _tell(f"Error: {error}")
         state = Failed(message=str(error))

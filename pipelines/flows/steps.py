@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
-from filelock import FileLock, Timeout
+from filelock import AcquireReturnProxy, FileLock, Timeout
 
 from pipelines.brief import Brief
 from pipelines.console import say
@@ -15,7 +15,7 @@ from spiders.launch import crawl
 from warehouse.errors import EXIT_INCOMPLETE, FabricscopeError
 from warehouse.home.files import TEMPORARY_SUFFIX
 from warehouse.home.folder import Home
-from warehouse.stores.crawl_log import Attempt, attempt_log, log_refresh_start
+from warehouse.stores.crawl_log import attempt_log, log_refresh_start
 
 Tell = Callable[[str], None]
 # Older than this, a half-written file belongs to no running `ingest`.
@@ -56,8 +56,9 @@ def crawl_source(job: Job, tell: Tell = say) -> list[str]:
     tell(f"{job.slug}: crawling {job.source.name}")
     for attempt in crawl(job, lambda progress: tell(f"{job.slug}: {progress}")):
         attempt_log(job.home).append(attempt)
-        tell(f"{_subject(attempt)}: {attempt.state} ({attempt.summary})")
-        problems += [f"{_subject(attempt)}: {problem}" for problem in attempt.problems]
+        subject = job.slug if attempt.vendor in (None, job.slug) else f"{job.slug} {attempt.vendor}"
+        tell(f"{subject}: {attempt.state} ({attempt.summary})")
+        problems += [f"{subject}: {problem}" for problem in attempt.problems]
     return problems
 
 
@@ -82,24 +83,12 @@ def conclude(problems: list[str], write_brief: Callable[[], Brief], tell: Tell =
     return outcome
 
 
-def _subject(attempt: Attempt) -> str:
-    return (
-        attempt.source if attempt.vendor in (None, attempt.source) else f"{attempt.source} {attempt.vendor}"
-    )
-
-
-@contextmanager
-def only_refresh(home: Home) -> Iterator[None]:
+def only_refresh(home: Home) -> AcquireReturnProxy:
     """Held while a refresh runs. The system frees it if the process dies; its holder may take it again."""
-    lock = FileLock(home.lock("refresh"), is_singleton=True)
     try:
-        lock.acquire(blocking=False)
+        return FileLock(home.lock("refresh"), is_singleton=True).acquire(blocking=False)
     except Timeout:
         raise FabricscopeError("Another refresh is already running, so this one did not start.") from None
-    try:
-        yield
-    finally:
-        lock.release()
 
 
 def _sweep(home: Home) -> None:

@@ -2,12 +2,13 @@
 
 from scrapy import Request, Spider
 from scrapy.downloadermiddlewares.redirect import RedirectMiddleware
-from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 
 from spiders.addresses import redirect_target
 from spiders.base import header, spider_of
 from spiders.faults import Fault
+
+_MAX_REDIRECTS = 10
 
 
 class Redirects(RedirectMiddleware):
@@ -24,9 +25,8 @@ class Redirects(RedirectMiddleware):
             redirected = super().process_response(request, response.replace(headers={"Location": url}))
         except ValueError as error:
             raise Fault(f"redirects to a malformed address, {location[:100]!r}") from error
-        except IgnoreRequest as error:
-            raise Fault("a redirect loop") from error
-        if redirected.url in redirected.meta["redirect_urls"]:
+        visited = redirected.meta["redirect_urls"]
+        if redirected.url in visited or len(visited) > _MAX_REDIRECTS:
             raise Fault("a redirect loop")
         redirected.meta.pop("download_slot", None)  # Each host has its own delay.
         return redirected

@@ -7,7 +7,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Self
 
-from filelock import FileLock, Timeout
+from filelock import FileLock
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.http import Response
@@ -20,7 +20,6 @@ from warehouse.home.folder import Home
 BLOCK_SECONDS = 600
 # Counted from the end of the last reply, so no delay on the way can bunch more than five into a second.
 GAP_SECONDS = 0.205
-_POLL_SECONDS = 0.05
 
 
 class SecAccess:
@@ -28,7 +27,7 @@ class SecAccess:
 
     def __init__(self, home: Home) -> None:
         lock = home.lock("sec")
-        self._lock = FileLock(lock)
+        self._lock = FileLock(lock, thread_local=False)
         self._last_reply = lock.with_name("sec-last-reply")
         self._last_block = lock.with_name("sec-last-block")
 
@@ -42,8 +41,9 @@ class SecAccess:
         """Wait until one request may be sent. Raises Blocked while a block lasts."""
         if not is_sec(request.url):
             return
-        while wait := self._try_turn():
-            await asyncio.sleep(wait)
+        await self._gap()  # First with the lock free, so that another process gets its turn.
+        await asyncio.to_thread(self._lock.acquire)
+        await self._gap()
         if _seconds_left(self._last_block, BLOCK_SECONDS):
             self._lock.release()
             raise self._blocked()
@@ -63,15 +63,8 @@ class SecAccess:
             raise self._blocked()
         return response
 
-    def _try_turn(self) -> float:
-        """Zero with the lock held, or else how long to wait."""
-        try:
-            self._lock.acquire(blocking=False)
-        except Timeout:
-            return _POLL_SECONDS
-        if wait := _seconds_left(self._last_reply, GAP_SECONDS):
-            self._lock.release()
-        return wait
+    async def _gap(self) -> None:
+        await asyncio.sleep(_seconds_left(self._last_reply, GAP_SECONDS))
 
     def _blocked(self) -> Blocked:
         until = datetime.fromtimestamp(self._last_block.stat().st_mtime + BLOCK_SECONDS).astimezone()

@@ -57,8 +57,7 @@ def forked_crawl(_module, orders, *, stdout, stderr):
 
 def _crawl(orders):
     from spiders.crawler import run
-    from spiders.job import Job
     from spiders.middleware import sec_access
 
     sec_access.GAP_SECONDS = 0
-    run(Job.model_validate_json(orders))
+    run(orders)

@@ -204,7 +204,7 @@ def test_an_error_in_a_spider_does_not_pass_for_a_complete_crawl(home, web):
 
 def crawl_with_a_bug(job):
     NewsSpider._keep = None
-    run(job)
+    run(job.model_dump_json())
 
 
 def test_a_refused_connection_is_named(home):

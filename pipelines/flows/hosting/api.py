@@ -1,10 +1,11 @@
 """The Prefect API that a flow reports to: the user's own, or a server of ours on loopback."""
 
 import os
+import re
 import socket
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 from typing import NamedTuple
@@ -20,15 +21,8 @@ from warehouse.home.folder import Home
 LOOPBACK = "127.0.0.1"
 _START_SECONDS = 600
 _DATABASE = "prefect.db"
-_DAMAGE = (
-    "not a database",
-    "malformed",
-    "already exists",
-    "duplicate column",
-    "no such table",
-    "no such column",
-    "no such index",
-    "locate revision",
+_DAMAGE = re.compile(
+    "not a database|malformed|already exists|duplicate column|no such (table|column|index)|locate revision"
 )
 
 
@@ -59,9 +53,7 @@ def prefect_settings(home: Home) -> Iterator[None]:
     else:
         # The user's settings for other Prefect work must not lead our server to their database.
         for name in before:
-            if name.startswith("PREFECT_") and any(
-                word in name for word in ("DATABASE", "PROFILE", "API_KEY")
-            ):
+            if re.match("PREFECT_.*(DATABASE|PROFILE|API_KEY)", name):
                 del os.environ[name]
         no_proxy = ",".join(filter(None, [before.get("no_proxy") or before.get("NO_PROXY"), LOOPBACK]))
         os.environ.update(PREFECT_HOME=str(folder), NO_PROXY=no_proxy, no_proxy=no_proxy)
@@ -100,7 +92,7 @@ def _start(stack: ExitStack, folder: Path, port: int, *, ui: bool, may_reset: bo
     if _comes_up(server, port):
         return server
     words = log.read_text(encoding="utf-8", errors="replace")
-    if may_reset and server.poll() is not None and any(sign in words for sign in _DAMAGE):
+    if may_reset and server.poll() is not None and _DAMAGE.search(words):
         say("Prefect's list of past runs is damaged, so a new one is started. None of your data is in it.")
         for path in folder.glob(f"{_DATABASE}*"):
             path.replace(folder / f"damaged-{path.name}")
@@ -112,21 +104,12 @@ def _start(stack: ExitStack, folder: Path, port: int, *, ui: bool, may_reset: bo
 def _comes_up(server: Child, port: int) -> bool:
     deadline = time.monotonic() + _START_SECONDS
     while server.poll() is None and time.monotonic() < deadline:
-        if _is_healthy(port):
-            return True
+        with suppress(OSError, HTTPException), closing(HTTPConnection(LOOPBACK, port, timeout=5)) as api:
+            api.request("GET", "/api/health")
+            if api.getresponse().status == 200:
+                return True
         time.sleep(0.2)
     return False
-
-
-def _is_healthy(port: int) -> bool:
-    connection = HTTPConnection(LOOPBACK, port, timeout=5)
-    try:
-        connection.request("GET", "/api/health")
-        return connection.getresponse().status == 200
-    except (OSError, HTTPException):
-        return False
-    finally:
-        connection.close()
 
 
 def _free_port(wanted: int) -> int:
