@@ -15,6 +15,8 @@ _PRELOADED = [
     "pipelines.flows.plan",
     "pipelines.flows.steps",
     "pipelines.load.gather",
+    "warehouse.assemble",
+    "warehouse.database.publish",
 ]
 
 

@@ -3,8 +3,22 @@ import pytest
 from tests.spiders.conftest import quick_crawls, real_crawls  # noqa: F401
 from tests.spiders.invented import FEED, add_filer
 from tests.spiders.web import serving
+from warehouse import starter
 from warehouse.catalog import load_catalog
 from warehouse.catalog.sources import load_sources
+
+
+@pytest.fixture(scope="module", autouse=True)
+def no_starter_rows(tmp_path_factory):
+    """These tests build often and look only at rows of their own, so the starter files keep just a header."""
+    folder = tmp_path_factory.mktemp("no-starter")
+    for path in starter.FOLDER.glob("*.csv"):
+        (folder / path.name).write_bytes(path.read_bytes().partition(b"\n")[0] + b"\n")
+    starter.starter_rows.cache_clear()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(starter, "FOLDER", folder)
+        yield
+    starter.starter_rows.cache_clear()
 
 
 @pytest.fixture

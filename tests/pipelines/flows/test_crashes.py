@@ -17,6 +17,7 @@ from tests.pipelines.flows.support import acme_revenue, refresh, run_steps
 from tests.spiders.forks import fork
 from tests.spiders.invented import add_filer, filed, report
 from tests.spiders.web import hang, wait_for
+from warehouse import starter
 from warehouse.errors import FabricscopeError
 from warehouse.home.folder import Home
 from warehouse.stores.archive import Archive
@@ -49,11 +50,16 @@ def with_no_room(room):
         sys.exit(f"Error: {error}")
 
 
+def with_starter(folder, function, argument):
+    starter.FOLDER = folder
+    function(argument)
+
+
 def run(function, home, argument):
     reading, writing = os.pipe()
     variables = {"FABRICSCOPE_HOME": str(home.root), "PYTHONDONTWRITEBYTECODE": "1"}
     with patch.dict(os.environ, variables), os.fdopen(writing, "wb") as pipe:
-        process = fork(function, argument, stderr=pipe)
+        process = fork(with_starter, starter.FOLDER, function, argument, stderr=pipe)
     with os.fdopen(reading) as pipe:
         stderr = pipe.read()
     process.join()
