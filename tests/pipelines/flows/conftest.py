@@ -3,6 +3,7 @@ import pytest
 from tests.spiders.conftest import quick_crawls, real_crawls  # noqa: F401
 from tests.spiders.invented import FEED, add_filer
 from tests.spiders.web import serving
+from tests.support import starter_data
 from warehouse import starter
 from warehouse.catalog import load_catalog
 from warehouse.catalog.sources import load_sources
@@ -14,11 +15,8 @@ def no_starter_rows(tmp_path_factory):
     folder = tmp_path_factory.mktemp("no-starter")
     for path in starter.FOLDER.glob("*.csv"):
         (folder / path.name).write_bytes(path.read_bytes().partition(b"\n")[0] + b"\n")
-    starter.starter_rows.cache_clear()
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(starter, "FOLDER", folder)
+    with starter_data(folder):
         yield
-    starter.starter_rows.cache_clear()
 
 
 @pytest.fixture
