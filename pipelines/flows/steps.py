@@ -2,10 +2,10 @@
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 
-from filelock import AcquireReturnProxy, FileLock, Timeout
+from filelock import FileLock, Timeout
 
 from pipelines.brief import Brief
 from pipelines.console import say
@@ -83,7 +83,7 @@ def conclude(problems: list[str], write_brief: Callable[[], Brief], tell: Tell =
     return outcome
 
 
-def only_refresh(home: Home) -> AcquireReturnProxy:
+def only_refresh(home: Home) -> AbstractContextManager[object]:
     """Held while a refresh runs. The system frees it if the process dies; its holder may take it again."""
     try:
         return FileLock(home.lock("refresh"), is_singleton=True).acquire(blocking=False)

@@ -11,6 +11,8 @@ _PRELOADED = [
     "pytest",
     "spiders.crawler",
     "scrapy.core.engine",
+    "scrapy.downloadermiddlewares.cookies",
+    "aiohttp.web",
     "twisted.internet.asyncioreactor",
     "pipelines.flows.plan",
     "pipelines.flows.steps",
