@@ -12,6 +12,7 @@ from warehouse.home.cache import Cache
 from warehouse.home.folder import Home
 from warehouse.records.entered import Record
 from warehouse.records.extracted import FiledFact, ListedReport
+from warehouse.records.grouping import grouped
 from warehouse.records.provenance import Sourced
 from warehouse.settle.vendors.filed_copies import ANNUAL_ONLY_FORMS, own_period_end
 from warehouse.stores.archive import Archive, Document, UnreadableDocumentError
@@ -27,14 +28,9 @@ def read_filings(
     starter: Iterable[Sourced[Record]],
     cache: Cache,
 ) -> tuple[list[Sourced[Record]], list[Notice]]:
-    by_vendor: dict[str | None, list[Document]] = defaultdict(list)
-    for document in documents:
-        if document.kind in _KINDS:
-            by_vendor[document.vendor].append(document)
-    shipped: dict[str, list[FiledFact]] = defaultdict(list)
-    for row in starter if by_vendor else ():
-        if isinstance(row.record, FiledFact):
-            shipped[row.record.vendor].append(row.record)
+    by_vendor = grouped((each for each in documents if each.kind in _KINDS), lambda each: each.vendor)
+    facts = (row.record for row in starter if isinstance(row.record, FiledFact))
+    shipped = grouped(facts if by_vendor else (), lambda fact: fact.vendor)
     rows: list[Sourced[Record]] = []
     notices: list[Notice] = []
     for vendor, stored in by_vendor.items():
@@ -86,9 +82,8 @@ class _VendorFiles:
             self._in_company_facts = (self._in_company_facts or set()) | accessions
 
     def rows(self, shipped: list[FiledFact], since: date) -> list[Sourced[Record]]:
-        filings: dict[str, list[FiledFact]] = defaultdict(list)
-        for fact in (*(sourced.record for sourced in self._facts.values()), *shipped):
-            filings[fact.accession].append(fact)
+        own = (sourced.record for sourced in self._facts.values())
+        filings = grouped((*own, *shipped), lambda fact: fact.accession)
         known = {
             accession: _identify(facts, filings)
             for accession, facts in filings.items()

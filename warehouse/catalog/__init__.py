@@ -125,14 +125,8 @@ class Catalog(BaseModel):
     @model_validator(mode="after")
     def _names_exist(self) -> Self:
         for slug, vendor in self.vendors.items():
-            parts = [part for lines in vendor.parts.values() for part in lines]
-            used = [
-                *vendor.members,
-                *vendor.concepts,
-                *vendor.parts,
-                *parts,
-                *(b.metric for b in vendor.breaks),
-            ]
+            parts = [part for whole, lines in vendor.parts.items() for part in (whole, *lines)]
+            used = [*vendor.members, *vendor.concepts, *parts, *(item.metric for item in vendor.breaks)]
             if unknown := sorted(set(used) - set(self.metrics)):
                 raise ValueError(f"vendors.{slug} names a metric that is not in the catalog: {unknown[0]}")
         for slug, metric in self.metrics.items():

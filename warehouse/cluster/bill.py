@@ -1,13 +1,14 @@
 """One design's bill of materials: what is bought, what it costs and draws, and who is paid."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from warehouse.cluster.parts import ROLES, ChosenPart, Role
-from warehouse.cluster.ranges import between, known_total, scaled, total
+from warehouse.cluster.ranges import between, scaled, total
 from warehouse.cluster.topology import FatTree
-from warehouse.figures.figure import Interval
+from warehouse.figures.figure import Interval, added
+from warehouse.records.grouping import grouped
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ class Bill:
     @property
     def known_power(self) -> Interval | None:
         """That of the parts whose watts are known, if any are: a floor, not the total."""
-        known = known_total(line.power for line in self.lines)
+        known = added(line.power for line in self.lines if line.power)
         return known if known.high or self.power else None
 
     @property
@@ -82,10 +83,7 @@ class Bill:
 
     def paid(self, key: Callable[[BillLine], tuple[str, ...]]) -> dict[tuple[str, ...], Interval | None]:
         """The cost in groups. A group that has an unpriced part is None."""
-        groups = defaultdict(list)
-        for line in self.lines:
-            groups[key(line)].append(line.cost)
-        return {name: total(costs) for name, costs in groups.items()}
+        return {name: total(line.cost for line in lines) for name, lines in grouped(self.lines, key).items()}
 
     def costs_more_than(self, other: "Bill") -> Interval | None:
         """A part that both buy has one price, so only the difference in its quantity counts."""
@@ -95,7 +93,7 @@ class Bill:
                 if line.unit_price is None:
                     return None
                 extra[line.part, line.unit_price] += sign * line.quantity
-        return known_total(price.times(Interval.point(count)) for (_, price), count in extra.items())
+        return added(price.times(Interval.point(count)) for (_, price), count in extra.items())
 
 
 def bill_for(tree: FatTree, picks: dict[Role, ChosenPart]) -> Bill:

@@ -1,10 +1,9 @@
 """Ranges that have no best guess, and the limits on what a user may type."""
 
 from collections.abc import Iterable
-from functools import reduce
 
 from warehouse.errors import InputError
-from warehouse.figures.figure import Interval
+from warehouse.figures.figure import Interval, added
 from warehouse.figures.wording import UNKNOWN, amount
 
 
@@ -16,11 +15,7 @@ def between(low: float, high: float) -> Interval:
 def total(parts: Iterable[Interval | None]) -> Interval | None:
     """None if any part is unknown: the sum of the others would pass for a smaller total."""
     parts = list(parts)
-    return None if None in parts else known_total(parts)
-
-
-def known_total(parts: Iterable[Interval | None]) -> Interval:
-    return reduce(Interval.plus, filter(None, parts), Interval.point(0))
+    return None if None in parts else added(filter(None, parts))
 
 
 def scaled(interval: Interval | None, factor: float) -> Interval | None:

@@ -65,10 +65,6 @@ class FatTree:
     """What this many tiers can hold."""
 
     @property
-    def effective_radix(self) -> int:
-        return self.radix * self.planes
-
-    @property
     def switches_by_tier(self) -> tuple[int, ...]:
         """Leaves, spines and cores."""
         counts = [tier.switches * self.planes for tier in self.tiers]

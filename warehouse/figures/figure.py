@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import reduce
 from typing import Literal, NamedTuple, get_args
 
 from warehouse.records.fields import Evidence
@@ -54,6 +55,10 @@ class Interval(NamedTuple):
     def overlaps(self, other: "Interval") -> bool:
         slack = 1e-9 * max(abs(self.value), abs(other.value))
         return self.low <= other.high + slack and other.low <= self.high + slack
+
+
+def added(intervals: Iterable[Interval]) -> Interval:
+    return reduce(Interval.plus, intervals, Interval.point(0.0))
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -18,6 +18,7 @@ from warehouse.home.cache import digest
 from warehouse.records.entered import Allocation, Record, SupplyLink
 from warehouse.records.fields import YEARS
 from warehouse.records.fiscal import DAYS_IN_QUARTER
+from warehouse.records.grouping import grouped
 from warehouse.records.periods import Span, quarter_index, quarter_label
 from warehouse.records.provenance import Sourced
 from warehouse.stores.inputs import Inputs
@@ -43,6 +44,9 @@ class Assumption(Generic[A]):
 
     def is_stale(self, today: date) -> bool:
         return (today - self.record.set_on).days > STALE_AFTER_DAYS
+
+
+Share = Assumption[Allocation] | Assumption[SupplyLink]
 
 
 def subject_of(record: Allocation | SupplyLink) -> tuple[str, ...]:
@@ -147,7 +151,7 @@ def new_faults(before: Inputs, after: Inputs) -> list[str]:
     return [
         f"{fault.text} {span_words(fault.span)}."
         for fault in faults(after)
-        if not any(fault.text == old.text and _inside(fault.span, old.span) for old in known)
+        if not any(fault.text == old.text and _overlap(fault.span, old.span) == fault.span for old in known)
     ]
 
 
@@ -171,10 +175,6 @@ def faults(inputs: Inputs) -> Iterator[Fault]:
                 yield Fault(vendor, span, f"{catalog.label(vendor)}: {text}")
 
 
-def _inside(inner: Span, outer: Span) -> bool:
-    return outer.first <= inner.first and inner.last <= outer.last
-
-
 def _overlap(one: Span, other: Span) -> Span | None:
     shared = Span(max(one.first, other.first), min(one.last, other.last))
     return shared if shared.length > 0 else None
@@ -182,8 +182,7 @@ def _overlap(one: Span, other: Span) -> Span | None:
 
 def _stretches(assumptions: list[Assumption[A]]) -> Iterator[tuple[str, Span, list[A]]]:
     """Each vendor's rows, for each run of quarters in which none of them changes."""
-    for vendor in dict.fromkeys(row.record.vendor for row in assumptions):
-        own = [row for row in assumptions if row.record.vendor == vendor]
+    for vendor, own in grouped(assumptions, lambda row: row.record.vendor).items():
         edges = sorted({edge for row in own for edge in (row.span.first, row.span.last + 1)})
         for first, following in pairwise(edges):
             if rows := covering(own, first):
@@ -191,9 +190,8 @@ def _stretches(assumptions: list[Assumption[A]]) -> Iterator[tuple[str, Span, li
 
 
 def _overdrawn_bases(catalog: Catalog, allocations: list[Allocation]) -> Iterator[str]:
-    for base in dict.fromkeys(row.base for row in allocations):
-        mids = {row.line: row.mid_pct for row in allocations if row.base == base}
-        yield from _over_100(catalog, f"of {catalog.label(base)}", mids)
+    for base, rows in grouped(allocations, lambda row: row.base).items():
+        yield from _over_100(catalog, f"of {catalog.label(base)}", {row.line: row.mid_pct for row in rows})
 
 
 def _over_100(catalog: Catalog, whose: str, mids: dict[str, Decimal]) -> Iterator[str]:

@@ -1,8 +1,7 @@
 """One vendor's lines in one quarter: a disclosed base × an assumed share, unless the line was printed."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import reduce
 from typing import NamedTuple
 
 from warehouse.catalog import Catalog
@@ -15,14 +14,9 @@ from warehouse.settle.vendors.settled import SettledVendor
 from warehouse.stores.inputs import Inputs
 
 USD = "USD"
-NOTHING = Interval.point(0.0)
 WHOLE = Interval.point(1.0)
 Rates = Mapping[tuple[str, int], Figure]
 """Units of a currency to one US dollar, by currency and calendar quarter."""
-
-
-def added(intervals: Iterable[Interval]) -> Interval:
-    return reduce(Interval.plus, intervals, NOTHING)
 
 
 def exchange_rates(inputs: Inputs) -> Rates:
@@ -136,7 +130,7 @@ class Allocator:
         base = self.settled.level_in(metric, self.quarter) or self._fill(metric)
         if base is None:
             return None
-        printed, replaced_pct = NOTHING, 0.0
+        printed, replaced_pct = Interval.point(0.0), 0.0
         for row, level in self._printed_lines(metric):
             if (factor := self._conversion(level.unit, base.unit)) is None:
                 return None

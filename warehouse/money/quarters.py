@@ -1,32 +1,22 @@
 """Who gets paid: every estimate, total and keeper, a pure function of the inputs and settled vendors."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeVar
 
 from warehouse.catalog import Catalog
 from warehouse.figures.figure import Figure, combine
-from warehouse.money.assumptions import Assumption, covering, in_force
+from warehouse.money.assumptions import Assumption, Share, covering, in_force
 from warehouse.money.estimates import USD, Allocator, Estimate, Rates, exchange_rates
 from warehouse.money.margins import Margins
 from warehouse.money.totals import Flow, flows_of, total, weighted_total
 from warehouse.records.entered import Allocation, SupplyLink
+from warehouse.records.grouping import grouped
 from warehouse.records.periods import quarter_label
 from warehouse.settle.vendors.settled import SettledVendor
 from warehouse.stores.inputs import Inputs
 
 _SUM = "the sum of the lines; the highs of one base are held to that base"
-K = TypeVar("K")
-T = TypeVar("T")
-
-
-def _grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
-    groups: dict[K, list[T]] = defaultdict(list)
-    for item in items:
-        groups[key(item)].append(item)
-    return groups
 
 
 @dataclass(frozen=True)
@@ -46,7 +36,7 @@ class QuarterMoney:
 
     @cached_property
     def _allocators(self) -> list[Allocator]:
-        by_vendor = _grouped(self.allocations, lambda row: row.record.vendor)
+        by_vendor = grouped(self.allocations, lambda row: row.record.vendor)
         return [
             Allocator(self.catalog, self.settled_vendors[vendor], self.quarter, rows, self.rates)
             for vendor, rows in by_vendor.items()
@@ -78,7 +68,7 @@ class QuarterMoney:
     @cached_property
     def totals(self) -> dict[str, Figure]:
         """Buyer spend by fabric. A fabric with no estimate has no entry."""
-        by_fabric = _grouped(self.buyer_spend, lambda line: str(line.record.fabric))
+        by_fabric = grouped(self.buyer_spend, lambda line: str(line.record.fabric))
         return {name: self._total(name, self.catalog.label(name), lines) for name, lines in by_fabric.items()}
 
     @cached_property
@@ -93,13 +83,13 @@ class QuarterMoney:
     @cached_property
     def sold(self) -> dict[str, Figure]:
         """Buyer spend by seller, over all fabrics."""
-        groups = _grouped(self.buyer_spend, lambda line: line.record.vendor)
+        groups = grouped(self.buyer_spend, lambda line: line.record.vendor)
         return {v: self._total(f"seller.{v}", self.catalog.label(v), lines) for v, lines in groups.items()}
 
     @cached_property
     def kept(self) -> dict[tuple[str, str], Figure]:
         """By fabric and keeper."""
-        groups = _grouped(self.flows, lambda flow: (str(flow.estimate.record.fabric), flow.keeper))
+        groups = grouped(self.flows, lambda flow: (str(flow.estimate.record.fabric), flow.keeper))
         return {
             (fabric, keeper): self._kept(fabric, self.catalog.label(fabric), flows)
             for (fabric, keeper), flows in groups.items()
@@ -108,7 +98,7 @@ class QuarterMoney:
     @cached_property
     def kept_in_all(self) -> dict[str, Figure]:
         """By keeper, over all fabrics."""
-        groups = _grouped(self.flows, lambda flow: flow.keeper)
+        groups = grouped(self.flows, lambda flow: flow.keeper)
         return {keeper: self._kept("all", "All fabrics", flows) for keeper, flows in groups.items()}
 
     def _kept(self, slug: str, name: str, flows: list[Flow]) -> Figure:
@@ -161,6 +151,10 @@ class Money:
     allocations: list[Assumption[Allocation]]
     links: list[Assumption[SupplyLink]]
     margins: Margins
+
+    @property
+    def shares(self) -> list[Share]:
+        return [*self.allocations, *self.links]
 
     @cached_property
     def default_quarter(self) -> int | None:

@@ -1,16 +1,16 @@
 """Move scale-out spend between InfiniBand and Ethernet, and follow it to who gains and who loses."""
 
 import math
-from collections import defaultdict
 from dataclasses import dataclass
 
 from warehouse.errors import InputError
-from warehouse.figures.figure import Figure, Interval, combine
+from warehouse.figures.figure import Figure, Interval, added, combine
 from warehouse.figures.wording import amount
-from warehouse.money.estimates import USD, WHOLE, Estimate, added
+from warehouse.money.estimates import USD, WHOLE, Estimate
 from warehouse.money.margins import Margins
 from warehouse.money.quarters import QuarterMoney
 from warehouse.money.totals import Flow, total
+from warehouse.records.grouping import grouped
 
 FABRICS = ("infiniband", "ethernet")
 NVIDIA = "nvidia"
@@ -59,6 +59,7 @@ class ScaleOut:
             for line in quarter.buyer_spend
             if line.record.network == "scale_out" and line.record.fabric in FABRICS and line.figure.value > 0
         ]
+        self._nvidia = [line for line in self._of("ethernet") if line.record.vendor == NVIDIA]
         self.by_fabric = {fabric: _mid(self._of(fabric)) for fabric in FABRICS}
         for fabric, spend in self.by_fabric.items():
             if not spend:
@@ -73,8 +74,7 @@ class ScaleOut:
     @property
     def nvidia_share_pct(self) -> float:
         """Its share of Ethernet today."""
-        own = [line for line in self._of("ethernet") if line.record.vendor == NVIDIA]
-        return 100 * _mid(own) / self.by_fabric["ethernet"]
+        return 100 * _mid(self._nvidia) / self.by_fabric["ethernet"]
 
     def points_held(self, fabric: str) -> float:
         return 100 * self.by_fabric[fabric] / _mid(self._lines)
@@ -119,15 +119,11 @@ class ScaleOut:
 
     def _parts(self, toward_ethernet: int, nvidia_share: float) -> list[tuple[Estimate, float]]:
         """Each line's change, as a signed fraction of what moves."""
-        ethernet = self._of("ethernet")
+        others = [line for line in self._of("ethernet") if line.record.vendor != NVIDIA]
         groups = (
             ("InfiniBand's sellers", self._of("infiniband"), -1.0),
-            ("NVIDIA", [line for line in ethernet if line.record.vendor == NVIDIA], nvidia_share),
-            (
-                "any other seller",
-                [line for line in ethernet if line.record.vendor != NVIDIA],
-                1 - nvidia_share,
-            ),
+            ("NVIDIA", self._nvidia, nvidia_share),
+            ("any other seller", others, 1 - nvidia_share),
         )
         for who, lines, share in groups:
             if abs(share) > 1e-12 and not lines:
@@ -141,12 +137,11 @@ class ScaleOut:
         ]
 
     def _outcomes(self, moved: Figure, parts: list[tuple[Estimate, float]]) -> list[Outcome]:
-        stakes: dict[str, list[tuple[Flow, float]]] = defaultdict(list)
-        for line, part in parts:
-            for flow in self._quarter.flows:
-                if flow.estimate is line:
-                    stakes[flow.keeper].append((flow, part))
-        return [self._outcome(vendor, moved, own) for vendor, own in stakes.items()]
+        stakes = [
+            (flow, part) for line, part in parts for flow in self._quarter.flows if flow.estimate is line
+        ]
+        by_keeper = grouped(stakes, lambda stake: stake[0].keeper)
+        return [self._outcome(vendor, moved, own) for vendor, own in by_keeper.items()]
 
     def _outcome(self, vendor: str, moved: Figure, stakes: list[tuple[Flow, float]]) -> Outcome:
         def change(slug: str, interval: Interval, formula: str, inputs: list[Figure]) -> Figure:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from warehouse.errors import InputError
 from warehouse.figures.figure import Figure, Interval
-from warehouse.money.assumptions import A, Assumption, describe
+from warehouse.money.assumptions import A, Assumption, Share, describe
 from warehouse.money.quarters import QuarterMoney
 from warehouse.records.entered import Allocation
 
@@ -42,8 +42,8 @@ def sensitivity(quarter: QuarterMoney, total: str) -> list[Swing]:
         )
     mid = _mid(quarter, total)
     swings = [
-        Swing(title, figure, _mid(low, total), mid, _mid(high, total))
-        for title, figure, (low, high) in _variants(quarter)
+        Swing(describe(quarter.catalog, row.record), row.figure, _mid(low, total), mid, _mid(high, total))
+        for row, (low, high) in _variants(quarter)
     ]
     return sorted((swing for swing in swings if swing.swing_usd >= 1), key=lambda swing: -swing.swing_usd)
 
@@ -56,21 +56,13 @@ def _mid(quarter: QuarterMoney, total: str) -> float:
     )
 
 
-def _variants(quarter: QuarterMoney) -> Iterator[tuple[str, Figure, list[QuarterMoney]]]:
+def _variants(quarter: QuarterMoney) -> Iterator[tuple[Share, list[QuarterMoney]]]:
     for row in quarter.allocations:
         ends = [_moved(quarter.allocations, row, end) for end in (row.figure.low, row.figure.high)]
-        yield (
-            describe(quarter.catalog, row.record),
-            row.figure,
-            [replace(quarter, allocations=rows) for rows in ends],
-        )
+        yield row, [replace(quarter, allocations=rows) for rows in ends]
     for link in quarter.links:
         links = [_moved(quarter.links, link, end) for end in (link.figure.low, link.figure.high)]
-        yield (
-            describe(quarter.catalog, link.record),
-            link.figure,
-            [replace(quarter, links=rows) for rows in links],
-        )
+        yield link, [replace(quarter, links=rows) for rows in links]
 
 
 def _whole(row: Assumption[A]) -> tuple[str, str]:

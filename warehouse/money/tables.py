@@ -6,7 +6,7 @@ from datetime import date
 
 from warehouse.database.tables import Check, Table
 from warehouse.figures.figure import Figure, combine
-from warehouse.money.assumptions import OPEN_END, A, Assumption, describe
+from warehouse.money.assumptions import OPEN_END, Share, describe
 from warehouse.money.bounds.record import record_bounds
 from warehouse.money.bounds.tables import bounds_tables
 from warehouse.money.cross_checks.run import run_cross_checks
@@ -138,10 +138,6 @@ def money_tables(
         FilledBase(*place, q.label, figure) for q in quarters for place, figure in q.filled_bases.items()
     ]
     kept = [_Kept(q.label, *place, figure) for q in quarters for place, figure in q.kept.items()]
-    assumed = [
-        *(_assumed(inputs, row) for row in money.allocations),
-        *(_assumed(inputs, row) for row in money.links),
-    ]
     return [
         Table("filled_bases", FilledBase, filled),
         Table(
@@ -152,7 +148,7 @@ def money_tables(
         Table("paid_parties", _Party, [row for q in quarters for row in _parties(q)]),
         Table("paid_flows", _Flow, [row for q in quarters for row in _flows(q)]),
         Table("paid_quarters", _Quarter, [_quarter(money, q) for q in quarters if q.estimates]),
-        Table("assumptions", _Assumed, assumed),
+        Table("assumptions", _Assumed, [_assumed(inputs, row) for row in money.shares]),
         *bounds_tables(inputs, settled_vendors, bounds),
         Table("checks", Check, run_cross_checks(inputs, settled_vendors, market, money, bounds)),
     ]
@@ -259,7 +255,7 @@ def _quarter(money: Money, quarter: QuarterMoney) -> _Quarter:
     )
 
 
-def _assumed(inputs: Inputs, assumption: Assumption[A]) -> _Assumed:
+def _assumed(inputs: Inputs, assumption: Share) -> _Assumed:
     row, sourced, (first, last) = assumption.record, assumption.sourced, assumption.span
     columns = row.model_dump(exclude={"from_quarter", "to_quarter", "low_pct", "mid_pct", "high_pct"})
     if isinstance(row, Allocation) and row.switch_pct is not None:

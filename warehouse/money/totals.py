@@ -1,14 +1,14 @@
 """Adding estimates up, and following them on to suppliers, without counting a dollar twice."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from warehouse.catalog import Catalog
-from warehouse.figures.figure import Figure, Interval, combine
+from warehouse.figures.figure import Figure, Interval, added, combine
 from warehouse.money.assumptions import Assumption
-from warehouse.money.estimates import USD, WHOLE, Estimate, added
+from warehouse.money.estimates import USD, WHOLE, Estimate
 from warehouse.records.entered import SupplyLink
+from warehouse.records.grouping import grouped
 
 Weighted = tuple[Estimate, Interval]
 """An estimate in US dollars, and the fraction of it that counts."""
@@ -16,9 +16,7 @@ Weighted = tuple[Estimate, Interval]
 
 def weighted_total(parts: Iterable[Weighted], everything: Sequence[Estimate]) -> Interval:
     """The lines of one base cannot all be high at once. `everything` holds their quarter's other lines."""
-    by_base: dict[tuple[str, str], list[Weighted]] = defaultdict(list)
-    for estimate, weight in parts:
-        by_base[estimate.record.vendor, estimate.record.base].append((estimate, weight))
+    by_base = grouped(parts, lambda part: (part[0].record.vendor, part[0].record.base))
     return added(_within_base(lines, everything) for lines in by_base.values())
 
 

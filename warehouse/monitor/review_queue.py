@@ -7,8 +7,9 @@ from typing import Literal, NamedTuple
 
 from warehouse.database.tables import Table
 from warehouse.figures.figure import Figure
-from warehouse.figures.wording import ranged
+from warehouse.figures.wording import amount, in_words, ranged
 from warehouse.records.entered import MarketFigure, Milestone, VendorFigure
+from warehouse.records.grouping import grouped
 from warehouse.records.periods import Span, last_day
 from warehouse.records.proposals import (
     Decision,
@@ -84,22 +85,23 @@ class Effect(NamedTuple):
 
 
 def _against(
-    effect: Literal["confirms", "replaces", "contradicts"], figure: Figure, ending: str = ""
+    effect: Literal["confirms", "replaces", "contradicts"], new: Figure, old: Figure, ending: str = ""
 ) -> Effect:
-    words = figure.words or ranged(figure.value, figure.low, figure.high, figure.unit)
-    return Effect(effect, f"{effect.capitalize()} {words} ({figure.source or figure.status}){ending}", figure)
+    words = in_words(old)
+    if effect != "confirms" and amount(new.value, new.unit) == amount(old.value, old.unit):
+        # Rounded, the two would look alike, and the reviewer must see how they differ.
+        words = old.words or ranged(*old.interval, old.unit)
+    return Effect(effect, f"{effect.capitalize()} {words} ({old.source or old.status}){ending}", old)
 
 
 def _compare(new: Figure, old: Figure, *, would_win: bool) -> Effect:
     if not agrees(new, old):
-        return (
-            _against("replaces", old)
-            if would_win
-            else _against("contradicts", old, ", which would still stand")
-        )
+        if would_win:
+            return _against("replaces", new, old)
+        return _against("contradicts", new, old, ", which would still stand")
     if would_win and is_rounder(new, old):
-        return _against("replaces", old, ", with which it agrees, but less precisely")
-    return _against("confirms", old)
+        return _against("replaces", new, old, ", with which it agrees, but less precisely")
+    return _against("confirms", new, old)
 
 
 class _Acceptance:
@@ -109,17 +111,14 @@ class _Acceptance:
         self._inputs, self._settled_vendors = inputs, settled_vendors
         self._trial = Trial(inputs, rows_by_topic(inputs, (VendorFigure, MarketFigure)), settled_vendors)
         self._today = datetime.combine(inputs.today, time()).astimezone()
-        self._milestones: dict[tuple[str, str], list[Milestone]] = defaultdict(list)
-        for row in standing(inputs, Milestone):
-            self._milestones[row.record.stage, product_key(row.record.product)].append(row.record)
+        milestones = (row.record for row in standing(inputs, Milestone))
+        self._milestones = grouped(milestones, lambda row: (row.stage, product_key(row.product)))
 
     def effect(self, record: ProposedRecord) -> Effect:
         if isinstance(record, Milestone):
             return self._milestone_effect(record)
-        row, topic = (
-            Sourced(record, "user", self._today, f"{10**9}.1"),
-            topic_of(self._inputs.catalog, record),
-        )
+        row = Sourced(record, "user", self._today, f"{10**9}.1")
+        topic = topic_of(self._inputs.catalog, record)
         new, before = settle_topic(self._inputs, [row]).figure, self._trial.before(topic)
         assert new
         if before:
@@ -141,11 +140,9 @@ class _Acceptance:
         quarters_stand = all(level_key(metric, Span.single(q)) in settled.winners for q in span.quarters)
         if quarters_stand or (old.evidence == "filed" and agrees(new, old)):
             return _compare(new, old, would_win=False)
-        return (
-            _against("replaces", old, f", which is {old.status}")
-            if (metric, span) in settled.levels
-            else Effect()
-        )
+        if (metric, span) in settled.levels:
+            return _against("replaces", new, old, f", which is {old.status}")
+        return Effect()
 
     def _milestone_effect(self, row: Milestone) -> Effect:
         """Milestones do not compete: the same event under two dates is listed twice."""

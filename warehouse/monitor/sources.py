@@ -1,22 +1,18 @@
 """How each source is doing: the logs that a refresh writes, and the table `source_health`."""
 
-from collections import defaultdict
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, timedelta
 from typing import Literal
 
 from warehouse.catalog.sources import Source, load_sources, subjects
 from warehouse.database.tables import Table
-from warehouse.stores.crawl_log import (
-    Attempt,
-    AttemptState,
-)
+from warehouse.records.grouping import grouped
+from warehouse.stores.crawl_log import Attempt, AttemptState
 from warehouse.stores.inputs import Inputs, Notice
 
 State = Literal[AttemptState, "stale", "never_run", "off"]
 STALE_AFTER = timedelta(days=15)
 """Two weekly refreshes have been missed."""
-_Key = tuple[str, str | None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,9 +29,7 @@ class SourceHealth:
 
 
 def health_tables(inputs: Inputs) -> list[Table]:
-    attempts: dict[_Key, list[Attempt]] = defaultdict(list)
-    for attempt in (sourced.record for sourced in inputs.of(Attempt)):
-        attempts[attempt.source, attempt.vendor].append(attempt)
+    attempts = grouped((row.record for row in inputs.of(Attempt)), lambda each: (each.source, each.vendor))
     rows = {
         (slug, vendor): _crawled(slug, vendor, source, attempts[slug, vendor], inputs.today)
         for slug, source in load_sources(inputs.catalog).items()

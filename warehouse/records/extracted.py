@@ -1,6 +1,7 @@
 """Records that the product itself writes, as opposed to those that a person can enter."""
 
 from datetime import date
+from operator import attrgetter
 
 from warehouse.records.entered import Record
 from warehouse.records.fields import Name, Number
@@ -29,6 +30,10 @@ class FiledFact(Record):
     fiscal_year: int | None = None
     """The year that the filing gives itself. It names the filer's years, and never places a fact."""
     source_url: str | None = None
+
+
+fact_identity = attrgetter("accession", "metric", "concept", "member", "period_start", "period_end", "value")
+"""What two copies of one filed fact share."""
 
 
 class Top500Count(Record):

@@ -78,6 +78,10 @@ class Span(NamedTuple):
     def shifted(self, quarters: int) -> "Span":
         return Span(self.first + quarters, self.last + quarters)
 
+    def base_of(self, measure: str) -> "Span":
+        """The period that a growth rate or a change is measured from."""
+        return self.shifted(-4 if measure.endswith("yoy") else -self.length)
+
     def label(self, prefix: str = "") -> str:
         year, position = divmod(self.first, 4)
         if self.length == 1:

@@ -1,6 +1,7 @@
 """What is read from prose. None of it reaches a figure until a person accepts it."""
 
 import re
+from operator import attrgetter
 from typing import Literal
 
 from warehouse.home.cache import digest
@@ -10,6 +11,8 @@ from warehouse.records.fields import Name, name_key
 ProposedRecord = VendorFigure | MarketFigure | Milestone
 _ID_LENGTH = 10
 _STATED = {"qualifier", "value", "value_high", "unit"}
+_VENDOR_TOPIC = attrgetter("vendor", "metric", "measure", "of", "period")
+_MARKET_TOPIC = attrgetter("publisher", "market", "subject", "measure", "period", "is_forecast")
 _RECURRING_STAGES = ("deployed", "expected")
 
 
@@ -61,25 +64,9 @@ def product_key(product: str) -> str:
 def _identity(record: ProposedRecord, place: str) -> tuple[object, ...]:
     """What stays the same when the source is corrected. An event is the same wherever it is told."""
     if isinstance(record, VendorFigure):
-        return (
-            place,
-            record.vendor,
-            record.metric,
-            record.measure,
-            record.of,
-            record.period,
-            record.basis == "guidance",
-        )
+        return place, *_VENDOR_TOPIC(record), record.basis == "guidance"
     if isinstance(record, MarketFigure):
-        return (
-            place,
-            record.publisher,
-            record.market,
-            record.subject,
-            record.measure,
-            record.period,
-            record.is_forecast,
-        )
+        return place, *_MARKET_TOPIC(record)
     # A product is deployed many times, and one with no generation in its name is announced many times.
     recurs = record.stage in _RECURRING_STAGES or not any(map(str.isdigit, record.product))
     operator = name_key(record.organisation) if record.stage == "deployed" else None

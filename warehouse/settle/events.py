@@ -20,6 +20,7 @@ IDENTITY: dict[type[Record], tuple[str, ...]] = {
     Top500Count: ("edition", "family"),
 }
 """The fields that make two rows of a kind the same thing."""
+_DESCRIBING = {"name", "description", "includes", "excludes"}
 _ORIGINS = ("starter", "archive", "user")
 
 
@@ -70,15 +71,9 @@ class _Today:
 def catalog_tables(catalog: Catalog, today: date) -> list[Table]:
     rules = catalog.section("checks", dict[str, CheckRule])
     names = [_NameRow("check", slug, item.title, item.rule) for slug, item in rules.items()]
-    names += [_NameRow("metric", slug, item.name, item.description) for slug, item in catalog.metrics.items()]
-    names += [
-        _NameRow("market", slug, item.name, item.description, item.includes, item.excludes)
-        for slug, item in catalog.markets.items()
-    ]
-    for section in ("vendor", "publisher", "group", "fabric"):
-        names += [
-            _NameRow(section, slug, item.name) for slug, item in getattr(catalog, f"{section}s").items()
-        ]
+    for section in ("metric", "market", "vendor", "publisher", "group", "fabric"):
+        for slug, entry in getattr(catalog, f"{section}s").items():
+            names.append(_NameRow(section, slug, **entry.model_dump(include=_DESCRIBING)))
     return [
         Table("names", _NameRow, names),
         Table("labels", _Label, [_Label(*pair) for pair in catalog.labels().items()]),

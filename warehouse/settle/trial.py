@@ -3,7 +3,6 @@
 Only a row's own topic is settled again, so neither a large import nor a long queue costs a build.
 """
 
-from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple, cast
@@ -11,6 +10,7 @@ from typing import NamedTuple, cast
 from warehouse.catalog import Catalog
 from warehouse.figures.figure import Figure
 from warehouse.records.entered import Allocation, MarketFigure, Record, SupplyLink, VendorFigure
+from warehouse.records.grouping import grouped
 from warehouse.records.provenance import Sourced
 from warehouse.settle.events import IDENTITY, identity, standing
 from warehouse.settle.market import market_key, settle_market, strongest
@@ -35,11 +35,8 @@ def topic_of(catalog: Catalog, record: Record) -> Hashable:
 
 def rows_by_topic(inputs: Inputs, models: Iterable[type[Record]]) -> dict[Hashable, list[Row]]:
     """The rows in force, oldest first."""
-    topics = defaultdict(list)
-    for model in models:
-        for row in inputs.of(model):
-            topics[topic_of(inputs.catalog, row.record)].append(row)
-    return topics
+    rows = (row for model in models for row in inputs.of(model))
+    return grouped(rows, lambda row: topic_of(inputs.catalog, row.record))
 
 
 class Standing(NamedTuple):

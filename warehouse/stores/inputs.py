@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar, cast
 from warehouse.catalog import Catalog
 from warehouse.home.cache import Cache
 from warehouse.records.entered import Record
+from warehouse.records.grouping import grouped
 from warehouse.records.provenance import Sourced
 from warehouse.stores.archive import Document
 
@@ -38,11 +39,9 @@ class Inputs:
 
     @cached_property
     def _in_force(self) -> dict[type[Record], list[Sourced[Record]]]:
-        by_model: dict[type[Record], list[Sourced[Record]]] = {}
-        for row in self.history:
-            if row.retracted_at is None:
-                by_model.setdefault(type(row.record), []).append(row)
-        return by_model
+        return grouped(
+            (row for row in self.history if row.retracted_at is None), lambda row: type(row.record)
+        )
 
     def of(self, model: type[R]) -> list[Sourced[R]]:
         """The rows of one kind that are in force."""

@@ -94,7 +94,7 @@ def test_ports_balance_at_every_tier(case):
     assert tree.tiers[-1].up == 0
     for position, tier in enumerate(tree.tiers):
         for group in tier.groups:
-            assert 0 < group.down + group.up <= tree.effective_radix
+            assert 0 < group.down + group.up <= tree.radix * tree.planes
             if tier is not tree.tiers[-1]:
                 assert group.down <= group.up * (1 if position else ratio)
     link_ends = tree.planes * sum(tier.down + tier.up for tier in tree.tiers) + tree.gpus * tree.planes
@@ -105,7 +105,7 @@ def test_ports_balance_at_every_tier(case):
 @given(trees())
 def test_the_fewest_tiers_are_used_and_the_top_reaches_everything(case):
     tree, ratio = case
-    tiers, links = len(tree.tiers), tree.effective_radix
+    tiers, links = len(tree.tiers), tree.radix * tree.planes
     leaves = tree.tiers[0].switches
     if tiers == 2:
         assert tree.gpus > links >= leaves

@@ -1,6 +1,5 @@
 """The covered sellers' switch-only figures against what research firms publish about switches."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import permutations
@@ -14,6 +13,7 @@ from warehouse.money.cross_checks.switches import TOTAL, Switches
 from warehouse.money.cross_checks.verdict import Settings, agreement, cross_check
 from warehouse.money.estimates import USD
 from warehouse.money.quarters import Money
+from warehouse.records.grouping import grouped
 from warehouse.records.periods import Span
 from warehouse.settle.market import MarketStatement
 
@@ -21,20 +21,15 @@ from warehouse.settle.market import MarketStatement
 def market_checks(
     catalog: Catalog, settings: Settings, money: Money, market: list[MarketStatement]
 ) -> Iterator[Check]:
-    periods: dict[tuple[str, str, Span], list[MarketStatement]] = defaultdict(list)
-    for item in market:
-        if item.is_current and not item.record.is_forecast:
-            periods[item.record.market, item.record.publisher, item.span].append(item)
+    actuals = (item for item in market if item.is_current and not item.record.is_forecast)
+    periods = grouped(actuals, lambda item: (item.record.market, item.record.publisher, item.span))
     for (name, publisher, span), statements in sorted(periods.items()):
-        if fabrics := settings.switch_markets.get(name):
-            comparison = _Comparison(
-                settings, Switches(catalog, money, fabrics), name, publisher, span, statements
-            )
+        switches_only = settings.switch_markets.get(name)
+        ours = Switches(catalog, money, switches_only or settings.wider_markets.get(name, ()))
+        comparison = _Comparison(settings, ours, name, publisher, span, statements)
+        if switches_only:
             yield from (*comparison.shares(), *comparison.growth(), *comparison.ranks())
-        elif fabrics := settings.wider_markets.get(name):
-            comparison = _Comparison(
-                settings, Switches(catalog, money, fabrics), name, publisher, span, statements
-            )
+        elif ours.fabrics:
             yield from comparison.ceilings()
 
 

@@ -5,16 +5,18 @@ from typing import NamedTuple
 
 from warehouse.catalog import Catalog
 from warehouse.database.tables import Check
-from warehouse.figures.figure import Figure, Interval, combine
+from warehouse.figures.figure import Figure, Interval, added, combine
 from warehouse.figures.wording import amount, listed, ranged
 from warehouse.money.assumptions import Assumption
 from warehouse.money.bounds.record import Allowed, VendorBounds
 from warehouse.money.bounds.wording import allowed_words, claims_words, held_by
 from warehouse.money.cross_checks.verdict import Settings, agreement, cross_check
-from warehouse.money.estimates import USD, added
+from warehouse.money.estimates import USD
 from warehouse.money.margins import margin_period
 from warehouse.money.quarters import Money, QuarterMoney
+from warehouse.money.totals import Flow
 from warehouse.records.entered import Allocation
+from warehouse.records.grouping import grouped
 from warehouse.records.periods import Span
 from warehouse.settle.vendors.settled import SettledVendor, Statement
 
@@ -106,7 +108,7 @@ def _growth_check(
     catalog: Catalog, settings: Settings, lines: Lines, settled: SettledVendor, statement: Statement
 ) -> Check | None:
     metric, measure, _, span = statement.key
-    earlier = span.shifted(-4 if measure == "growth_yoy" else -span.length)
+    earlier = span.base_of(measure)
     quarters = [settled.calendar.to_calendar(fiscal) for fiscal in (*earlier.quarters, *span.quarters)]
     used = [line for quarter in quarters if (line := lines.get((settled.vendor, metric, quarter)))]
     if len(used) < len(quarters) or not any(line.is_assumed for line in used):
@@ -147,18 +149,16 @@ def growth_words(stated: Figure) -> str:
 
 def cost_checks(settings: Settings, money: Money) -> Iterator[Check]:
     for quarter in money.quarters.values():
-        for vendor in dict.fromkeys(
-            flow.estimate.record.vendor for flow in quarter.flows if flow.is_passed_on
-        ):
+        passed_on = (flow for flow in quarter.flows if flow.is_passed_on)
+        for vendor, flows in grouped(passed_on, lambda flow: flow.estimate.record.vendor).items():
             if margin := money.margins.latest(vendor, quarter.quarter):
-                yield _cost_check(settings, quarter, vendor, margin)
+                yield _cost_check(settings, quarter, flows, margin)
 
 
-def _cost_check(settings: Settings, quarter: QuarterMoney, vendor: str, margin: Figure) -> Check:
-    name = quarter.catalog.label
-    flows = [flow for flow in quarter.flows if flow.is_passed_on and flow.estimate.record.vendor == vendor]
+def _cost_check(settings: Settings, quarter: QuarterMoney, flows: list[Flow], margin: Figure) -> Check:
+    name, vendor = quarter.catalog.label, flows[0].estimate.record.vendor
     # The line that passes on the most is the test: a whole company's cost of sales would hide any error.
-    by_line = [[flow for flow in flows if flow.estimate is first.estimate] for first in flows]
+    by_line = grouped(flows, lambda flow: flow.estimate.record.line).values()
     heaviest = max(by_line, key=lambda group: sum(flow.share.value for flow in group))
     share = added(flow.share for flow in heaviest).scaled(100)
     dollars = added(flow.figure.interval for flow in heaviest)

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from warehouse.database.tables import Check
 from warehouse.figures.wording import amount
-from warehouse.money.assumptions import Assumption, describe, faults, span_words
+from warehouse.money.assumptions import describe, faults, span_words
 from warehouse.money.quarters import Money, QuarterMoney
-from warehouse.records.entered import Allocation, SupplyLink
+from warehouse.records.grouping import grouped
 from warehouse.records.periods import quarter_label
 from warehouse.stores.inputs import Inputs
 
@@ -29,20 +29,14 @@ def assumption_checks(inputs: Inputs, money: Money) -> Iterator[Check]:
         Check(_SOUND, *place, False, " ".join(dict.fromkeys(texts))) for place, texts in found.items()
     )
 
-    rows: list[Assumption[Allocation] | Assumption[SupplyLink]] = [*money.allocations, *money.links]
-    for vendor in dict.fromkeys(row.record.vendor for row in rows):
-        name, own = catalog.label(vendor), [row for row in rows if row.record.vendor == vendor]
+    for vendor, own in grouped(money.shares, lambda row: row.record.vendor).items():
+        name = catalog.label(vendor)
         if not any(vendor == faulty for faulty, _ in found):
             yield Check(_SOUND, vendor, None, True, f"{name}'s assumptions count no dollar twice.")
         stale = dict.fromkeys(describe(catalog, row.record) for row in own if row.is_stale(inputs.today))
         detail = f"{name}'s oldest assumption was set on {min(row.record.set_on for row in own)}."
-        yield Check(
-            "assumptions_fresh",
-            vendor,
-            None,
-            not stale,
-            detail + (f" Stale: {'; '.join(stale)}." if stale else ""),
-        )
+        detail += f" Stale: {'; '.join(stale)}." if stale else ""
+        yield Check("assumptions_fresh", vendor, None, not stale, detail)
 
 
 def _overruns(quarter: QuarterMoney) -> Iterator[tuple[str, str]]:
@@ -52,10 +46,7 @@ def _overruns(quarter: QuarterMoney) -> Iterator[tuple[str, str]]:
         vendor, pool = estimate.record.vendor, estimate.pool
         if pool and pool.printed.low > pool.base.high:
             printed, base = (amount(value, pool.base.unit) for value in (pool.printed.value, pool.base.value))
-            yield (
-                vendor,
-                f"{name(vendor)}'s printed lines, {printed}, exceed their base of {base}.",
-            )
+            yield vendor, f"{name(vendor)}'s printed lines, {printed}, exceed their base of {base}."
         revenue = quarter.settled_vendors[vendor].level_in("revenue", quarter.quarter)
         own = [item for item in quarter.estimates if item.record.vendor == vendor]
         if revenue and all(item.currency == revenue.unit for item in own):

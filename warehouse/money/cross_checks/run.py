@@ -5,7 +5,7 @@ from warehouse.money.bounds.record import VendorBounds
 from warehouse.money.cross_checks.against_market import market_checks
 from warehouse.money.cross_checks.against_record import bounds_checks, cost_checks, growth_checks
 from warehouse.money.cross_checks.of_assumptions import assumption_checks
-from warehouse.money.cross_checks.verdict import load_settings
+from warehouse.money.cross_checks.verdict import Settings
 from warehouse.money.quarters import Money
 from warehouse.settle.market import MarketStatement
 from warehouse.settle.vendors.settled import SettledVendor
@@ -19,7 +19,7 @@ def run_cross_checks(
     money: Money,
     bounds: dict[str, VendorBounds],
 ) -> list[Check]:
-    catalog, settings = inputs.catalog, load_settings(inputs.catalog)
+    catalog, settings = inputs.catalog, inputs.catalog.section("cross_checks", Settings)
     return [
         *bounds_checks(catalog, settings, money, bounds),
         *growth_checks(catalog, settings, money, settled_vendors),

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from warehouse.catalog import Catalog
-from warehouse.figures.figure import Figure, Interval, combine
+from warehouse.figures.figure import Figure, Interval, added, combine
 from warehouse.figures.wording import listed
 from warehouse.money.cross_checks.against_record import growth_between
-from warehouse.money.estimates import USD, added
+from warehouse.money.estimates import USD
 from warehouse.money.quarters import Money
 from warehouse.money.totals import Weighted, weighted_total
 from warehouse.records.entered import Allocation
@@ -77,7 +77,7 @@ class Switches:
         )
 
     def growth(self, subject: str, span: Span, measure: str) -> Figure | None:
-        before = self.sales(subject, span.shifted(-4 if measure == "growth_yoy" else -span.length))
+        before = self.sales(subject, span.base_of(measure))
         after = self.sales(subject, span)
         if not (before and after and (growth := growth_between(before.interval, after.interval))):
             return None

@@ -3,7 +3,7 @@
 import math
 from typing import Literal
 
-from warehouse.catalog import Catalog, Item
+from warehouse.catalog import Item
 from warehouse.database.tables import Check
 from warehouse.figures.figure import Figure, Interval
 from warehouse.records.periods import Span, quarter_label
@@ -23,10 +23,6 @@ class Settings(Item):
 
     def is_fitted(self, check: str, *vendors: str) -> bool:
         return any(vendor in self.fitted.get(check, ()) for vendor in vendors)
-
-
-def load_settings(catalog: Catalog) -> Settings:
-    return catalog.section("cross_checks", Settings)
 
 
 def agreement(ours: Interval, low: float | None, high: float | None) -> Agreement:

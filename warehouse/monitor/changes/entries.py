@@ -2,25 +2,15 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
 from warehouse.catalog import Catalog
 from warehouse.figures.figure import Figure
 from warehouse.figures.wording import in_words
-from warehouse.money.assumptions import Assumption, describe, span_words, subject_of
+from warehouse.money.assumptions import Share, describe, span_words, subject_of
 from warehouse.monitor.changes.states import State
 from warehouse.monitor.watch.states import judge_rules
-from warehouse.records.entered import (
-    Allocation,
-    Deployment,
-    ExchangeRate,
-    MarketFigure,
-    Milestone,
-    Price,
-    Record,
-    Signal,
-    SupplyLink,
-)
+from warehouse.records.entered import Deployment, ExchangeRate, MarketFigure, Milestone, Price, Record, Signal
 from warehouse.records.extracted import Top500Count
 from warehouse.records.periods import Span, last_day, quarter_label, quarter_of
 from warehouse.records.provenance import Sourced
@@ -66,13 +56,6 @@ class Entry(NamedTuple):
 
 
 Entries = dict[tuple[object, ...], Entry]
-_Share = Assumption[Allocation] | Assumption[SupplyLink]
-
-
-def _of_figure(
-    topic: Topic, subject: str, quarter: str, figure: Figure, sourced: Sourced[Record] | None
-) -> Entry:
-    return Entry(topic, subject, figure.label, quarter, None, figure, sourced)
 
 
 def vendor_entries(catalog: Catalog, settled: SettledVendor) -> Entries:
@@ -85,10 +68,9 @@ def vendor_entries(catalog: Catalog, settled: SettledVendor) -> Entries:
     ) -> None:
         sourced = said.sourced if said else None
         if settled.calendar.to_calendar(span.last) >= earliest or (sourced and sourced.origin == "user"):
-            entry = _of_figure(topic, settled.vendor, settled.quarter_label(span.last), figure, sourced)
-            entries[topic, *key] = (
-                entry._replace(label=f"{entry.label} (guidance)") if topic == "guidance" else entry
-            )
+            label = f"{figure.label} (guidance)" if topic == "guidance" else figure.label
+            quarter = settled.quarter_label(span.last)
+            entries[topic, *key] = Entry(topic, settled.vendor, label, quarter, None, figure, sourced)
 
     for item, outcome in settled.outcomes.items():
         # A filed year to date only serves to work out a quarter.
@@ -109,17 +91,20 @@ def market_entries(state: State) -> Entries:
     entries: Entries = {}
     for item in state.market:
         if item.is_current:
-            row = item.record
+            row, figure = item.record, item.figure
             quarter, sourced = quarter_label(item.span.last), holders[id(row)]
-            entry = _of_figure("market_figure", row.publisher, quarter, item.figure, sourced)
-            label = f"{entry.label} (forecast)" if row.is_forecast else entry.label
-            entries[market_key(row)] = entry._replace(label=label)
+            label = f"{figure.label} (forecast)" if row.is_forecast else figure.label
+            entries[market_key(row)] = Entry(
+                "market_figure", row.publisher, label, quarter, None, figure, sourced
+            )
     return entries
 
 
 def estimate_entries(state: State) -> Entries:
     return {
-        (line.figure.figure_id,): _of_figure("estimate", line.record.vendor, money.label, line.figure, None)
+        (line.figure.figure_id,): Entry(
+            "estimate", line.record.vendor, line.figure.label, money.label, None, line.figure
+        )
         for money in state.money.quarters.values()
         for line in money.estimates
     }
@@ -127,14 +112,12 @@ def estimate_entries(state: State) -> Entries:
 
 def assumption_entries(before: State, after: State) -> tuple[Entries, Entries]:
     """Each side's shares, cut at every quarter where either side steps, so that like is set against like."""
-    sides: list[list[_Share]] = [[*state.money.allocations, *state.money.links] for state in (before, after)]
+    sides = before.money.shares, after.money.shares
     steps: dict[tuple[str, ...], set[int]] = {}
     for row in (*sides[0], *sides[1]):
         steps.setdefault(subject_of(row.record), set()).update((row.span.first, row.span.last + 1))
 
-    def pieces(
-        row: _Share,
-    ) -> Iterator[tuple[tuple[object, ...], Entry]]:
+    def pieces(row: Share) -> Iterator[tuple[tuple[object, ...], Entry]]:
         record, subject = row.record, subject_of(row.record)
         cuts = sorted(cut for cut in steps[subject] if row.span.first <= cut <= row.span.last + 1)
         for first, following in pairwise(cuts):
@@ -158,42 +141,35 @@ def watch_entries(state: State) -> Entries:
 
 
 def event_entries(state: State) -> Entries:
-    return {
-        (model.kind, *identity(sourced.record)): _event(state.inputs.catalog, sourced.record)._replace(
-            sourced=sourced
-        )
-        for model in IDENTITY
-        for sourced in standing(state.inputs, model)
-    }
+    entries: Entries = {}
+    for model in IDENTITY:
+        for sourced in standing(state.inputs, model):
+            subject, label, when, words = _event(state.inputs.catalog, sourced.record)
+            quarter = when and quarter_label(quarter_of(last_day(when)))
+            entry = Entry(cast(Topic, model.kind), subject, label, quarter, words, sourced=sourced)
+            entries[model.kind, *identity(sourced.record)] = entry
+    return entries
 
 
-def _event(catalog: Catalog, row: Record) -> Entry:
-    def quarter(partial_date: str | None) -> str | None:
-        return partial_date and quarter_label(quarter_of(last_day(partial_date)))
-
+def _event(catalog: Catalog, row: Record) -> tuple[str, str, str | None, str]:
+    """Its subject, label, date and words."""
     match row:
         case Signal():
             label = f"{catalog.label(row.publisher)} on {_TOPICS[row.topic]}, {row.published_on}"
-            return Entry(
-                "signal", row.publisher, label, quarter(row.published_on), row.reading.replace("_", " ")
-            )
+            return row.publisher, label, row.published_on, row.reading.replace("_", " ")
         case Milestone():
             words = f"{catalog.noun(row.stage)}, {row.date}"
-            return Entry(
-                "milestone", row.organisation, f"{row.organisation}: {row.product}", quarter(row.date), words
-            )
+            return row.organisation, f"{row.organisation}: {row.product}", row.date, words
         case Deployment():
             size = f", {row.accelerators:,} accelerators" if row.accelerators else ""
             words = f"{catalog.label(row.fabric)}, {row.status}, {row.date}{size}"
-            return Entry(
-                "deployment", row.operator, f"{row.operator}: {row.cluster}", quarter(row.date), words
-            )
+            return row.operator, f"{row.operator}: {row.cluster}", row.date, words
         case Price():
             words = f"${row.price_low_usd:,f} to ${row.price_high_usd:,f}"
-            return Entry("price", row.part, f"Price of {row.part}", quarter(row.priced_on), words)
+            return row.part, f"Price of {row.part}", row.priced_on, words
         case ExchangeRate():
             label = f"{row.currency} to one US dollar, {row.quarter}"
-            return Entry("exchange_rate", row.currency, label, row.quarter, f"{row.per_usd:f}")
+            return row.currency, label, row.quarter, f"{row.per_usd:f}"
     assert isinstance(row, Top500Count)
     label = f"TOP500 of {row.edition}: {catalog.label(row.family)}"
-    return Entry("top500_count", "top500", label, quarter(row.edition), f"{row.systems} systems")
+    return "top500", label, row.edition, f"{row.systems} systems"

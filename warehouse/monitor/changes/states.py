@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from operator import attrgetter
 from typing import Literal
 
 from warehouse.catalog import Catalog
@@ -11,7 +10,7 @@ from warehouse.money.quarters import Money, estimate_money
 from warehouse.monitor.changes.baseline import Baseline
 from warehouse.monitor.changes.restatements import Known
 from warehouse.records.entered import TABLE_KINDS, Record, VendorFigure
-from warehouse.records.extracted import FiledFact
+from warehouse.records.extracted import FiledFact, fact_identity
 from warehouse.records.provenance import Sourced
 from warehouse.settle.events import IDENTITY
 from warehouse.settle.market import MarketStatement, settle_market
@@ -27,7 +26,6 @@ CAUSE_NAMES: dict[Cause, str] = {
 }
 """In the order in which they are let in."""
 _DATA = {*TABLE_KINDS.values(), *IDENTITY, FiledFact}
-_FACT = attrgetter("accession", "metric", "concept", "member", "period_start", "period_end", "value")
 Rows = list[Sourced[Record]]
 
 
@@ -106,9 +104,11 @@ def _differences(baseline: Baseline, inputs: Inputs) -> tuple[Rows, Rows]:
             filed.append(row.record)
     # A crawl brings thousands of facts that the starter data already holds, some under another link.
     vendors = vendors_of(arrived)
-    repeats = {_FACT(fact) for fact in filed if fact.vendor in vendors}
+    repeats = {fact_identity(fact) for fact in filed if fact.vendor in vendors}
     news = [
-        row for row in arrived if not (isinstance(row.record, FiledFact) and _FACT(row.record) in repeats)
+        row
+        for row in arrived
+        if not (isinstance(row.record, FiledFact) and fact_identity(row.record) in repeats)
     ]
     return news, undone
 

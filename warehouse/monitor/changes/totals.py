@@ -9,7 +9,7 @@ from warehouse.monitor.changes.states import CAUSE_NAMES, Cause, State, Step
 from warehouse.records.periods import quarter_label
 
 ALL_FABRICS = "all"
-_Range = tuple[int | None, int | None, int | None]
+_UNKNOWN: tuple[int | None, int | None, int | None] = None, None, None
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,11 +34,7 @@ class TotalChange:
 
     @property
     def effects(self) -> dict[Cause, int | None]:
-        return {
-            "new_data": self.new_data_usd,
-            "restatement": self.restatement_usd,
-            "user_edit": self.user_edit_usd,
-        }
+        return {cause: getattr(self, f"{cause}_usd") for cause in CAUSE_NAMES}
 
 
 def signed(dollars: int) -> str:
@@ -76,12 +72,11 @@ def total_changes(steps: list[Step]) -> list[TotalChange]:
     rows = []
     for key in sorted(first | last, key=lambda key: (-key[0], key[1] == ALL_FABRICS, key[1])):
         old, new = first.get(key), last.get(key)
-        effects: list[int | None] = [None] * (len(CAUSE_NAMES) + 1)
+        effects = None
         if old and new:
-            parts = _effects(old, [after_each.get(cause, {}).get(key) for cause in CAUSE_NAMES])
-            if old.dollars == new.dollars and not any(parts):
+            effects = _effects(old, [after_each.get(cause, {}).get(key) for cause in CAUSE_NAMES])
+            if old.dollars == new.dollars and not any(effects):
                 continue
-            effects = [sum(parts), *parts]
         rows.append(_row(quarter_label(key[0]), key[1], old, new, effects))
     return rows
 
@@ -96,19 +91,16 @@ def _effects(start: _Total, after_each: list[_Total | None]) -> list[int]:
 
 
 def _row(
-    quarter: str, fabric: str, old: _Total | None, new: _Total | None, effects: list[int | None]
+    quarter: str, fabric: str, old: _Total | None, new: _Total | None, effects: list[int] | None
 ) -> TotalChange:
-    unknown = None, None, None
-    before: _Range = old.dollars if old else unknown
-    after: _Range = new.dollars if new else unknown
-    change, new_data, restatement, user_edit = effects
+    new_data, restatement, user_edit = effects or _UNKNOWN
     return TotalChange(
         quarter,
         fabric,
         "revised" if old and new else "new" if new else "withdrawn",
-        *before,
-        *after,
-        change,
+        *(old.dollars if old else _UNKNOWN),
+        *(new.dollars if new else _UNKNOWN),
+        sum(effects) if effects else None,
         new_data,
         restatement,
         user_edit,

@@ -1,6 +1,7 @@
 """Conditions on what was said or done: signals, milestones and deployments."""
 
 from datetime import date, timedelta
+from typing import TypeVar
 
 from warehouse.monitor.watch.finding import Finding
 from warehouse.monitor.watch.rules import DeploymentCondition, MilestoneCondition, SignalCondition
@@ -9,6 +10,8 @@ from warehouse.records.fields import name_key
 from warehouse.records.periods import Span, last_day, quarter_end
 from warehouse.settle.events import standing
 from warehouse.stores.inputs import Inputs
+
+Event = TypeVar("Event", Milestone, Deployment)
 
 
 def judge_signal(condition: SignalCondition, inputs: Inputs, oldest: date) -> Finding:
@@ -26,9 +29,7 @@ def judge_signal(condition: SignalCondition, inputs: Inputs, oldest: date) -> Fi
 
 
 def judge_milestone(condition: MilestoneCondition, inputs: Inputs, oldest: date) -> Finding:
-    rows = [
-        sourced.record for sourced in standing(inputs, Milestone) if _first_day(sourced.record.date) >= oldest
-    ]
+    rows = _since(inputs, Milestone, oldest)
     if not rows:
         return Finding("no_data", "No milestone is on record for the period.")
     # Only a promise can lie in the future.
@@ -56,12 +57,7 @@ def _fits(condition: MilestoneCondition, row: Milestone) -> bool:
 
 
 def judge_deployment(condition: DeploymentCondition, inputs: Inputs, oldest: date) -> Finding:
-    # A cluster dated only by its year counts if the whole of that year does.
-    rows = [
-        sourced.record
-        for sourced in standing(inputs, Deployment)
-        if _first_day(sourced.record.date) >= oldest
-    ]
+    rows = _since(inputs, Deployment, oldest)
     if not rows:
         return Finding("no_data", "No cluster of any fabric is on record for the period.")
     rows = [row for row in rows if row.fabric == condition.fabric and condition.status in (None, row.status)]
@@ -79,6 +75,11 @@ def judge_deployment(condition: DeploymentCondition, inputs: Inputs, oldest: dat
 def _cluster_words(row: Deployment) -> str:
     size = f"{row.accelerators:,} accelerators" if row.accelerators else "size not disclosed"
     return f"{row.cluster} ({row.operator}): {row.status}, {row.date}, {size}."
+
+
+def _since(inputs: Inputs, model: type[Event], oldest: date) -> list[Event]:
+    """One that is dated only by its year counts if the whole of that year does."""
+    return [row.record for row in standing(inputs, model) if _first_day(row.record.date) >= oldest]
 
 
 def _first_day(partial_date: str) -> date:

@@ -87,11 +87,8 @@ def _judge(condition: NumberCondition, latest: _Point, previous: _Point | None, 
         return Finding.of_figure("no_data", f"{latest.words}, which is too old to count.", figure)
     if condition.threshold is not None:
         verdict = _against(figure, condition.threshold, at_least=condition.test == "at_least")
-        bar = amount(
-            condition.threshold,
-            figure.unit,
-            len(Decimal(str(condition.threshold)).normalize().as_tuple().digits),
-        )
+        digits = len(Decimal(str(condition.threshold)).normalize().as_tuple().digits)
+        bar = amount(condition.threshold, figure.unit, digits)
         side = "more" if condition.test == "at_least" else "less"
         side = {"more": "worse", "less": "better"}[side] if figure.unit == "rank" else side
         return Finding.of_figure(verdict, f"{latest.words}; the test is {bar} or {side}.", figure)

@@ -1,10 +1,10 @@
 """Where a series stops meaning what it meant before."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
 from warehouse.records.extracted import FiledFact
+from warehouse.records.grouping import grouped
 from warehouse.records.periods import Span
 from warehouse.settle.vendors.calendars import nearest_month, year_ends
 from warehouse.settle.vendors.filed_copies import Copy
@@ -31,11 +31,8 @@ def find_breaks(naming: Naming, settled: SettledVendor, copies: list[Copy]) -> l
 
 
 def _changes_of_basis(settled: SettledVendor) -> Iterator[Break]:
-    series: dict[str, list[Statement]] = defaultdict(list)
-    for key, winner in settled.winners.items():
-        if winner.vintage and key.span.length == 1:
-            series[key.metric].append(winner)
-    for metric, statements in series.items():
+    quarters = (item for item in settled.winners.values() if item.vintage and item.key.span.length == 1)
+    for metric, statements in grouped(quarters, lambda item: item.key.metric).items():
         for before, after in pairwise(sorted(statements, key=lambda item: item.key.span)):
             if before.vintage and after.vintage and not continues(before.vintage, after.vintage):
                 reason = (
@@ -76,12 +73,8 @@ def _ended_lines(copies: list[Copy]) -> Iterator[Break]:
     }
     for metric, copy in last_copy.items():
         if copy.span.last < newest:
-            yield Break(
-                metric,
-                copy.span.last + 1,
-                f"Later filings no longer give {copy.fact.member}.",
-                comparable=True,
-            )
+            reason = f"Later filings no longer give {copy.fact.member}."
+            yield Break(metric, copy.span.last + 1, reason, comparable=True)
 
 
 def _new_year_ends(settled: SettledVendor, copies: list[Copy]) -> Iterator[Break]:

@@ -6,6 +6,7 @@ from datetime import date, timedelta
 
 from warehouse.records.extracted import FiledFact
 from warehouse.records.fiscal import WEEKDAYS, FiscalCalendar
+from warehouse.records.grouping import grouped
 from warehouse.settle.vendors.filed_copies import by_filing, own_period_end
 from warehouse.settle.vendors.settled import FiscalQuarter, Rank, Statement
 from warehouse.stores.inputs import Inputs
@@ -20,12 +21,9 @@ _RECENT_FILINGS = 5
 def vendor_calendars(inputs: Inputs) -> dict[str, FiscalCalendar]:
     """The catalog's calendar, or else the one that the filings show. A vendor with neither is left out."""
     calendars = {slug: vendor.calendar for slug, vendor in inputs.catalog.vendors.items() if vendor.calendar}
-    facts: dict[str, list[FiledFact]] = defaultdict(list)
-    if len(calendars) < len(inputs.catalog.vendors):
-        for sourced in inputs.of(FiledFact):
-            if sourced.record.vendor not in calendars:
-                facts[sourced.record.vendor].append(sourced.record)
-    return calendars | {slug: learnt for slug, rows in facts.items() if (learnt := learn_calendar(rows))}
+    rows = inputs.of(FiledFact) if len(calendars) < len(inputs.catalog.vendors) else []
+    facts = grouped((row.record for row in rows if row.record.vendor not in calendars), lambda f: f.vendor)
+    return calendars | {slug: learnt for slug, own in facts.items() if (learnt := learn_calendar(own))}
 
 
 def nearest_month(day: date) -> int:

@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import reduce
 from statistics import median
 
 from warehouse.database.tables import Check
-from warehouse.figures.figure import Figure, Interval, walk
+from warehouse.figures.figure import Figure, Interval, added, walk
 from warehouse.figures.wording import amount, listed
 from warehouse.records.extracted import ListedReport
+from warehouse.records.grouping import grouped
 from warehouse.records.periods import Span
 from warehouse.settle.vendors.implied import implied_rate
 from warehouse.settle.vendors.naming import Naming
@@ -62,7 +62,7 @@ class VendorChecks:
     def _sum_check(
         self, name: str, what: str, span: Span, total: Figure, parts: list[Figure], of: str
     ) -> Check:
-        summed = reduce(Interval.plus, (part.interval for part in parts))
+        summed = added(part.interval for part in parts)
         detail = f"{_stands(total)}; {of} add up to {_text(summed, total.unit)}."
         return self._check(name, what, span, total.interval.nearly_equals(summed), detail, total)
 
@@ -74,10 +74,8 @@ class VendorChecks:
             if outcome == "outranked" and item.rank == Rank.FILED and not item.made_from
         }
         for whole, lines in self._naming.catalog.identities(settled.vendor):
-            what, names = (
-                f"{whole} = {' + '.join(lines)}",
-                listed([self._naming.noun(line) for line in lines]),
-            )
+            what = f"{whole} = {' + '.join(lines)}"
+            names = listed([self._naming.noun(line) for line in lines])
             for quarter, total in self._series[whole].items():
                 span = Span.single(quarter)
                 if total.evidence == "filed":
@@ -117,11 +115,8 @@ class VendorChecks:
                 yield self._check("stated_rate_against_levels", _what(key), key.span, passed, detail, stated)
 
     def _sources_agree(self) -> Iterator[Check]:
-        rivals: dict[Key, list[Statement]] = defaultdict(list)
-        for statement, outcome in self._settled.outcomes.items():
-            if outcome != "guidance":
-                rivals[statement.key].append(statement)
-        for key, group in rivals.items():
+        actuals = (item for item, outcome in self._settled.outcomes.items() if outcome != "guidance")
+        for key, group in grouped(actuals, lambda item: item.key).items():
             if len(group) == 1 or all(item.rank == Rank.FILED for item in group):
                 continue
             winner = next((item for item in group if self._settled.outcomes[item] == "won"), None)
@@ -175,13 +170,8 @@ class VendorChecks:
                     detail = f"{_stands(figure)}, {doubt}."
                     yield self._check(name, metric, Span.single(quarter), False, detail, figure)
                 if not found:
-                    yield Check(
-                        name,
-                        f"{self._settled.vendor} {metric}",
-                        None,
-                        True,
-                        f"All {len(series)} quarters pass.",
-                    )
+                    subject = f"{self._settled.vendor} {metric}"
+                    yield Check(name, subject, None, True, f"All {len(series)} quarters pass.")
 
     def _gaps(self) -> Iterator[Check]:
         for (metric, span), reason in sorted(self._settled.withheld.items()):

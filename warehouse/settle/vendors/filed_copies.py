@@ -7,8 +7,9 @@ from datetime import date, timedelta
 from decimal import Decimal
 
 from warehouse.catalog import Catalog
-from warehouse.records.extracted import FiledFact
+from warehouse.records.extracted import FiledFact, fact_identity
 from warehouse.records.fiscal import FiscalCalendar
+from warehouse.records.grouping import grouped
 from warehouse.records.periods import Span
 from warehouse.records.provenance import USUAL_DELAY, Sourced
 
@@ -55,16 +56,13 @@ def own_period_end(filing: list[FiledFact]) -> date:
 
 def by_filing(facts: Iterable[FiledFact]) -> list[list[FiledFact]]:
     """Oldest first, by filing date and accession. One with no date is placed by its period."""
-    filings: dict[str, list[FiledFact]] = defaultdict(list)
-    for fact in facts:
-        filings[fact.accession].append(fact)
 
     def order(filing: list[FiledFact]) -> tuple[date, bool, str]:
         dated = [fact.filed_on for fact in filing if fact.filed_on]
         day = min(dated) if dated else own_period_end(filing) + USUAL_DELAY
         return day, filing[0].form.endswith("/A"), filing[0].accession
 
-    return sorted(filings.values(), key=order)
+    return sorted(grouped(facts, lambda fact: fact.accession).values(), key=order)
 
 
 def _unit(value: Decimal, most_zeros: int) -> Decimal:
@@ -122,16 +120,7 @@ def without_repeats(rows: list[Sourced[FiledFact]]) -> list[Sourced[FiledFact]]:
 
     kept: dict[tuple[object, ...], Sourced[FiledFact]] = {}
     for sourced in rows:
-        fact = sourced.record
-        key = (
-            fact.accession,
-            fact.metric,
-            fact.concept,
-            fact.member,
-            fact.period_start,
-            fact.period_end,
-            fact.value,
-        )
+        key = fact_identity(sourced.record)
         if (rival := kept.setdefault(key, sourced)) is not sourced and detail(sourced) > detail(rival):
             kept[key] = sourced
     return list(kept.values())
@@ -175,9 +164,7 @@ def _preferences(catalog: Catalog, vendor: str, metric: str) -> list[str]:
 
 def _one_per_period(copies: list[Copy], preferences: list[str]) -> Iterator[Copy]:
     """Of one filing and metric: the preferred tag in each period, as precisely as the filing gives it."""
-    by_span: dict[Span, list[Copy]] = defaultdict(list)
-    for copy in copies:
-        by_span[copy.span].append(copy)
+    by_span = grouped(copies, lambda copy: copy.span)
 
     def tag(copy: Copy) -> tuple[int, ...]:
         names = ((copy.fact.member or "").casefold(), copy.fact.concept.casefold())

@@ -17,11 +17,7 @@ from warehouse.settle.vendors.settled import SettledVendor, level_key
 _LONGEST_CHAIN = 40
 
 
-def fill_gaps(naming: Naming, settled: SettledVendor) -> None:
-    _Filler(naming, settled).run()
-
-
-class _Filler:
+class GapFiller:
     def __init__(self, naming: Naming, settled: SettledVendor) -> None:
         self._naming, self._settled = naming, settled
         self._queue: list[tuple[int, float, Slot, str, int, Figure]] = []

@@ -1,15 +1,14 @@
 """Every ratio and difference of two levels. None mixes periods, currencies or bases."""
 
-from functools import reduce
 from typing import NamedTuple
 
-from warehouse.figures.figure import Figure, Interval, Status, combine
+from warehouse.figures.figure import Figure, Interval, Status, added, combine
+from warehouse.records.fiscal import DAYS_IN_QUARTER
 from warehouse.records.periods import Span
 from warehouse.settle.vendors.naming import Naming
-from warehouse.settle.vendors.routes import Slot, earlier_span
+from warehouse.settle.vendors.routes import Slot
 from warehouse.settle.vendors.settled import Key, SettledVendor, level_key
 
-_DAYS_IN_QUARTER = 91.3
 # Quarters further than this from their nominal distance lie on either side of a new year end.
 _SLACK_DAYS = 24
 
@@ -38,11 +37,9 @@ def like_levels(
         return None
     if span == earlier:
         return (first, second) if settled.on_one_footing(metric, base_metric, span.last) else None
-    apart, days = (
-        span.last - earlier.last,
-        (settled.quarters[span.last].end - settled.quarters[earlier.last].end).days,
-    )
-    in_step = abs(days - apart * _DAYS_IN_QUARTER) <= _SLACK_DAYS + 6 * (apart < 4)
+    apart = span.last - earlier.last
+    days = (settled.quarters[span.last].end - settled.quarters[earlier.last].end).days
+    in_step = abs(days - apart * DAYS_IN_QUARTER) <= _SLACK_DAYS + 6 * (apart < 4)
     return (first, second) if in_step and settled.comparable(metric, earlier.last, span.last) else None
 
 
@@ -66,7 +63,7 @@ def difference(naming: Naming, settled: SettledVendor, slot: Slot, base: Slot) -
 
 
 def _from_levels(naming: Naming, settled: SettledVendor, key: Key) -> Working | None:
-    base = (key.of, key.span) if key.of else (key.metric, earlier_span(key))
+    base = (key.of, key.span) if key.of else (key.metric, key.span.base_of(key.measure))
     work_out = difference if key.measure.startswith("change") else ratio
     return work_out(naming, settled, (key.metric, key.span), base)
 
@@ -104,6 +101,6 @@ def level_or_sum(naming: Naming, settled: SettledVendor, metric: str, span: Span
         return None
     if not all(settled.comparable(metric, span.first, quarter) for quarter in span.quarters):
         return None
-    total = reduce(Interval.plus, (part.interval for part in parts))
+    total = added(part.interval for part in parts)
     worked = Working(total, parts[0].unit, "the sum of its quarters", tuple(parts))
     return worked.figure(naming.figure_id(metric, span), naming.key_label(level_key(metric, span)))

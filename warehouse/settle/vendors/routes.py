@@ -1,6 +1,6 @@
 """Every way in which the winning statements tie one level to others."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import reduce
 from typing import NamedTuple
 
@@ -24,17 +24,14 @@ class Route(NamedTuple):
     compute: Callable[..., Interval | None]
 
 
-def _sum(*terms: Interval) -> Interval:
-    return reduce(Interval.plus, terms)
+def combined(sign: str, terms: Iterable[Interval]) -> Interval:
+    """With "+" their sum, and with "−" the first less the others."""
+    return reduce(Interval.plus if sign == "+" else Interval.minus, terms)
 
 
-def _rest(*terms: Interval) -> Interval:
-    return reduce(Interval.minus, terms)
-
-
-def earlier_span(key: Key) -> Span:
-    """The period that a growth rate or a change is measured from."""
-    return key.span.shifted(-4 if key.measure.endswith("yoy") else -key.span.length)
+def _derived(target: Slot, sign: str, needs: tuple[Slot, ...]) -> Route:
+    formula = f" {sign} ".join(["{}"] * len(needs))
+    return Route(target, needs, (), "derived", formula, lambda *terms: combined(sign, terms))
 
 
 def all_routes(naming: Naming, settled: SettledVendor) -> list[Route]:
@@ -52,31 +49,26 @@ def _bridges(settled: SettledVendor, statement: Statement) -> Iterator[Route]:
     key, figure = statement.key, statement.figure
     this, stated, words = (key.metric, key.span), figure.interval, figure.words
     if key.of:
-        whole, share = (key.of, key.span), stated.scaled(0.01)
-        yield Route(this, (whole,), (figure,), "bridged", f"{{}} × stated share ({words})", share.times)
-        yield Route(
-            whole, (this,), (figure,), "bridged", f"{{}} ÷ stated share ({words})", lambda x: x.over(share)
-        )
+        other, factor, rate = (key.of, key.span), stated.scaled(0.01), f"stated share ({words})"
     elif key.measure.startswith(("growth", "change")):
-        before = (key.metric, earlier_span(key))
-        if not settled.comparable(key.metric, before[1].last, key.span.last):
+        other, factor = (key.metric, key.span.base_of(key.measure)), stated.scaled(0.01, 1)
+        if not settled.comparable(key.metric, other[1].last, key.span.last):
             return
-        if key.measure.startswith("change"):
-            yield Route(this, (before,), (figure,), "bridged", f"{{}} + stated change ({words})", stated.plus)
-            yield Route(
-                before,
-                (this,),
-                (figure,),
-                "bridged",
-                f"{{}} − stated change ({words})",
-                lambda x: x.minus(stated),
-            )
-        else:
-            factor, rate = stated.scaled(0.01, 1), f"(1 + stated growth: {words})"
-            if str(words).endswith("x"):
-                rate = f"stated multiple ({words})"
-            yield Route(this, (before,), (figure,), "bridged", f"{{}} × {rate}", factor.times)
-            yield Route(before, (this,), (figure,), "bridged", f"{{}} ÷ {rate}", lambda x: x.over(factor))
+        rate = f"stated multiple ({words})" if str(words).endswith("x") else f"(1 + stated growth: {words})"
+    else:
+        return
+
+    def bridge(
+        target: Slot, source: Slot, step: str, compute: Callable[[Interval], Interval | None]
+    ) -> Route:
+        return Route(target, (source,), (figure,), "bridged", f"{{}} {step}", compute)
+
+    if key.measure.startswith("change"):
+        yield bridge(this, other, f"+ stated change ({words})", stated.plus)
+        yield bridge(other, this, f"− stated change ({words})", lambda x: x.minus(stated))
+    else:
+        yield bridge(this, other, f"× {rate}", factor.times)
+        yield bridge(other, this, f"÷ {rate}", lambda x: x.over(factor))
 
 
 def _remainder_shares(naming: Naming, settled: SettledVendor) -> Iterator[Route]:
@@ -88,7 +80,7 @@ def _remainder_shares(naming: Naming, settled: SettledVendor) -> Iterator[Route]
             stated = tuple(statement.figure for statement in shares.values() if statement)
             if stated and len(stated) == len(parts) - 1:
                 (part,) = (part for part, statement in shares.items() if not statement)
-                left = _rest(Interval.point(100), *(figure.interval for figure in stated)).scaled(0.01)
+                left = combined("−", [Interval.point(100), *(item.interval for item in stated)]).scaled(0.01)
                 others = " − ".join(
                     f"share of {naming.noun(name)}: {item.figure.words}"
                     for name, item in shares.items()
@@ -110,9 +102,9 @@ def _parts_and_wholes(naming: Naming, settled: SettledVendor, slots: set[Slot]) 
                 ):
                     continue
                 if line == whole:
-                    yield Route((line, span), needs, (), "derived", " + ".join(["{}"] * len(needs)), _sum)
+                    yield _derived((line, span), "+", needs)
                 elif not _doubtful_total(naming, settled, whole, span):
-                    yield Route((line, span), needs, (), "derived", " − ".join(["{}"] * len(needs)), _rest)
+                    yield _derived((line, span), "−", needs)
 
 
 def _doubtful_total(naming: Naming, settled: SettledVendor, whole: str, span: Span) -> bool:
@@ -129,11 +121,9 @@ def _quarters_and_years(settled: SettledVendor, slots: set[Slot]) -> Iterator[Ro
             continue
         if (metric, whole) not in settled.levels:
             for pieces in tilings(whole.first, whole.last, known[metric] - {whole}):
-                needs = tuple((metric, piece) for piece in pieces)
-                yield Route((metric, whole), needs, (), "derived", " + ".join(["{}"] * len(needs)), _sum)
+                yield _derived((metric, whole), "+", tuple((metric, piece) for piece in pieces))
         for quarter in whole.quarters:
             target = (metric, Span.single(quarter))
             if target not in settled.levels and target not in settled.withheld:
                 for pieces in remainders(whole, quarter, known[metric]):
-                    needs = ((metric, whole), *((metric, piece) for piece in pieces))
-                    yield Route(target, needs, (), "derived", " − ".join(["{}"] * len(needs)), _rest)
+                    yield _derived(target, "−", tuple((metric, span) for span in (whole, *pieces)))

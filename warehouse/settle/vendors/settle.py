@@ -1,6 +1,5 @@
 """Settle each vendor: one statement wins, then gaps are filled from the winners."""
 
-from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import replace
 
@@ -10,14 +9,15 @@ from warehouse.home.cache import fingerprint
 from warehouse.records.entered import VendorFigure
 from warehouse.records.extracted import FiledFact
 from warehouse.records.fiscal import FiscalCalendar
+from warehouse.records.grouping import grouped
 from warehouse.records.periods import Span
 from warehouse.records.provenance import Sourced
 from warehouse.settle.vendors.breaks import find_breaks
 from warehouse.settle.vendors.calendars import date_quarters, vendor_calendars
 from warehouse.settle.vendors.filed_copies import ANNUAL_ONLY_FORMS, filed_copies
-from warehouse.settle.vendors.filed_sums import add_missing_quarters, add_parts_and_totals
+from warehouse.settle.vendors.filed_sums import FiledSums
 from warehouse.settle.vendors.filed_versions import filed_statements
-from warehouse.settle.vendors.gaps import fill_gaps
+from warehouse.settle.vendors.gaps import GapFiller
 from warehouse.settle.vendors.naming import Naming
 from warehouse.settle.vendors.settled import Rank, SettledVendor, Statement, level_key
 from warehouse.settle.vendors.winners import pick_winners, stated_statement
@@ -26,23 +26,16 @@ from warehouse.stores.inputs import Inputs
 
 def settle_vendors(inputs: Inputs, only: Collection[str] | None = None) -> dict[str, SettledVendor]:
     catalog = inputs.catalog
-    filed: dict[str, list[Sourced[FiledFact]]] = defaultdict(list)
-    for fact in inputs.of(FiledFact):
-        filed[fact.record.vendor].append(fact)
-    stated: dict[str, list[Sourced[VendorFigure]]] = defaultdict(list)
     for sourced in inputs.of(VendorFigure):
         _require_known_names(inputs, sourced)
-        stated[sourced.record.vendor].append(sourced)
+    filed = grouped(inputs.of(FiledFact), lambda row: row.record.vendor)
+    stated = grouped(inputs.of(VendorFigure), lambda row: row.record.vendor)
     calendars = vendor_calendars(inputs)
     settled = {}
     for vendor in catalog.vendors:
         if only is None or vendor in only:
-            given = (
-                Naming(catalog, vendor),
-                calendars.get(vendor, FiscalCalendar()),
-                filed[vendor],
-                stated[vendor],
-            )
+            calendar = calendars.get(vendor, FiscalCalendar())
+            given = Naming(catalog, vendor), calendar, filed[vendor], stated[vendor]
             key = fingerprint(_settle, *given)
             settled[vendor] = replace(inputs.cache.reuse(_settle, *given, key=key), fingerprint=key)
     return settled
@@ -74,8 +67,9 @@ def _settle(
         facts = [sourced for sourced in facts if sourced.record.period_start]
     copies = filed_copies(naming.catalog, calendar, facts)
     record = filed_statements(naming, calendar, copies)
-    add_missing_quarters(naming, record, settled)
-    add_parts_and_totals(naming, record, settled)
+    sums = FiledSums(naming, record, settled)
+    sums.add_missing_quarters()
+    sums.add_parts_and_totals()
     settled.outcomes |= record.losers
     standing = [versions[-1] for versions in record.versions.values()]
     pick_winners(settled, [*standing, *(stated_statement(naming, sourced) for sourced in rows)])
@@ -84,7 +78,7 @@ def _settle(
         if key.measure == "level":
             settled.levels[key.metric, key.span] = _in_place(naming, winner)
             settled.withheld.pop((key.metric, key.span), None)
-    fill_gaps(naming, settled)
+    GapFiller(naming, settled).run()
     _drop_spent_years(settled)
     spans = [*(span for _, span in settled.levels), *(item.key.span for item in settled.outcomes)]
     settled.quarters = date_quarters(

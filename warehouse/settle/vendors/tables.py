@@ -12,7 +12,7 @@ from warehouse.settle.vendors.checks import VendorChecks
 from warehouse.settle.vendors.implied import what_followed
 from warehouse.settle.vendors.metrics import QuarterMetrics
 from warehouse.settle.vendors.naming import Naming
-from warehouse.settle.vendors.settled import FiscalQuarter, Rank, SettledVendor
+from warehouse.settle.vendors.settled import FiscalQuarter, Key, Rank, SettledVendor, level_key
 from warehouse.stores.inputs import Inputs
 
 
@@ -52,12 +52,12 @@ class _Candidate:
     of: str | None
     fiscal_period: str
     quarter: str
-    basis: str | None
-    qualifier: str | None
     origin: str
     outcome: str
-    ledger_id: str | None
     figure: Figure
+    basis: str | None = None
+    qualifier: str | None = None
+    ledger_id: str | None = None
     actual: Figure | None = None
 
 
@@ -135,40 +135,20 @@ def _metrics(naming: Naming, settled: SettledVendor, shown: list[int]) -> list[_
 
 
 def _candidates(naming: Naming, settled: SettledVendor) -> list[_Candidate]:
+    def place(key: Key) -> tuple[str, str, str, str | None, str, str]:
+        return settled.vendor, *key[:3], key.span.fiscal_label, settled.quarter_label(key.span.last)
+
     rows = []
     for item, outcome in settled.outcomes.items():
         if item.made_from and outcome == "won":
             continue
-        metric, measure, of, span = item.key
         actual = what_followed(naming, settled, item.key) if outcome == "guidance" else None
-        period = span.fiscal_label, settled.quarter_label(span.last)
-        origin = (
-            "filed"
-            if item.rank == Rank.FILED
-            else "override"
-            if item.sourced.override
-            else item.sourced.origin
-        )
-        subject = settled.vendor, metric, measure, of, *period
-        said = item.basis, item.qualifier
-        rows.append(_Candidate(*subject, *said, origin, outcome, item.sourced.ledger_id, item.figure, actual))
+        entered = "override" if item.sourced.override else item.sourced.origin
+        origin = "filed" if item.rank == Rank.FILED else entered
+        said = item.basis, item.qualifier, item.sourced.ledger_id
+        rows.append(_Candidate(*place(item.key), origin, outcome, item.figure, *said, actual))
     for metric, span, figure in settled.spare_bridges:
-        period = span.fiscal_label, settled.quarter_label(span.last)
-        rows.append(
-            _Candidate(
-                settled.vendor,
-                metric,
-                "level",
-                None,
-                *period,
-                None,
-                None,
-                "worked_out",
-                "outranked",
-                None,
-                figure,
-            )
-        )
+        rows.append(_Candidate(*place(level_key(metric, span)), "worked_out", "outranked", figure))
     return sorted(
         rows, key=lambda row: (row.metric, row.fiscal_period, row.figure.figure_id, row.ledger_id or "")
     )
