@@ -27,7 +27,7 @@ def test_each_proposal_stands_beside_its_sentence_and_can_be_accepted_or_rejecte
     hear(home)
     app = open_page("review")
     assert "Networking revenue was $20.5 billion, up 39% sequentially." in text_of(app)
-    assert "Replaces $17.46B" in text_of(app) and HOSTILE in text_of(app)
+    assert "Replaces $17.5B" in text_of(app) and HOSTILE in text_of(app)
 
     labelled(app.button, "Accept").click().run()
     labelled(app.button, "Reject").click().run()

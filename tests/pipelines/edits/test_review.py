@@ -32,7 +32,7 @@ def test_a_proposal_counts_only_once_it_is_accepted_and_until_that_is_undone(cli
     before = cli.sql(NETWORKING)
     (proposal,) = hear()
     assert (proposal["sentence"], proposal["effect"]) == ("Networking revenue was $20.5 billion.", "replaces")
-    assert "$17.46B" in proposal["effect_detail"]
+    assert "Replaces $17.5B (" in proposal["effect_detail"]
     assert proposal["sentence"] in cli("review", "list").out
     assert cli.sql(NETWORKING) == before
 
@@ -137,3 +137,9 @@ def test_a_wrong_origin_is_refused(cli, tmp_path, flags, cause):
     (tmp_path / "call.txt").write_text(REMARKS)
     result = cli("ingest", tmp_path / "call.txt", *flags)
     assert (result.status, cause in result.err) == (2, True), result.err
+
+
+@pytest.mark.parametrize(("said", "shown"), [("80,000", "$89.02B"), ("89,020", "89,023")])
+def test_the_standing_figure_is_rounded_unless_that_hides_the_difference(hear, said, shown):
+    (proposal,) = hear(f"Data Center revenue was ${said} million.")
+    assert shown in proposal["effect_detail"]
