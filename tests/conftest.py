@@ -61,6 +61,12 @@ def home(tmp_path, monkeypatch):
     return Home.open()
 
 
+@pytest.fixture(autouse=True)
+def own_main_module(monkeypatch):
+    """Streamlit leaves the last script that it ran as `__main__`, and a forked crawl would run it again."""
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
+
+
 @pytest.fixture
 def cli(capsys):
     return Cli(capsys)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from io import BytesIO
 from itertools import islice
 
 from warehouse.database.tables import StagedFigure, Table
@@ -44,14 +45,14 @@ def reuse_tables(cache: Cache, function: Callable[..., list[Table]], *arguments:
 def _stage(function: Callable[..., list[Table]], *arguments: object) -> list[Table]:
     tables = function(*arguments)
     figures = _figures(tables)
-    rows, edges = Table("figures", _Node, figures).lines(), iter(_edges(figures).lines())
+    rows, edges = (BytesIO(table.lines()) for table in (Table("figures", _Node, figures), _edges(figures)))
     trees = {
         figure.figure_id: StagedFigure(
             tuple(figure.interval), row, b"".join(islice(edges, len(figure.inputs)))
         )
         for figure, row in zip(figures, rows, strict=True)
     }
-    first, *rest = [Table(table.name, table.row_type, (), b"".join(table.lines())) for table in tables]
+    first, *rest = [Table(table.name, table.row_type, (), table.lines()) for table in tables]
     return [first._replace(staged_figures=trees), *rest]
 
 

@@ -87,7 +87,7 @@ def _load(connection: duckdb.DuckDBPyConnection, stack: list[Table], path: Path)
     # Through JSON, not Arrow: importing Arrow, and pandas with it, takes longer than the load.
     with path.open("wb") as file:
         for table in stack:
-            file.writelines([table.staged, *table.lines()])
+            file.writelines([table.staged, table.lines()])
         if not file.tell():
             return
     # Brackets keep a folder's name from being read as a pattern.

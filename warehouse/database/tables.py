@@ -23,7 +23,7 @@ from typing import (
     get_type_hints,
 )
 
-import orjson
+import msgspec
 from pydantic import BaseModel
 
 from warehouse.figures.figure import Figure
@@ -86,8 +86,8 @@ class Table(NamedTuple):
         names = list(self.columns())
         return [dict(zip(names, row, strict=True)) for row in zip(*cells, strict=True)]
 
-    def lines(self) -> list[bytes]:
-        return [orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE) for row in self.records()]
+    def lines(self) -> bytes:
+        return msgspec.json.Encoder().encode_lines(self.records())
 
 
 @dataclasses.dataclass(frozen=True, slots=True)
