@@ -14,6 +14,7 @@ from typing import NamedTuple
 from xml.sax.saxutils import escape
 
 from pipelines.ingest.prose import recognise
+from pipelines.readers.documents.origin import Origin
 from warehouse.catalog import load_catalog
 from warehouse.stores.inputs import Inputs
 
@@ -70,9 +71,8 @@ def score(folder: Path) -> dict[str, Score]:
     inputs = Inputs(load_catalog(), date.today(), ())
 
     def proposed(case: str, text: str, columns: tuple[str, ...], **context: str) -> Iterator[Row]:
-        saved = recognise(
-            text.encode(), case, inputs, vendor=context.get("vendor"), period=context.get("period")
-        )
+        origin = Origin(case, vendor=context.get("vendor"), period=context.get("period"))
+        saved = recognise(text.encode(), origin, inputs)
         return (_row(case, found, columns) for found in (saved.found if saved else []))
 
     pages = sorted((folder / "releases").glob("*.html"))

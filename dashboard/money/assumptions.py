@@ -14,25 +14,21 @@ TABS = {"edit": "Change the shares", "add": "Add a line or a supplier", "all": "
 
 
 def _table(rows: list[Row], empty: str) -> None:
-    ui.table(
-        [
-            {
-                "Assumption": ui.joined(row["title"], ui.small(row["rationale"])),
-                "Share": ui.joined(ui.figure_cell(row["figure_id"], marks=False), ui.small(row["basis"])),
-                "Quarters": f"{row['from_quarter']} "
-                + (f"to {row['to_quarter']}" if row["to_quarter"] else "onward"),
-                "Set": ui.joined(
-                    str(row["set_on"]),
-                    row["is_stale"] and ui.tag("Stale", "warn"),
-                    ui.small(
-                        f"{row['who']}, ledger {row['ledger_id']}"
-                        if row["ledger_id"]
-                        else "starter, model-made"
-                    ),
+    ui.listing(
+        rows,
+        lambda row: {
+            "Assumption": ui.joined(row["title"], ui.small(row["rationale"])),
+            "Share": ui.joined(ui.figure_cell(row["figure_id"], marks=False), ui.small(row["basis"])),
+            "Quarters": f"{row['from_quarter']} "
+            + (f"to {row['to_quarter']}" if row["to_quarter"] else "onward"),
+            "Set": ui.joined(
+                str(row["set_on"]),
+                row["is_stale"] and ui.tag("Stale", "warn"),
+                ui.small(
+                    f"{row['who']}, ledger {row['ledger_id']}" if row["ledger_id"] else "starter, model-made"
                 ),
-            }
-            for row in rows
-        ],
+            ),
+        },
         right=["Share"],
         empty=empty,
     )

@@ -19,10 +19,6 @@ from warehouse.records.periods import quarter_index, quarter_label
 
 SAVED = "assumptions_saved"
 """The session's key for a message that must outlive the rerun after a write."""
-_MODELS: dict[str, type[Allocation] | type[SupplyLink]] = {
-    "allocation": Allocation,
-    "supply_link": SupplyLink,
-}
 _ENDS = {"low_pct": "low", "mid_pct": "mid", "high_pct": "high"}
 _WIDTHS = (2, 1, 1, 1, 1)
 _NO_END = "No end"
@@ -132,7 +128,7 @@ def as_records(rows: Sequence[Row]) -> Edit:
     """Rows as set today. Raises `ValidationError`."""
     records = []
     for row in rows:
-        model = _MODELS[row["kind"]]
+        model = Allocation if row["kind"] == Allocation.kind else SupplyLink
         cells = {name: row.get(name) for name in model.model_fields} | {"set_on": data.today()}
         cells |= {name: f"{cell:.10g}" for name, cell in cells.items() if isinstance(cell, float)}
         records.append(model.from_cells(cells))

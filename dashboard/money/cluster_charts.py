@@ -22,7 +22,7 @@ def sellers(comparison: Comparison) -> go.Figure:
             colours.append(charts.fabric_colour(network.design.fabric))
             words.append(dollars(cost, "unpriced"))
     rows = list(range(len(ticks)))
-    bar = {"y": rows, "orientation": "h", "hovertext": words, "hoverinfo": "text"}
+    bar = {"y": rows, "orientation": "h", "hovertext": words}
     return charts.new(
         go.Bar(x=lows, marker_color=colours, **bar),
         go.Bar(

@@ -64,7 +64,6 @@ def _gains_chart(scenario: Scenario) -> go.Figure:
             error_x={**charts.error_bars(figures), "color": charts.NEUTRAL},
             marker_color=charts.SERIES_COLOURS[1 - position],
             hovertext=[figure and charts.tooltip(figure) for figure in figures],
-            hoverinfo="text",
         )
         for position, (name, figures) in enumerate(series.items())
     ]
@@ -139,7 +138,6 @@ def _tornado(quarter: int, total: str) -> go.Figure:
             base=mid,
             marker={"color": charts.SERIES_COLOURS[position], "pattern_shape": ("/", "")[position]},
             hovertext=[f"With the share at {share:g}%, the total is {amount(usd)}" for share, usd in points],
-            hoverinfo="text",
         )
         for position, (name, points) in enumerate(ends.items())
     ]

@@ -60,20 +60,18 @@ def verdict(agreement: str | None, passed: bool) -> Markup:
 
 
 def check_table(checks: Sequence[Row], empty: str) -> None:
-    ui.table(
-        [
-            {
-                "Quarter": check["quarter"],
-                "Result": ui.joined(
-                    verdict(check["agreement"], check["passed"]), ui.small(check["independence"])
-                ),
-                "What was found": ui.joined(
-                    check["detail"],
-                    check["figure_id"] and ui.page_link("Trace", "figure", id=check["figure_id"]),
-                    ui.small(check["title"]),
-                ),
-            }
-            for check in checks
-        ],
+    ui.listing(
+        checks,
+        lambda check: {
+            "Quarter": check["quarter"],
+            "Result": ui.joined(
+                verdict(check["agreement"], check["passed"]), ui.small(check["independence"])
+            ),
+            "What was found": ui.joined(
+                check["detail"],
+                check["figure_id"] and ui.page_link("Trace", "figure", id=check["figure_id"]),
+                ui.small(check["title"]),
+            ),
+        },
         empty=empty,
     )

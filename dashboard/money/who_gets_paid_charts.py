@@ -8,7 +8,6 @@ import plotly.graph_objects as go
 from dashboard import data, ui
 from dashboard.ui import charts
 from warehouse.database.query import Row
-from warehouse.figures.figure import Figure
 from warehouse.figures.wording import amount, figure_text
 
 _NODES = """
@@ -126,12 +125,11 @@ def trend(chosen: str) -> go.Figure:
     quarters = list(dict.fromkeys(row["quarter"] for row in totals))
     fabrics = dict.fromkeys(row["fabric"] for row in totals if row["figure_id"])
     traces = [t for fabric in fabrics for t in _band([row for row in totals if row["fabric"] == fabric])]
-    key = {"mode": "markers", "x": [None], "y": [None], "name": "An assumption steps"}
     chart = charts.new(
         *traces,
-        go.Scatter(**key, marker={"symbol": "square", "size": 8, "color": charts.NEUTRAL}),
+        charts.legend_key("An assumption steps", "square", size=8),
         height=400,
-        xaxis={"type": "category", "categoryorder": "array", "categoryarray": quarters, "tickangle": -45},
+        xaxis={**charts.in_order(quarters), "tickangle": -45},
         yaxis={**charts.axis("USD"), "rangemode": "tozero"},
     )
     if provisional := [quarters.index(row["quarter"]) for row in totals if row["is_provisional"]]:
@@ -177,16 +175,13 @@ def _band(totals: Sequence[Row]) -> list[go.Scatter]:
         },
         customdata=[row["figure_id"] for row in totals],
         hovertext=[_trend_tooltip(row) for row in totals],
-        hoverinfo="text",
         legendgroup=fabric,
     )
     return [band, line]
 
 
 def _trend_tooltip(total: Row) -> str:
-    steps = total["assumption_steps"] and charts.label(
-        f"Assumed share steps: {total['assumption_steps']}", 60
-    )
+    steps = total["assumption_steps"] and charts.hover(f"Assumed share steps: {total['assumption_steps']}")
     return "<br>".join(filter(None, [_tooltip(total["figure_id"]), steps]))
 
 
@@ -230,23 +225,18 @@ def against_record(quarter: str) -> go.Figure:
         width=0.6,
         marker={"color": charts.faded(charts.NEUTRAL, 0.3), "line": {"width": 1, "color": charts.NEUTRAL}},
         hovertext=[_allowed_tooltip(row) for row in bounded],
-        hoverinfo="text",
     )
-    figures = [data.figure(row["figure_id"]) for row in lines]
     return charts.new(
         allowed,
-        *(_estimate(row, figure, first=row is lines[0]) for row, figure in zip(lines, figures, strict=True)),
+        *(_estimate(row, first=row is lines[0]) for row in lines),
         height=max(400, 40 * len(lines)),
         xaxis={**charts.axis("USD"), "range": [0, edge or 1], "showgrid": True},
-        yaxis={
-            "categoryorder": "array",
-            "categoryarray": [charts.label(line_name(row)) for row in lines[::-1]],
-        },
+        yaxis=charts.in_order([charts.label(line_name(row)) for row in lines[::-1]]),
         annotations=[note for row in lines for note in _open_end(row, edge)],
     )
 
 
-def _estimate(row: Row, figure: Figure | None, *, first: bool) -> go.Scatter:
+def _estimate(row: Row, *, first: bool) -> go.Scatter:
     colour, fails = charts.fabric_colour(row["fabric"]), row["passed"] is False
     return go.Scatter(
         name="Our estimate and its range",
@@ -256,10 +246,9 @@ def _estimate(row: Row, figure: Figure | None, *, first: bool) -> go.Scatter:
         y=[charts.label(line_name(row))],
         mode="markers",
         marker={"color": colour, "size": 12 if fails else 10, "symbol": "x" if fails else "circle"},
-        error_x={**charts.error_bars([figure]), "color": colour, "thickness": 2},
+        error_x={**charts.error_bars([data.figure(row["figure_id"])]), "color": colour, "thickness": 2},
         customdata=[row["figure_id"]],
         hovertext=[_tooltip(row["figure_id"])],
-        hoverinfo="text",
     )
 
 

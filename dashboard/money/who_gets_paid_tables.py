@@ -14,8 +14,9 @@ from warehouse.money.coverage import slugs
 _BY_FABRIC = "ORDER BY sum(mid_usd) OVER (PARTITION BY fabric) DESC, fabric, mid_usd DESC"
 
 
-def _unconverted(row: Row) -> Markup:
-    return ui.tag("Unconverted: no exchange rate", "warn") if row["is_unconverted"] else Markup()
+def _vendor_line(row: Row) -> Markup:
+    unconverted = row["is_unconverted"] and ui.tag("Unconverted: no exchange rate", "warn")
+    return ui.joined(ui.name(row["vendor"]), unconverted, ui.small(ui.name(row["line"])))
 
 
 def _working(row: Row) -> Markup:
@@ -39,16 +40,13 @@ def _buyer_spend(quarter: Row) -> None:
         f"WHERE quarter = ? AND tier = 'direct' {_BY_FABRIC}",
         quarter["quarter"],
     )
-    cells = [
-        {
-            "Fabric": ui.fabric_mark(row["fabric"]),
-            "Seller": ui.joined(ui.name(row["vendor"]), _unconverted(row), ui.small(ui.name(row["line"]))),
-            "Worked out as": _working(row),
-        }
-        for row in lines
-    ]
     ui.figure_table(
-        [(lead, row["figure_id"]) for lead, row in zip(cells, lines, strict=True)],
+        lines,
+        lambda row: {
+            "Fabric": ui.fabric_mark(row["fabric"]),
+            "Seller": _vendor_line(row),
+            "Worked out as": _working(row),
+        },
         heading="Buyer spend",
         empty="No direct seller has an estimate for this quarter.",
     )
@@ -61,10 +59,8 @@ def _who_keeps_it(quarter: Row) -> None:
     ui.note("Buyer spend, less what each seller passes on to its suppliers. The mids add up to buyer spend.")
     kept = data.rows(f"FROM who_keeps_it WHERE quarter = ? {_BY_FABRIC}", quarter["quarter"])
     ui.figure_table(
-        [
-            ({"Fabric": ui.fabric_mark(r["fabric"]), "Keeper": ui.name(r["keeper"])}, r["figure_id"])
-            for r in kept
-        ],
+        kept,
+        lambda row: {"Fabric": ui.fabric_mark(row["fabric"]), "Keeper": ui.name(row["keeper"])},
         heading="Kept",
         empty="No direct seller has an estimate for this quarter.",
     )
@@ -79,22 +75,20 @@ def _gross_profit(quarter: Row) -> None:
     lines = data.rows(
         "FROM line_gross_profit WHERE quarter = ? ORDER BY tier, mid_usd DESC NULLS LAST", quarter["quarter"]
     )
-    ui.table(
-        [
-            {
-                "Vendor": ui.joined(ui.name(row["vendor"]), ui.small(ui.name(row["line"]))),
-                "Fabric": ui.fabric_mark(row["fabric"]),
-                "Tier": ui.name(row["tier"]),
-                "Company-wide margin": ui.joined(
-                    ui.figure_cell(row["margin_id"]), ui.small(row["margin_period"])
-                ),
-                "Gross profit": ui.figure_cell(row["figure_id"]),
-            }
-            for row in lines
-        ],
+    ui.listing(
+        lines,
+        lambda row: {
+            "Vendor": ui.joined(ui.name(row["vendor"]), ui.small(ui.name(row["line"]))),
+            "Fabric": ui.fabric_mark(row["fabric"]),
+            "Tier": ui.name(row["tier"]),
+            "Company-wide margin": ui.joined(
+                ui.figure_cell(row["margin_id"]), ui.small(row["margin_period"])
+            ),
+            "Gross profit": ui.figure_cell(row["figure_id"]),
+        },
         right=["Company-wide margin", "Gross profit"],
+        csv_name=f"gross-profit-{quarter['quarter']}.csv",
     )
-    ui.download_csv(lines, f"gross-profit-{quarter['quarter']}.csv")
 
 
 def _exposure(quarter: Row) -> None:
@@ -104,16 +98,14 @@ def _exposure(quarter: Row) -> None:
         "ORDER BY list_position(['systems', 'silicon', 'optics', 'cables'], layer_group), mid_usd DESC",
         quarter["quarter"],
     )
-    cells = [
-        {
-            "Layer": ui.name(row["layer_group"]),
-            "Vendor": ui.joined(ui.name(row["vendor"]), _unconverted(row), ui.small(ui.name(row["line"]))),
-            "Fabric": ui.fabric_mark(row["fabric"]),
-        }
-        for row in lines
-    ]
     ui.figure_table(
-        [(lead, row["figure_id"]) for lead, row in zip(cells, lines, strict=True)], heading="Revenue"
+        lines,
+        lambda row: {
+            "Layer": ui.name(row["layer_group"]),
+            "Vendor": _vendor_line(row),
+            "Fabric": ui.fabric_mark(row["fabric"]),
+        },
+        heading="Revenue",
     )
     _name_missing(slugs(quarter["missing_upstream"]), "Suppliers with no base for this quarter")
     ui.download_csv(lines, f"exposure-{quarter['quarter']}.csv")
@@ -137,23 +129,19 @@ def _end(value: float | None, figure_id: str | None, is_soft: bool, held_by: str
 
 def bounds_table(quarter: str) -> None:
     lines = [row for row in bounded_lines(quarter) if row["is_bounded"]]
-    ui.table(
-        [
-            {
-                "Estimate": ui.joined(
-                    ui.figure_cell(row["figure_id"]),
-                    ui.small(line_name(row)),
-                    row["agreement"] and verdict(row["agreement"], row["passed"]),
-                ),
-                "At least": _end(
-                    row["floor_usd"], row["low_figure_id"], row["low_is_soft"], row["low_held_by"]
-                ),
-                "At most": _end(
-                    row["ceiling_usd"], row["high_figure_id"], row["high_is_soft"], row["high_held_by"]
-                ),
-            }
-            for row in lines
-        ],
+    ui.listing(
+        lines,
+        lambda row: {
+            "Estimate": ui.joined(
+                ui.figure_cell(row["figure_id"]),
+                ui.small(line_name(row)),
+                row["agreement"] and verdict(row["agreement"], row["passed"]),
+            ),
+            "At least": _end(row["floor_usd"], row["low_figure_id"], row["low_is_soft"], row["low_held_by"]),
+            "At most": _end(
+                row["ceiling_usd"], row["high_figure_id"], row["high_is_soft"], row["high_held_by"]
+            ),
+        },
         empty="No statement bounds any of this quarter's lines.",
     )
     ui.note("A soft bound rests on the far end of a hedge such as “more than”, or on an outsider's estimate.")

@@ -59,11 +59,7 @@ def _fabrics() -> None:
         f"FROM fabric_shares WHERE {IN_MARKET} ORDER BY last_quarter DESC, first_quarter, fabric", *market
     )
     ui.figure_table(
-        [
-            ({"Period": row["period"], "Fabric": ui.fabric_mark(row["fabric"])}, row["figure_id"])
-            for row in rows
-        ],
-        heading="Share",
+        rows, lambda row: {"Period": row["period"], "Fabric": ui.fabric_mark(row["fabric"])}, heading="Share"
     )
     ui.download_csv(rows, "fabric_shares.csv")
     _other_fabric_statements(market)
@@ -78,15 +74,14 @@ def _other_fabric_statements(market: Market) -> None:
     )
     if rows:
         st.subheader("What else was said of each fabric", anchor=False)
-        cells = [
-            {
+        ui.figure_table(
+            rows,
+            lambda row: {
                 "Period": row["period"],
                 "Fabric": ui.fabric_mark(row["subject"]),
                 "Measure": ui.name(row["measure"]),
-            }
-            for row in rows
-        ]
-        ui.figure_table([(lead, row["figure_id"]) for lead, row in zip(cells, rows, strict=True)])
+            },
+        )
 
 
 def _ranks() -> None:
@@ -119,25 +114,23 @@ def _markets() -> None:
         "ORDER BY last_quarter DESC, first_quarter, measure, subject, is_current DESC",
         *market,
     )
-    ui.table(
-        [
-            {
-                "Period": row["period"],
-                "Subject": row["subject_name"],
-                "Measure": ui.joined(
-                    ui.name(row["measure"]),
-                    row["is_forecast"] and ui.tag("Forecast"),
-                    not row["is_current"] and ui.tag("Replaced", "warn"),
-                ),
-                "As stated": ui.figure_cell(row["figure_id"], marks=False),
-                "Evidence": ui.evidence_mark(row["evidence"]),
-                "Source": _source(row),
-            }
-            for row in rows
-        ],
+    ui.listing(
+        rows,
+        lambda row: {
+            "Period": row["period"],
+            "Subject": row["subject_name"],
+            "Measure": ui.joined(
+                ui.name(row["measure"]),
+                row["is_forecast"] and ui.tag("Forecast"),
+                not row["is_current"] and ui.tag("Replaced", "warn"),
+            ),
+            "As stated": ui.figure_cell(row["figure_id"], marks=False),
+            "Evidence": ui.evidence_mark(row["evidence"]),
+            "Source": _source(row),
+        },
         right=["As stated"],
+        csv_name="market_figures.csv",
     )
-    ui.download_csv(rows, "market_figures.csv")
 
 
 def _forecasts() -> None:
@@ -148,26 +141,24 @@ def _forecasts() -> None:
         ui.charts.show(chart, f"Forecasts by date of publication ({unit})", linked=True)
     st.subheader("Every forecast, in all markets", anchor=False)
     rows = data.rows("FROM forecast_revisions ORDER BY publisher, market, subject, measure, period, revision")
-    ui.table(
-        [
-            {
-                "Market": ui.joined(ui.name(row["market"]), ui.small(ui.name(row["publisher"]))),
-                "For": ui.joined(
-                    row["period"], ui.small(f"{row['subject_name']}: {ui.name(row['measure']).lower()}")
-                ),
-                "Forecast": ui.figure_cell(row["figure_id"]),
-                "Revision": ui.joined(
-                    ui.name(row["direction"]) or ("First" if row["revision"] == 1 else "Revised"),
-                    ui.small(not row["is_current"] and "since replaced"),
-                ),
-                "Outcome": ui.figure_cell(row["outcome_figure_id"]),
-                "Source": _source(row),
-            }
-            for row in rows
-        ],
+    ui.listing(
+        rows,
+        lambda row: {
+            "Market": ui.joined(ui.name(row["market"]), ui.small(ui.name(row["publisher"]))),
+            "For": ui.joined(
+                row["period"], ui.small(f"{row['subject_name']}: {ui.name(row['measure']).lower()}")
+            ),
+            "Forecast": ui.figure_cell(row["figure_id"]),
+            "Revision": ui.joined(
+                ui.name(row["direction"]) or ("First" if row["revision"] == 1 else "Revised"),
+                ui.small(not row["is_current"] and "since replaced"),
+            ),
+            "Outcome": ui.figure_cell(row["outcome_figure_id"]),
+            "Source": _source(row),
+        },
         right=["Forecast", "Outcome"],
+        csv_name="forecast_revisions.csv",
     )
-    ui.download_csv(rows, "forecast_revisions.csv")
 
 
 def _top500() -> None:
@@ -186,20 +177,18 @@ def _top500() -> None:
             ui.charts.show(
                 market_share_charts.top500_chart(measure, unit), f"TOP500 by interconnect: {title}"
             )
-    ui.table(
-        [
-            {
-                "Edition": row["edition"],
-                "Interconnect": ui.name(row["family"]),
-                "Systems": row["systems"],
-                "Share of performance": f"{row['performance_share_pct']:.1f}%",
-                "Counted from": ui.link(row["source"], row["source_url"]),
-            }
-            for row in rows
-        ],
+    ui.listing(
+        rows,
+        lambda row: {
+            "Edition": row["edition"],
+            "Interconnect": ui.name(row["family"]),
+            "Systems": row["systems"],
+            "Share of performance": f"{row['performance_share_pct']:.1f}%",
+            "Counted from": ui.link(row["source"], row["source_url"]),
+        },
         right=["Systems", "Share of performance"],
+        csv_name="top500_interconnects.csv",
     )
-    ui.download_csv(rows, "top500_interconnects.csv")
 
 
 VIEWS = {

@@ -40,7 +40,6 @@ def _share_trace(fabric: str, rows: list[Row]) -> list[go.Scatter]:
             "symbol": [charts.STATUS_SYMBOLS[figure.status] for figure in figures],
         },
         hovertext=[charts.tooltip(figure) for figure in figures],
-        hoverinfo="text",
         customdata=[figure.figure_id for figure in figures],
     )
     # The words go on the side away from 50%, where the other fabric is not.

@@ -6,9 +6,9 @@ import streamlit as st
 
 from dashboard import data, ui
 from dashboard.record import milestones_charts
-from dashboard.record.milestones_charts import Filters, months, speed
+from dashboard.record.milestones_charts import Filters, filtered, months
 from warehouse.database.query import Row
-from warehouse.figures.wording import UNKNOWN
+from warehouse.figures.wording import UNKNOWN, port_speed
 
 NO_MATCH = "Nothing matches these filters. Clear one, or add an event on Add data."
 LANES = {"layer": "Layer", "fabric": "Fabric", "port_speed_gbps": "Port speed"}
@@ -32,12 +32,14 @@ def _pick_filters() -> Filters:
     with second:
         layers = ui.pick_many("Layer", _values("milestones", "layer"), "layer")
     with third:
-        speeds = ui.pick_many("Port speed", _values("milestones", "port_speed_gbps"), "speed", names=speed)
-    return Filters(fabrics, layers, speeds)
+        speeds = ui.pick_many(
+            "Port speed", _values("milestones", "port_speed_gbps"), "speed", names=port_speed
+        )
+    return {"fabric": fabrics, "layer": layers, "port_speed_gbps": speeds}
 
 
 def _product(row: Row) -> dict[str, object]:
-    kind = ui.joined(ui.name(row["layer"]), speed(row["port_speed_gbps"]), by=", ")
+    kind = ui.joined(ui.name(row["layer"]), port_speed(row["port_speed_gbps"]), by=", ")
     return {
         "Product": ui.joined(row["product"], ui.small(row["organisation"])),
         "Fabric": ui.joined(ui.fabric_mark(row["fabric"]), ui.small(kind)),
@@ -50,7 +52,7 @@ def _source(row: Row) -> str:
 
 def _timeline() -> None:
     filters = _pick_filters()
-    rows = filters.rows("FROM milestone_timeline ORDER BY latest_on DESC, organisation, product")
+    rows = filtered(filters, "FROM milestone_timeline ORDER BY latest_on DESC, organisation, product")
     if not rows:
         ui.empty(NO_MATCH)
         return
@@ -58,19 +60,17 @@ def _timeline() -> None:
         lanes = ui.pick("Lanes by", LANES, "lanes", names=LANES.__getitem__)
     ui.charts.show(milestones_charts.timeline(filters, lanes), "Timeline of milestones")
     ui.note("An event known only by its month, quarter or year is drawn in the middle of that period.")
-    ui.table(
-        [
-            {
-                "Date": row["date"],
-                **_product(row),
-                "Stage": ui.name(row["stage"]),
-                "Source": _source(row),
-                "Note": ui.small(row["note"]),
-            }
-            for row in rows
-        ]
+    ui.listing(
+        rows,
+        lambda row: {
+            "Date": row["date"],
+            **_product(row),
+            "Stage": ui.name(row["stage"]),
+            "Source": _source(row),
+            "Note": ui.small(row["note"]),
+        },
+        csv_name="milestones.csv",
     )
-    ui.download_csv(rows, "milestones.csv")
 
 
 def _event(row: Row, end: str) -> str:
@@ -82,7 +82,7 @@ def _event(row: Row, end: str) -> str:
 
 def _time_to_volume() -> None:
     filters = _pick_filters()
-    rows = filters.rows("FROM time_to_volume ORDER BY low_months NULLS LAST, start_date DESC, product")
+    rows = filtered(filters, "FROM time_to_volume ORDER BY low_months NULLS LAST, start_date DESC, product")
     if any(row["end_stage"] for row in rows):
         ui.charts.show(milestones_charts.time_to_volume(filters), "Months from announcement to volume")
     ui.note(
@@ -90,21 +90,19 @@ def _time_to_volume() -> None:
         "A hatched bar ends at a deployment, for want of a volume date. Vendors announce at different points "
         "in a product's life, and a missing volume date does not show that a product is late."
     )
-    ui.table(
-        [
-            {
-                **_product(row),
-                "From": _event(row, "start"),
-                "To": _event(row, "end"),
-                "Months": months(row),
-                "Evidence": ui.evidence_mark(row["evidence"]),
-            }
-            for row in rows
-        ],
+    ui.listing(
+        rows,
+        lambda row: {
+            **_product(row),
+            "From": _event(row, "start"),
+            "To": _event(row, "end"),
+            "Months": months(row),
+            "Evidence": ui.evidence_mark(row["evidence"]),
+        },
         right=["Months"],
         empty=NO_MATCH,
+        csv_name="time_to_volume.csv",
     )
-    ui.download_csv(rows, "time_to_volume.csv")
 
 
 def _outcome(row: Row) -> str:
@@ -116,7 +114,9 @@ def _outcome(row: Row) -> str:
 
 
 def _promises() -> None:
-    rows = _pick_filters().rows("FROM milestone_promises ORDER BY state <> 'overdue', due_on DESC, product")
+    rows = filtered(
+        _pick_filters(), "FROM milestone_promises ORDER BY state <> 'overdue', due_on DESC, product"
+    )
     for title, has_passed, nothing in (
         ("Dates that have passed", True, f"No promised date on record had passed by {data.today()}."),
         (
@@ -148,47 +148,44 @@ def _clusters() -> None:
         fabrics = ui.pick_many("Fabric", _values("deployments", "fabric"), "fabric")
     with right:
         buyers = ui.pick_many("Buyer type", _values("deployments", "buyer_type"), "buyer")
-    rows = milestones_charts.clusters(fabrics, buyers)
+    filters: Filters = {"fabric": fabrics, "buyer_type": buyers}
+    rows = filtered(filters, milestones_charts.CLUSTERS)
     if any(row["accelerators"] for row in rows):
-        ui.charts.show(
-            milestones_charts.cluster_sizes(fabrics, buyers), "Named clusters by buyer type and size"
-        )
+        ui.charts.show(milestones_charts.cluster_sizes(filters), "Named clusters by buyer type and size")
         ui.note(
             "A hollow mark is a planned cluster; one of unknown size is only in the table. Only some "
             "clusters are ever named, and they can overlap, so these are no sample and have no total."
         )
-    ui.table(
-        [
-            {
-                "Date": row["date"],
-                "Cluster": ui.joined(
-                    row["cluster"],
-                    row["status"] == "planned" and ui.tag("Planned"),
-                    ui.small(row["operator"]),
+    ui.listing(
+        rows,
+        lambda row: {
+            "Date": row["date"],
+            "Cluster": ui.joined(
+                row["cluster"],
+                row["status"] == "planned" and ui.tag("Planned"),
+                ui.small(row["operator"]),
+            ),
+            "Buyer type": ui.name(row["buyer_type"]),
+            "Fabric": ui.joined(
+                ui.fabric_mark(row["fabric"]),
+                ui.small(
+                    ui.joined(
+                        *map(ui.name, (row["network_vendors"] or "").split("+")),
+                        port_speed(row["port_speed_gbps"]),
+                        by=", ",
+                    )
                 ),
-                "Buyer type": ui.name(row["buyer_type"]),
-                "Fabric": ui.joined(
-                    ui.fabric_mark(row["fabric"]),
-                    ui.small(
-                        ui.joined(
-                            *map(ui.name, (row["network_vendors"] or "").split("+")),
-                            speed(row["port_speed_gbps"]),
-                            by=", ",
-                        )
-                    ),
-                ),
-                "Accelerators": ui.joined(
-                    f"{row['accelerators']:,}" if row["accelerators"] else UNKNOWN,
-                    ui.small(row["accelerator_model"]),
-                ),
-                "Source": _source(row),
-            }
-            for row in rows
-        ],
+            ),
+            "Accelerators": ui.joined(
+                f"{row['accelerators']:,}" if row["accelerators"] else UNKNOWN,
+                ui.small(row["accelerator_model"]),
+            ),
+            "Source": _source(row),
+        },
         right=["Accelerators"],
         empty=NO_MATCH,
+        csv_name="clusters.csv",
     )
-    ui.download_csv(rows, "clusters.csv")
 
 
 VIEWS = {

@@ -1,15 +1,16 @@
 """The Milestones page's filters and charts."""
 
 from datetime import date, datetime, time
-from typing import NamedTuple
+from typing import Any
 
 import plotly.graph_objects as go
 
 from dashboard import data, ui
 from dashboard.ui import charts
 from warehouse.database.query import Row
-from warehouse.figures.wording import UNKNOWN
+from warehouse.figures.wording import UNKNOWN, port_speed
 
+CLUSTERS = "FROM deployments ORDER BY date DESC, operator, cluster"
 STAGE_SYMBOLS = {
     "announced": "circle-open",
     "sampling": "diamond-open",
@@ -20,25 +21,13 @@ STAGE_SYMBOLS = {
     "spec_released": "star",
     "acquired": "cross",
 }
-_KEY_ONLY = {"itemclick": False, "itemdoubleclick": False}
+Filters = dict[str, tuple[Any, ...]]
+"""What to keep, by column. Nothing chosen keeps everything."""
 
 
-class Filters(NamedTuple):
-    """What to keep, by column. Nothing chosen keeps everything."""
-
-    fabric: tuple[str, ...]
-    layer: tuple[str, ...]
-    port_speed_gbps: tuple[int, ...]
-
-    def rows(self, sql: str) -> list[Row]:
-        chosen = [(column, kept) for column, kept in self._asdict().items() if kept]
-        return [row for row in data.rows(sql) if all(row[column] in kept for column, kept in chosen)]
-
-
-def speed(gbps: int | None) -> str:
-    if gbps is None:
-        return ""
-    return f"{gbps / 1000:g}T" if gbps >= 1000 else f"{gbps}G"
+def filtered(filters: Filters, sql: str) -> list[Row]:
+    chosen = [(column, kept) for column, kept in filters.items() if kept]
+    return [row for row in data.rows(sql) if all(row[column] in kept for column, kept in chosen)]
 
 
 def months(row: Row) -> str:
@@ -49,7 +38,7 @@ def months(row: Row) -> str:
 
 
 def _lane(row: Row, column: str) -> str:
-    text = speed(row[column]) if column == "port_speed_gbps" else ui.name(row[column])
+    text = port_speed(row[column]) if column == "port_speed_gbps" else ui.name(row[column])
     return charts.label(text or "Not stated")
 
 
@@ -58,18 +47,18 @@ def _midday(first: date, last: date) -> datetime:
     return datetime.combine(first + (last - first) / 2, time(12))
 
 
-def _tooltip(*lines: object) -> str:
-    return "<br>".join(charts.label(line, 60) for line in lines if line)
+def _chart(rows: list[Row], traces: list[Any], *more_keys: go.Scatter, **layout: Any) -> go.Figure:
+    """Its legend is a key to the rows' fabrics, and hides nothing when clicked."""
+    keys = [
+        charts.legend_key(ui.name(slug), "square", charts.fabric_colour(slug)) for slug in _by_fabric(rows)
+    ]
+    legend = {"itemclick": False, "itemdoubleclick": False}
+    return charts.new(*traces, *keys, *more_keys, showlegend=True, legend=legend, **layout)
 
 
-def _key(slug: str, symbol: str, colour: str) -> go.Scatter:
-    """A legend entry alone: a trace's own would take the shape of its first point."""
-    marker = {"symbol": symbol, "color": colour, "size": 10}
-    return go.Scatter(x=[None], y=[None], name=charts.label(ui.name(slug)), mode="markers", marker=marker)
-
-
-def _fabric_keys(rows: list[Row]) -> list[go.Scatter]:
-    return [_key(fabric, "square", charts.fabric_colour(fabric)) for fabric in _by_fabric(rows)]
+def _marks(rows: list[Row], **look: Any) -> go.Scatter:
+    signs = [_sign(row) for row in rows]
+    return go.Scatter(showlegend=False, mode="markers+text", text=signs, textposition="middle right", **look)
 
 
 def _by_fabric(rows: list[Row]) -> dict[str, list[Row]]:
@@ -84,19 +73,16 @@ def _sign(row: Row) -> str:
 @data.per_build
 def timeline(filters: Filters, lanes: str) -> go.Figure:
     """A lane for each value of a column. Events of one day are fanned out, so that none hides another."""
-    rows = filters.rows(f"FROM milestone_timeline ORDER BY {lanes} NULLS LAST, latest_on")
+    rows = filtered(filters, f"FROM milestone_timeline ORDER BY {lanes} NULLS LAST, latest_on")
     names = list(dict.fromkeys(_lane(row, lanes) for row in rows))
     heights = {
         id(row): names.index(_lane(row, lanes)) + (place % 5 - 2) * 0.16 for place, row in enumerate(rows)
     }
     traces = [
-        go.Scatter(
+        _marks(
+            own,
             x=[_midday(row["earliest_on"], row["latest_on"]) for row in own],
             y=[heights[id(row)] for row in own],
-            showlegend=False,
-            mode="markers+text",
-            text=[_sign(row) for row in own],
-            textposition="middle right",
             marker={
                 "color": charts.fabric_colour(fabric),
                 "size": 10,
@@ -104,24 +90,24 @@ def timeline(filters: Filters, lanes: str) -> go.Figure:
                 "line": {"width": 1.5, "color": charts.fabric_colour(fabric)},
             },
             hovertext=[
-                _tooltip(
+                charts.hover(
                     f"{row['organisation']}: {row['product']}",
                     f"{ui.name(row['stage'])}, {row['date']}",
                     f"{row['source']} ({row['evidence']})",
                 )
                 for row in own
             ],
-            hoverinfo="text",
         )
         for fabric, own in _by_fabric(rows).items()
     ]
     stages = {row["stage"] for row in rows}
-    keys = [_key(stage, symbol, charts.NEUTRAL) for stage, symbol in STAGE_SYMBOLS.items() if stage in stages]
-    chart = charts.new(
-        *traces,
-        *_fabric_keys(rows),
+    keys = [
+        charts.legend_key(ui.name(stage), STAGE_SYMBOLS[stage]) for stage in STAGE_SYMBOLS if stage in stages
+    ]
+    chart = _chart(
+        rows,
+        traces,
         *keys,
-        legend=_KEY_ONLY,
         height=170 + 56 * len(names),
         xaxis={"type": "date", "showgrid": True},
         yaxis={
@@ -141,7 +127,7 @@ def timeline(filters: Filters, lanes: str) -> go.Figure:
 
 @data.per_build
 def time_to_volume(filters: Filters) -> go.Figure:
-    rows = filters.rows("FROM time_to_volume WHERE low_months IS NOT NULL ORDER BY low_months, product")
+    rows = filtered(filters, "FROM time_to_volume WHERE low_months IS NOT NULL ORDER BY low_months, product")
     names = {
         id(row): charts.label(f"{row['organisation']} {row['product']} {_sign(row)}".strip(), 34)
         for row in rows
@@ -163,61 +149,52 @@ def time_to_volume(filters: Filters) -> go.Figure:
                 "pattern_shape": ["/" if row["end_stage"] == "deployed" else "" for row in own],
             },
             hovertext=[
-                _tooltip(
+                charts.hover(
                     f"{months(row)} months",
                     *(f"{ui.name(row[f'{end}_stage'])}, {row[f'{end}_date']}" for end in ("start", "end")),
                 )
                 for row in own
             ],
-            hoverinfo="text",
         )
         for fabric, own in _by_fabric(rows).items()
     ]
-    return charts.new(
-        *traces,
-        *_fabric_keys(rows),
+    return _chart(
+        rows,
+        traces,
         height=120 + 32 * len(rows),
-        showlegend=True,
-        legend=_KEY_ONLY,
         barmode="overlay",
         xaxis={"title": "Months", "showgrid": True},
-        yaxis={"categoryorder": "array", "categoryarray": list(names.values())[::-1]},
+        yaxis=charts.in_order(list(names.values())[::-1]),
     )
 
 
 @data.per_build
-def cluster_sizes(fabrics: tuple[str, ...], buyers: tuple[str, ...]) -> go.Figure:
-    rows = [row for row in clusters(fabrics, buyers) if row["accelerators"]]
+def cluster_sizes(filters: Filters) -> go.Figure:
+    rows = [row for row in filtered(filters, CLUSTERS) if row["accelerators"]]
     traces = [
-        go.Scatter(
+        _marks(
+            own,
             x=[row["accelerators"] for row in own],
             y=[_lane(row, "buyer_type") for row in own],
-            showlegend=False,
-            mode="markers+text",
-            text=[_sign(row) for row in own],
-            textposition="middle right",
             marker={
                 "color": charts.fabric_colour(fabric),
                 "size": 13,
                 "symbol": ["circle-open" if row["status"] == "planned" else "circle" for row in own],
             },
             hovertext=[
-                _tooltip(
+                charts.hover(
                     f"{row['operator']}: {row['cluster']}",
                     f"{row['accelerators']:,} accelerators, {row['status']}",
                 )
                 for row in own
             ],
-            hoverinfo="text",
             offsetgroup=fabric,
         )
         for fabric, own in _by_fabric(rows).items()
     ]
-    chart = charts.new(
-        *traces,
-        *_fabric_keys(rows),
-        showlegend=True,
-        legend=_KEY_ONLY,
+    chart = _chart(
+        rows,
+        traces,
         scattermode="group",
         scattergap=0.1,
         xaxis={
@@ -229,11 +206,3 @@ def cluster_sizes(fabrics: tuple[str, ...], buyers: tuple[str, ...]) -> go.Figur
         },
     )
     return chart.update_traces(orientation="h")
-
-
-def clusters(fabrics: tuple[str, ...], buyers: tuple[str, ...]) -> list[Row]:
-    return [
-        row
-        for row in data.rows("FROM deployments ORDER BY date DESC, operator, cluster")
-        if (not fabrics or row["fabric"] in fabrics) and (not buyers or row["buyer_type"] in buyers)
-    ]

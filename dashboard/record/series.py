@@ -35,13 +35,8 @@ def by_unit(series: Series) -> dict[str, Series]:
 
 def period_axis(periods: Sequence[str]) -> dict[str, object]:
     step = -(-len(periods) // _MOST_TICKS)
-    return {
-        "type": "category",
-        "categoryorder": "array",
-        "categoryarray": periods,
-        "tickvals": periods[::-step][::-1],
-        "range": [-0.5, len(periods) - 0.5],
-    }
+    ticks = periods[::-step][::-1]
+    return {**charts.in_order(periods), "tickvals": ticks, "range": [-0.5, len(periods) - 0.5]}
 
 
 def _trace(line: str, points: Mapping[str, str], periods: Sequence[str], position: int) -> go.Scatter:
@@ -59,7 +54,6 @@ def _trace(line: str, points: Mapping[str, str], periods: Sequence[str], positio
         text=[charts.evidence_sign(figure) for figure in figures],
         textposition="top right",
         hovertext=[figure and charts.tooltip(figure) for figure in figures],
-        hoverinfo="text",
         customdata=[figure and figure.figure_id for figure in figures],
         offsetgroup=line,
         cliponaxis=False,

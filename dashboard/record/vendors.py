@@ -55,24 +55,22 @@ def _guidance(vendor: str) -> None:
     rows = data.rows(
         "FROM vendor_guidance WHERE vendor = ? ORDER BY quarter DESC, metric, published_on DESC", vendor
     )
-    ui.table(
-        [
-            {
-                "Period": row["fiscal_period"],
-                "Guided for": ui.joined(
-                    ui.name(row["metric"]),
-                    ui.small(
-                        row["measure"] != "level"
-                        and ui.joined(ui.name(row["measure"]), ui.name(row["of"]), by=" of ")
-                    ),
+    ui.listing(
+        rows,
+        lambda row: {
+            "Period": row["fiscal_period"],
+            "Guided for": ui.joined(
+                ui.name(row["metric"]),
+                ui.small(
+                    row["measure"] != "level"
+                    and ui.joined(ui.name(row["measure"]), ui.name(row["of"]), by=" of ")
                 ),
-                "Guidance": ui.figure_cell(row["figure_id"]),
-                "What followed": ui.figure_cell(row["actual_figure_id"]),
-                "Result": ui.tag(RESULTS[row["result"]]) if row["result"] else None,
-                "Source": ui.joined(ui.link(row["source"], row["source_url"]), ui.small(row["published_on"])),
-            }
-            for row in rows
-        ],
+            ),
+            "Guidance": ui.figure_cell(row["figure_id"]),
+            "What followed": ui.figure_cell(row["actual_figure_id"]),
+            "Result": ui.tag(RESULTS[row["result"]]) if row["result"] else None,
+            "Source": ui.joined(ui.link(row["source"], row["source_url"]), ui.small(row["published_on"])),
+        },
         right=["Guidance", "What followed"],
         empty=f"No guidance is held for {ui.name(vendor)}. Paste its earnings release on Add data.",
     )
@@ -80,16 +78,14 @@ def _guidance(vendor: str) -> None:
 
 def _breaks(vendor: str) -> None:
     st.subheader("Series breaks", anchor=False)
-    ui.table(
-        [
-            {
-                "From": ui.joined(row["quarter"], ui.small(row["fiscal_period"])),
-                "Line": ui.name(row["metric"]),
-                "What changed": row["reason"],
-                "Comparable across it": "Yes" if row["comparable"] else "No",
-            }
-            for row in data.rows("FROM series_breaks WHERE vendor = ? ORDER BY quarter DESC, metric", vendor)
-        ],
+    ui.listing(
+        data.rows("FROM series_breaks WHERE vendor = ? ORDER BY quarter DESC, metric", vendor),
+        lambda row: {
+            "From": ui.joined(row["quarter"], ui.small(row["fiscal_period"])),
+            "Line": ui.name(row["metric"]),
+            "What changed": row["reason"],
+            "Comparable across it": "Yes" if row["comparable"] else "No",
+        },
         empty="No break is known in this vendor's lines.",
     )
 

@@ -1,5 +1,4 @@
 from datetime import date
-from typing import NamedTuple
 
 import streamlit as st
 
@@ -11,28 +10,20 @@ from pipelines.brief.compose import compose
 from pipelines.brief.render import to_html, to_markdown
 
 
-class RenderedBrief(NamedTuple):
-    body: str
-    html: str
-    markdown: str
-
-
 @data.per_build
-def rendered(since: date | None) -> RenderedBrief:
+def rendered(since: date | None) -> tuple[str, str, str]:
     document = compose(data.home().warehouse, changes_since(since))
-    return RenderedBrief(to_html(document, embedded=True), to_html(document), to_markdown(document))
+    return to_html(document, embedded=True), to_html(document), to_markdown(document)
 
 
 ui.header(
     "Brief", f"The view on {data.today()}, written from the warehouse, with a footnote on every figure."
 )
 since = pick_since()
-brief, stem = rendered(since), file_stem(data.today(), since)
+body, html, markdown = rendered(since)
+stem = file_stem(data.today(), since)
 with st.container(horizontal=True):
-    for label, content, name, kind in (
-        ("Brief as HTML", brief.html, f"{stem}.html", "text/html"),
-        ("Brief as Markdown", brief.markdown, f"{stem}.md", "text/markdown"),
-    ):
-        st.download_button(label, content, name, kind, on_click="ignore", icon=":material/download:")
+    ui.download("Brief as HTML", html, f"{stem}.html")
+    ui.download("Brief as Markdown", markdown, f"{stem}.md")
 export_buttons()
-st.html(brief.body)
+st.html(body)

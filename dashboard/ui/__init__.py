@@ -7,14 +7,13 @@ Outside text (sources, notes, names, error messages) must stay text:
 - in a chart, wrap it in `charts.label`.
 """
 
-from dashboard.ui.downloads import csv_bytes, download_csv
+from dashboard.ui.downloads import csv_bytes, download, download_csv
 from dashboard.ui.figures import card, cards, derivation, figure_cell, figure_table
 from dashboard.ui.marks import evidence_mark, fabric_mark, legend, status_mark, tag
-from dashboard.ui.names import name
 from dashboard.ui.pickers import pick, pick_many, pick_number, pick_tab
 from dashboard.ui.states import empty, failed, header, may_edit, note
-from dashboard.ui.tables import table
-from dashboard.ui.text import joined, link, page_link, plain, small
+from dashboard.ui.tables import listing, table
+from dashboard.ui.text import joined, link, name, page_link, plain, small
 
 __all__ = [
     "card",
@@ -22,6 +21,7 @@ __all__ = [
     "charts",
     "csv_bytes",
     "derivation",
+    "download",
     "download_csv",
     "empty",
     "evidence_mark",
@@ -33,6 +33,7 @@ __all__ = [
     "joined",
     "legend",
     "link",
+    "listing",
     "may_edit",
     "name",
     "note",

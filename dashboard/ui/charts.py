@@ -29,8 +29,6 @@ STATUS_SYMBOLS = {
     "bridged": "triangle-up",
     "estimated": "circle-open",
 }
-STATUS_PATTERNS = {"reported": "", "derived": ".", "bridged": "x", "estimated": "/"}
-"""For bars: `marker_pattern_shape`."""
 UNVERIFIED_SIGN = "†"
 _DASHES = ("solid", "dash", "dot", "dashdot")
 
@@ -57,15 +55,15 @@ def label(text: object, width: int | None = None) -> str:
     return "<br>".join(html.escape(line, quote=False).replace("%{", "%&#123;") for line in lines)
 
 
-def tooltip(figure: Figure) -> str:
-    """For `hovertext`: what a figure is, its range, how far to trust it, and its source."""
-    lines = [
-        figure.label,
-        str(figure_text(figure)),
-        ", ".join(filter(None, [figure.status, figure.evidence])),
-        figure.source,
-    ]
+def hover(*lines: object) -> str:
+    """For `hovertext`. Empty lines are left out."""
     return "<br>".join(label(line, 60) for line in lines if line)
+
+
+def tooltip(figure: Figure) -> str:
+    """What a figure is, its range, how far to trust it, and its source."""
+    trust = ", ".join(filter(None, [figure.status, figure.evidence]))
+    return hover(figure.label, figure_text(figure), trust, figure.source)
 
 
 def evidence_sign(figure: Figure | None) -> str:
@@ -90,6 +88,16 @@ def axis(unit: str) -> dict[str, Any]:
     return {"ticksuffix": {"percent": "%", "multiple": "x"}.get(unit, "")}
 
 
+def in_order(categories: Sequence[str]) -> dict[str, Any]:
+    return {"type": "category", "categoryorder": "array", "categoryarray": categories}
+
+
+def legend_key(name: str, symbol: str, colour: str = NEUTRAL, size: int = 10) -> go.Scatter:
+    """A legend entry alone: a trace's own would take the shape of its first point."""
+    marker = {"symbol": symbol, "color": colour, "size": size}
+    return go.Scatter(x=[None], y=[None], name=label(name), mode="markers", marker=marker)
+
+
 class _ConvertedOnce(go.Figure):  # type: ignore[misc]
     """Streamlit converts a chart each time that it is drawn, which is much of a warm page's cost."""
 
@@ -103,7 +111,8 @@ class _ConvertedOnce(go.Figure):  # type: ignore[misc]
 def new(*traces: Any, height: int = 340, **layout: Any) -> go.Figure:
     """A chart with the common look. Text and grid colours follow the reader's theme.
 
-    Finish it before it is first shown: later changes have no effect.
+    A trace's `hovertext` is its whole tooltip. Finish the chart before it is first shown: later
+    changes have no effect.
     """
     chart = _ConvertedOnce(
         traces,
@@ -118,6 +127,7 @@ def new(*traces: Any, height: int = 340, **layout: Any) -> go.Figure:
             "yaxis": {"automargin": True},
         },
     )
+    chart.update_traces(hoverinfo="text", selector=lambda trace: "hovertext" in trace and trace.hovertext)
     return chart.update_layout(**layout)
 
 

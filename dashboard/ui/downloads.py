@@ -5,9 +5,17 @@ from collections.abc import Callable, Mapping, Sequence
 import streamlit as st
 
 from dashboard import data
-from pipelines.exports.views import csv_content, view_files, zipped
+from pipelines.exports.views import FileFormat, csv_content, view_files, zipped
 from pipelines.load.gather import gather
 from warehouse.home.folder import Home
+
+_MEDIA_TYPES = {
+    "csv": "text/csv",
+    "html": "text/html",
+    "md": "text/markdown",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "zip": "application/zip",
+}
 
 
 def csv_bytes(rows: Sequence[Mapping[str, object]]) -> bytes:
@@ -15,41 +23,39 @@ def csv_bytes(rows: Sequence[Mapping[str, object]]) -> bytes:
     return csv_content(names, ([row.get(name) for name in names] for row in rows))
 
 
+def download(
+    label: str, content: str | Callable[[], bytes], file_name: str, meaning: str | None = None
+) -> None:
+    """Content that is a function is made on the click."""
+    mime, key = _MEDIA_TYPES[file_name.rpartition(".")[2]], f"download-{file_name}"
+    st.download_button(
+        label, content, file_name, mime, key=key, help=meaning, on_click="ignore", icon=":material/download:"
+    )
+
+
 def download_csv(rows: Sequence[Mapping[str, object]], file_name: str, label: str = "Download CSV") -> None:
-    """A button for rows of plain values, such as those of `data.rows`. The file is made on the click."""
+    """A button for rows of plain values, such as those of `data.rows`."""
     if rows:
-        st.download_button(
-            label,
-            lambda: csv_bytes(rows),
-            file_name,
-            "text/csv",
-            key=f"download-{file_name}",
-            on_click="ignore",
-            icon=":material/download:",
-        )
-
-
-_EXCEL = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+        download(label, lambda: csv_bytes(rows), file_name)
 
 
 def export_buttons() -> None:
     """The Excel model, and every view as CSV or Parquet. Put them once on a page."""
     home, name = data.home(), f"fabricscope-{data.today()}"
+
+    def all_views(title: str, ending: FileFormat) -> None:
+        download(
+            f"All views as {title}",
+            lambda: zipped(view_files(home.warehouse, ending)),
+            f"{name}-{ending}.zip",
+            f"A zip file with one {title} file for each view.",
+        )
+
     with st.container(horizontal=True):
         meaning = "Who gets paid, as live formulas over the assumptions."
-        _button("Excel model", meaning, lambda: _workbook(home), f"{name}.xlsx", _EXCEL)
-        _button(
-            "All views as CSV",
-            "A zip file with one CSV file for each view.",
-            lambda: zipped(view_files(home.warehouse, "csv")),
-            f"{name}-csv.zip",
-        )
-        _button(
-            "All views as Parquet",
-            "A zip file with one Parquet file for each view.",
-            lambda: zipped(view_files(home.warehouse, "parquet")),
-            f"{name}-parquet.zip",
-        )
+        download("Excel model", lambda: _workbook(home), f"{name}.xlsx", meaning)
+        all_views("CSV", "csv")
+        all_views("Parquet", "parquet")
 
 
 def _workbook(home: Home) -> bytes:
@@ -57,9 +63,3 @@ def _workbook(home: Home) -> bytes:
     from pipelines.exports.workbook import workbook_bytes
 
     return workbook_bytes(gather(home))
-
-
-def _button(
-    label: str, meaning: str, make: Callable[[], bytes], file: str, mime: str = "application/zip"
-) -> None:
-    st.download_button(label, make, file, mime, help=meaning, on_click="ignore", icon=":material/download:")

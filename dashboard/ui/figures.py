@@ -1,6 +1,6 @@
 """Figures as cells, cards and derivations. A stored figure is given by its ID, and links to its page."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import streamlit as st
 from markupsafe import Markup
@@ -10,6 +10,7 @@ from dashboard.ui.charts import fabric_colour
 from dashboard.ui.marks import evidence_mark, status_mark
 from dashboard.ui.tables import table
 from dashboard.ui.text import joined, link, page_address, small
+from warehouse.database.query import Row
 from warehouse.figures.figure import Figure
 from warehouse.figures.wording import UNKNOWN, FigureText, figure_text
 
@@ -49,19 +50,20 @@ def figure_cell(item: FigureOrId, *, marks: bool = True, text: FigureText | None
 
 
 def figure_table(
-    rows: Sequence[tuple[Mapping[str, object], FigureOrId]],
+    rows: Sequence[Row],
+    cells: Callable[[Row], Mapping[str, object]],
     *,
     heading: str = "Figure",
     empty: str = "There are no figures for this selection.",
 ) -> None:
-    """One figure a row: its own leading cells, then its range, status, evidence and source."""
+    """For rows with a `figure_id`: their own `cells`, then the range, status, evidence and source."""
     lines = []
-    for cells, item in rows:
-        figure = _resolved(item)
+    for row in rows:
+        figure = data.figure(row["figure_id"])
         lines.append(
             {
-                **cells,
-                heading: figure_cell(item, marks=False),
+                **cells(row),
+                heading: figure_cell(row["figure_id"], marks=False),
                 "Status": status_mark(figure.status if figure else None),
                 "Evidence": evidence_mark(figure.evidence) if figure else None,
                 "Source": link(figure.source, figure.source_url) if figure else None,
@@ -97,11 +99,7 @@ def cards(*items: Markup) -> None:
 
 def derivation(figure: Figure, *, stored: bool = False) -> None:
     """A figure's tree, down to its sources. Put it in an expander for a figure that the page worked out."""
-    st.html(_tree(figure, stored))
-
-
-def _tree(figure: Figure, stored: bool) -> Markup:
-    return Markup('<div class="fs-tree">{}</div>').format(_branch(figure, stored, set(), 0))
+    st.html(Markup('<div class="fs-tree">{}</div>').format(_branch(figure, stored, set(), 0)))
 
 
 def _branch(figure: Figure, stored: bool, seen: set[int], depth: int) -> Markup:

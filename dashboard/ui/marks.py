@@ -2,11 +2,11 @@
 
 from typing import Literal
 
-import streamlit as st
 from markupsafe import Markup, escape
 
 from dashboard.ui.charts import UNVERIFIED_SIGN, fabric_colour
-from dashboard.ui.names import name
+from dashboard.ui.states import note
+from dashboard.ui.text import joined, name
 
 STATUSES = {
     "reported": ("●", "printed or said as a level"),
@@ -57,12 +57,9 @@ def tag(text: str, tone: Literal["good", "warn", "bad", "plain"] = "plain") -> M
 
 def legend() -> None:
     """The key to the marks. Put it once under a page's figures."""
-    st.html(_legend())
-
-
-def _legend() -> Markup:
     entries = [Markup("{}: {}").format(status_mark(status), item[1]) for status, item in STATUSES.items()]
     entries.append(Markup("{}: {}").format(evidence_mark("unverified"), EVIDENCE["unverified"]))
-    return Markup('<p class="fs-note">{}. Ranges are bounds, not confidence intervals. {}</p>').format(
-        Markup(" · ").join(entries), "Click a figure for its derivation and sources."
+    note(
+        joined(*entries, by=" · ") + ".",
+        "Ranges are bounds, not confidence intervals. Click a figure for its derivation and sources.",
     )

@@ -9,8 +9,7 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from dashboard.ui.names import name
-from dashboard.ui.text import plain
+from dashboard.ui.text import name, plain
 from warehouse.figures.wording import listed
 
 T = TypeVar("T")
@@ -99,17 +98,17 @@ def pick_many(
     return tuple(chosen)
 
 
-def pick_tab(tabs: Mapping[str, str], key: str = "view", label: str = "View") -> str:
+def pick_tab(tabs: Mapping[str, str]) -> str:
     """A row of tabs, from slug to title. Unlike `st.tabs`, the page then draws only the chosen one."""
     slugs = list(tabs)
-    chosen = next(iter(_from_link(key, label, slugs, tabs.__getitem__, slugs[:1])), slugs[0])
+    chosen = next(iter(_from_link("view", "View", slugs, tabs.__getitem__, slugs[:1])), slugs[0])
     st.segmented_control(
-        label,
+        "View",
         slugs,
         format_func=lambda slug: plain(tabs[slug]),
         required=True,
         label_visibility="collapsed",
-        **_bound(key, chosen),
+        **_bound("view", chosen),
     )
     return chosen
 

@@ -1,18 +1,21 @@
 """Tables of text, marks and links, as plain HTML that wraps, prints and can be read aloud."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 import streamlit as st
 from markupsafe import escape
 
+from dashboard.ui.downloads import download_csv
 from dashboard.ui.states import empty as empty_state
+from warehouse.database.query import Row
 
 _ROWS_WITHOUT_SCROLLING = 16
 _COLUMNS_WITHOUT_SCROLLING = 7
+_NOTHING = "Nothing to show."
 
 
 def table(
-    rows: Sequence[Mapping[str, object]], *, right: Collection[str] = (), empty: str = "Nothing to show."
+    rows: Sequence[Mapping[str, object]], *, right: Collection[str] = (), empty: str = _NOTHING
 ) -> None:
     """Each row maps a heading to a cell: text (escaped), None (blank), or HTML from this kit.
 
@@ -34,6 +37,20 @@ def table(
         f'<div class="fs-table{long}{wide}" tabindex="0"><table><thead><tr>{head}</tr></thead>'
         f"<tbody>{body}</tbody></table></div>"
     )
+
+
+def listing(
+    rows: Sequence[Row],
+    cells: Callable[[Row], Mapping[str, object]],
+    *,
+    right: Collection[str] = (),
+    empty: str = _NOTHING,
+    csv_name: str | None = None,
+) -> None:
+    """A query's rows as a `table` of their `cells`. With `csv_name`, the rows are offered as that file."""
+    table([cells(row) for row in rows], right=right, empty=empty)
+    if csv_name:
+        download_csv(rows, csv_name)
 
 
 def _cell(content: object) -> str:

@@ -1,4 +1,4 @@
-"""Outside text kept as text, and links. `Markup` is finished HTML; any other string gets escaped."""
+"""Outside text kept as text, names and links. `Markup` is finished HTML; any other string gets escaped."""
 
 import re
 from urllib.parse import urlencode
@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 import streamlit as st
 from markupsafe import Markup, escape
 
+from dashboard import data
 from warehouse.figures.wording import web_link
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
@@ -16,6 +17,11 @@ _REWRITTEN = re.compile(r"(?<=\w)(?=@)|(?<=www)(?=\.)|(?<=:)(?=[\w+-]+:)|(?<=[<>
 def plain(text: object) -> str:
     """Markdown that reads exactly as this text, on one line."""
     return _PUNCTUATION.sub(r"\\\g<0>", _REWRITTEN.sub("\u2060", " ".join(str(text).split())))
+
+
+def name(slug: object) -> str:
+    """`nvidia` is "NVIDIA" and `scale_up` is "Scale-up". None is blank."""
+    return "" if slug is None else data.labels()(str(slug))
 
 
 def link(text: str | None, url: str | None) -> Markup:

@@ -92,33 +92,29 @@ def _subject(row: Row) -> str:
 
 
 def _sources(rows: list[Row]) -> None:
-    ui.table(
-        [
-            {
-                "Source": _source_name(row),
-                "State": STATES.get(row["state"]) or ui.tag(ui.name(row["state"]), "bad"),
-                "Last tried (UTC)": _when(row["last_attempt_at"]),
-                "Last complete (UTC)": _when(row["last_success_at"]),
-                "Detail": _detail(row["detail"]),
-            }
-            for row in rows
-        ],
+    ui.listing(
+        rows,
+        lambda row: {
+            "Source": _source_name(row),
+            "State": STATES.get(row["state"]) or ui.tag(ui.name(row["state"]), "bad"),
+            "Last tried (UTC)": _when(row["last_attempt_at"]),
+            "Last complete (UTC)": _when(row["last_success_at"]),
+            "Detail": _detail(row["detail"]),
+        },
         empty="The catalog lists no source.",
+        csv_name="source_health.csv",
     )
-    ui.download_csv(rows, "source_health.csv")
 
 
 def _checks(rows: list[Row]) -> None:
-    ui.table(
-        [
-            {
-                "Check": ui.joined(row["title"] or ui.name(row["name"]), ui.small(row["rule"])),
-                "Quarter": row["quarter"],
-                "What was found": ui.joined(ui.small(_subject(row)), row["detail"]),
-                "Figure": row["figure_id"] and ui.figure_cell(row["figure_id"]),
-            }
-            for row in rows
-        ],
+    ui.listing(
+        rows,
+        lambda row: {
+            "Check": ui.joined(row["title"] or ui.name(row["name"]), ui.small(row["rule"])),
+            "Quarter": row["quarter"],
+            "What was found": ui.joined(ui.small(_subject(row)), row["detail"]),
+            "Figure": row["figure_id"] and ui.figure_cell(row["figure_id"]),
+        },
         right=["Figure"],
         empty="Every check passes.",
     )
@@ -133,16 +129,14 @@ def _checks(rows: list[Row]) -> None:
 
 
 def _stale(rows: list[Row]) -> None:
-    ui.table(
-        [
-            {
-                "Assumption": row["title"],
-                "In force from": row["from_quarter"],
-                "Share": ui.figure_cell(row["figure_id"]),
-                "Last reviewed": row["set_on"],
-            }
-            for row in rows
-        ],
+    ui.listing(
+        rows,
+        lambda row: {
+            "Assumption": row["title"],
+            "In force from": row["from_quarter"],
+            "Share": ui.figure_cell(row["figure_id"]),
+            "Last reviewed": row["set_on"],
+        },
         right=["Share"],
         empty="No assumption has gone more than two quarters without a review.",
     )

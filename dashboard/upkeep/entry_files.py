@@ -1,8 +1,10 @@
 """Upload, with a preview of what the files hold."""
 
 from functools import partial
+from typing import TypeVar
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from dashboard import access, data, ui
 from dashboard.upkeep.entry_outcome import finish, fresh_key, show_effects, show_warnings, stored_words
@@ -13,8 +15,8 @@ from pipelines.readers.tables.notation import DateOrder, DecimalMark
 from warehouse.errors import InputError
 from warehouse.records.entered import TABLE_KINDS
 
+T = TypeVar("T")
 _ROWS_SHOWN = 100
-_FROM_THE_FILE = "As the file says"
 _MARKS: dict[DecimalMark, str] = {"point": "Point: 1,234.5", "comma": "Comma: 1.234,5"}
 _ORDERS: dict[DateOrder, str] = {
     "day-first": "Day first: 31/01/2026",
@@ -46,36 +48,21 @@ def upload() -> None:
         finish(" ".join([*done.summaries(), stored_words(done.receipt)]), done.receipt.warnings)
 
 
+def _choice(column: DeltaGenerator, label: str, names: dict[T, str], key: str) -> T | None:
+    return column.selectbox(
+        label, list(names), None, names.__getitem__, key=fresh_key(key), placeholder="As the file says"
+    )
+
+
 def _options() -> Options:
     with st.expander("If the file leaves something open"):
         left, right = st.columns(2)
-        vendors = sorted(data.inputs().catalog.vendors)
+        vendors = {slug: ui.name(slug) for slug in sorted(data.inputs().catalog.vendors)}
         return Options(
-            vendor=left.selectbox(
-                "Vendor",
-                vendors,
-                None,
-                {slug: ui.name(slug) for slug in vendors}.__getitem__,
-                key=fresh_key("vendor"),
-                placeholder=_FROM_THE_FILE,
-            ),
+            vendor=_choice(left, "Vendor", vendors, "vendor"),
             period=right.text_input("Quarter being reported", key=fresh_key("period"), placeholder="Q3 FY27"),
-            decimal_mark=left.selectbox(
-                "Decimal mark",
-                list(_MARKS),
-                None,
-                _MARKS.__getitem__,
-                key=fresh_key("mark"),
-                placeholder=_FROM_THE_FILE,
-            ),
-            date_order=right.selectbox(
-                "Dates",
-                list(_ORDERS),
-                None,
-                _ORDERS.__getitem__,
-                key=fresh_key("order"),
-                placeholder=_FROM_THE_FILE,
-            ),
+            decimal_mark=_choice(left, "Decimal mark", _MARKS, "mark"),
+            date_order=_choice(right, "Dates", _ORDERS, "order"),
             override=st.checkbox(
                 "Override: beat even filed figures. Each row gives its reason in a note.",
                 key=fresh_key("force"),
@@ -110,10 +97,4 @@ def _templates() -> None:
     catalog = data.inputs().catalog
     with st.expander("Blank workbooks to fill in"), st.container(horizontal=True):
         for kind, model in TABLE_KINDS.items():
-            st.download_button(
-                ui.name(kind),
-                partial(template, model, catalog),
-                f"{kind}.xlsx",
-                icon=":material/download:",
-                on_click="ignore",
-            )
+            ui.download(ui.name(kind), partial(template, model, catalog), f"{kind}.xlsx")

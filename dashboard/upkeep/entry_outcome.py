@@ -48,11 +48,7 @@ def show_warnings(warnings: Sequence[str]) -> None:
 
 def show_effects(effects: Sequence[Effect]) -> None:
     rows = [
-        {
-            "This changes": effect.what,
-            "From": _figure(effect.before),
-            "To": _figure(effect.after),
-        }
+        {"This changes": effect.what, "From": _figure(effect.before), "To": _figure(effect.after)}
         for effect in effects[:_EFFECTS_SHOWN]
     ]
     if rows:

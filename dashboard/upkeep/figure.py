@@ -61,7 +61,8 @@ def _search() -> None:
         MOST_MATCHES,
     )
     ui.figure_table(
-        [({"What": row["label"]}, row["figure_id"]) for row in matches],
+        matches,
+        lambda row: {"What": row["label"]},
         empty="No figure has all those words. Try fewer, such as a vendor and a quarter.",
     )
     if len(matches) == MOST_MATCHES:

@@ -17,17 +17,15 @@ def _newest(sql: str) -> list[Row]:
 
 def _decided() -> None:
     rows = _newest("FROM proposals WHERE state <> 'waiting' ORDER BY decided_at DESC, position")
-    ui.table(
-        [
-            {
-                "Decision": ui.joined(_VERDICTS[row["state"]], ui.small(row["decision_note"])),
-                "Proposal": ui.joined(row["summary"], ui.small(f"“{row['sentence']}”")),
-                "Source": ui.link(row["source"], row["source_url"]),
-                "By": ui.joined(row["decided_by"], ui.small(f"{row['decided_at']:%Y-%m-%d}")),
-                "Ledger entry": row["ledger_id"].partition(".")[0],
-            }
-            for row in rows
-        ],
+    ui.listing(
+        rows,
+        lambda row: {
+            "Decision": ui.joined(_VERDICTS[row["state"]], ui.small(row["decision_note"])),
+            "Proposal": ui.joined(row["summary"], ui.small(f"“{row['sentence']}”")),
+            "Source": ui.link(row["source"], row["source_url"]),
+            "By": ui.joined(row["decided_by"], ui.small(f"{row['decided_at']:%Y-%m-%d}")),
+            "Ledger entry": row["ledger_id"].partition(".")[0],
+        },
         empty="Nothing has been accepted or rejected yet.",
     )
     if rows:
@@ -36,15 +34,13 @@ def _decided() -> None:
 
 def _unread() -> None:
     rows = _newest("FROM unread_sentences ORDER BY published_on DESC, source, sentence")
-    ui.table(
-        [
-            {
-                "Sentence": row["sentence"],
-                "Why it was not read": row["reason"][:1].upper() + row["reason"][1:],
-                "Source": ui.joined(ui.link(row["source"], row["source_url"]), ui.small(row["published_on"])),
-            }
-            for row in rows
-        ],
+    ui.listing(
+        rows,
+        lambda row: {
+            "Sentence": row["sentence"],
+            "Why it was not read": row["reason"][:1].upper() + row["reason"][1:],
+            "Source": ui.joined(ui.link(row["source"], row["source_url"]), ui.small(row["published_on"])),
+        },
         empty="No relevant sentence was left unread.",
     )
     if rows:

@@ -11,7 +11,7 @@ from dashboard import access, data, ui
 from dashboard.upkeep.entry_forms import field_label
 from dashboard.upkeep.entry_outcome import finish
 from pipelines.edits import review
-from pipelines.ingest.columns import offered_values
+from pipelines.ingest.columns import cell_text, offered_values
 from pipelines.readers.tables.findings import counted
 from warehouse.database.query import Row
 from warehouse.errors import InputError
@@ -89,7 +89,7 @@ def _controls(proposal_id: str) -> None:
 
 
 def _edit_form(row: Row) -> None:
-    cells = {name: _cell(value) for name, value in orjson.loads(row["record"]).items()}
+    cells = {name: cell_text(value) for name, value in orjson.loads(row["record"]).items()}
     answers = {}
     with st.form(f"form_{row['proposal_id']}"):
         for position, (field, cell) in enumerate(cells.items()):
@@ -104,10 +104,6 @@ def _edit_form(row: Row) -> None:
                 )
             except InputError as error:
                 ui.failed(error)
-
-
-def _cell(value: object) -> str:
-    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def _box(row: Row, field: str, cell: str) -> str:

@@ -75,11 +75,13 @@ def _schema() -> None:
         "ORDER BY column_index",
         view,
     )
-    ui.table(
-        [
-            {"Column": row["column_name"], "Type": row["data_type"].lower(), "Meaning": row["comment"]}
-            for row in columns
-        ]
+    ui.listing(
+        columns,
+        lambda row: {
+            "Column": row["column_name"],
+            "Type": row["data_type"].lower(),
+            "Meaning": row["comment"],
+        },
     )
 
 

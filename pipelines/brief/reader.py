@@ -36,11 +36,6 @@ class BriefReader:
         row = self.first("SELECT quarter FROM paid_quarters WHERE is_default")
         return row["quarter"] if row else None
 
-    def find(self, sql: str, *parameters: object) -> Figure | None:
-        """The figure in a query's first row."""
-        row = self.first(sql, *parameters)
-        return self.figure(row["figure_id"]) if row and row["figure_id"] else None
-
     def cite(self, item: Figure | Row, words: str | None = None) -> Text:
         """A figure, or a row's figure, in words and with its footnote."""
         figure = item if isinstance(item, Figure) else self.figure(item["figure_id"])

@@ -1,4 +1,4 @@
-"""The `--quarter` option of the commands about who gets paid."""
+"""Options that several commands take: a quarter, and a vendor."""
 
 from collections.abc import Sequence
 from typing import Annotated
@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from warehouse.errors import InputError
+from warehouse.home.folder import Home
 from warehouse.records.periods import quarter_index
 
 QuarterOption = Annotated[
@@ -13,6 +14,13 @@ QuarterOption = Annotated[
     typer.Option(help="A calendar quarter, as 2026Q2. Default: the latest in which every base is firm."),
 ]
 NO_ESTIMATES = "There are no estimates yet. Add figures with `fabricscope refresh` or `fabricscope ingest`."
+
+
+def vendor_slug(home: Home, vendor: str) -> str:
+    from pipelines.readers.tables.names import resolve_vendor
+    from warehouse.catalog import load_catalog
+
+    return resolve_vendor(load_catalog(home), vendor)
 
 
 def parse_quarter(asked: str) -> str:

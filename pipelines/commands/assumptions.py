@@ -1,9 +1,8 @@
-from enum import StrEnum
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
-from pipelines.commands._options import parse_quarter
+from pipelines.commands._options import parse_quarter, vendor_slug
 from pipelines.console import Format, FormatOption, print_rows, say
 from pipelines.load.rebuild import ensure_warehouse
 from warehouse.errors import InputError
@@ -14,18 +13,7 @@ group = typer.Typer(help="The shares behind who gets paid. Change them with `ing
 app.add_typer(group, name="assumptions")
 
 VendorOption = Annotated[str | None, typer.Option(help="Only this vendor's.")]
-
-
-class AssumptionKind(StrEnum):
-    ALLOCATION = "allocation"
-    SUPPLY_LINK = "supply_link"
-
-
-def _vendor_slug(home: Home, vendor: str | None) -> str | None:
-    from pipelines.readers.tables.names import resolve_vendor
-    from warehouse.catalog import load_catalog
-
-    return None if vendor is None else resolve_vendor(load_catalog(home), vendor)
+AssumptionKind = Literal["allocation", "supply_link"]
 
 
 @group.command("list")
@@ -44,12 +32,13 @@ def list_assumptions(
     from warehouse.records.entered import TABLE_KINDS
 
     home = Home.open()
+    slug = None if vendor is None else vendor_slug(home, vendor)
     rows = query(
         ensure_warehouse(home),
         "FROM assumptions WHERE coalesce(vendor = $1, true) AND coalesce(kind = $2, true) "
         "AND coalesce($3 BETWEEN from_quarter AND coalesce(to_quarter, '9999'), true) "
         "ORDER BY kind, vendor, from_quarter, line, supplier",
-        [_vendor_slug(home, vendor), kind and kind.value, quarter and parse_quarter(quarter)],
+        [slug, kind, quarter and parse_quarter(quarter)],
     )
     if style is Format.TABLE:
         print_rows([_readable(row) for row in rows], style)
@@ -88,5 +77,5 @@ def reset(
     home = Home.open()
     if line is not None and line not in load_catalog(home).metrics:
         raise InputError(f"No line is called {line!r}. `assumptions list --format csv` shows them.")
-    count = reset_assumptions(home, vendor=_vendor_slug(home, vendor), line=line)
+    count = reset_assumptions(home, vendor=None if vendor is None else vendor_slug(home, vendor), line=line)
     say(f"Took back {count} of your rows." if count else "You have no edits there, so nothing changed.")

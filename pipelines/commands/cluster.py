@@ -1,5 +1,4 @@
-from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -8,15 +7,7 @@ from pipelines.load.rebuild import ensure_warehouse
 from warehouse.home.folder import Home
 
 app = typer.Typer()
-
-
-class ReportPart(StrEnum):
-    NETWORKS = "networks"
-    PARTS = "parts"
-    PAID = "paid"
-    BREAK_EVEN = "break-even"
-    FIT = "fit"
-    DEPLOYMENTS = "deployments"
+ReportPart = Literal["networks", "parts", "paid", "break-even", "fit", "deployments"]
 
 
 @app.command()

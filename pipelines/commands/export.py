@@ -1,7 +1,6 @@
 import os
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal, cast, get_args
 
 import typer
 
@@ -13,11 +12,7 @@ from warehouse.home.folder import Home
 
 app = typer.Typer()
 DEFAULT_VIEW = "who_gets_paid"
-
-
-class FileFormat(StrEnum):
-    CSV = "csv"
-    PARQUET = "parquet"
+FileFormat = Literal["csv", "parquet"]
 
 
 @app.command()
@@ -53,8 +48,8 @@ def export(
         files = _view_files(views, style)
         write_atomically(path, zipped(files))
         say(f"Wrote {_counted(files)} to {path}")
-    elif suffix in list(FileFormat):
-        _export_view(path, FileFormat(suffix), views, style)
+    elif suffix in get_args(FileFormat):
+        _export_view(path, cast(FileFormat, suffix), views, style)
     else:
         raise InputError(f"End {file!r} with .xlsx, .csv, .parquet or .zip, or with / for a folder.")
 
@@ -96,9 +91,7 @@ def _export_folder(folder: Path, views: list[str], style: FileFormat | None) -> 
 def _view_files(views: list[str], style: FileFormat | None) -> dict[str, bytes]:
     from pipelines.exports.views import view_files
 
-    return view_files(
-        ensure_warehouse(Home.open()), "parquet" if style is FileFormat.PARQUET else "csv", views
-    )
+    return view_files(ensure_warehouse(Home.open()), style or "csv", views)
 
 
 def _counted(files: dict[str, bytes]) -> str:

@@ -25,10 +25,8 @@ def list_entries(
     from warehouse.catalog import load_catalog
 
     home = Home.open()
-    catalog, listed = (
-        load_catalog(home),
-        [change for change in changes(home) if entry in (None, change.header.id)],
-    )
+    catalog = load_catalog(home)
+    listed = [change for change in changes(home) if entry in (None, change.header.id)]
     if not listed and entry is not None:
         raise InputError(f"The ledger has no entry {entry}. `fabricscope ledger list` shows the IDs.")
     if not listed and style is Format.TABLE:

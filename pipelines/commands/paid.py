@@ -1,6 +1,5 @@
 from collections.abc import Callable
-from enum import StrEnum
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -11,31 +10,19 @@ from warehouse.figures.wording import amount
 from warehouse.home.folder import Home
 
 app = typer.Typer()
-
-
-class MoneyView(StrEnum):
-    SPEND = "spend"
-    TOTALS = "totals"
-    KEPT = "kept"
-    GROSS_PROFIT = "gross-profit"
-    EXPOSURE = "exposure"
-
+MoneyView = Literal["spend", "totals", "kept", "gross-profit", "exposure"]
 
 # Each view's title, its rows, and the columns that lead its table.
-_VIEWS = {
-    MoneyView.SPEND: (
-        "Buyer spend",
-        "(FROM who_gets_paid WHERE tier = 'direct')",
-        ("fabric", "vendor", "line"),
-    ),
-    MoneyView.TOTALS: ("Buyer spend by fabric", "fabric_totals", ("fabric",)),
-    MoneyView.KEPT: ("Who keeps it, after paying suppliers", "who_keeps_it", ("fabric", "keeper")),
-    MoneyView.GROSS_PROFIT: (
+_VIEWS: dict[MoneyView, tuple[str, str, tuple[str, ...]]] = {
+    "spend": ("Buyer spend", "(FROM who_gets_paid WHERE tier = 'direct')", ("fabric", "vendor", "line")),
+    "totals": ("Buyer spend by fabric", "fabric_totals", ("fabric",)),
+    "kept": ("Who keeps it, after paying suppliers", "who_keeps_it", ("fabric", "keeper")),
+    "gross-profit": (
         "Gross profit on each vendor's own line, at its company-wide margin",
         "line_gross_profit",
         ("tier", "vendor", "line", "company_margin_pct", "margin_period"),
     ),
-    MoneyView.EXPOSURE: (
+    "exposure": (
         "Exposure by layer (it has no total)",
         "exposure",
         ("layer_group", "vendor", "line", "fabric"),
@@ -48,7 +35,7 @@ def paid(
     quarter: QuarterOption = None,
     view: Annotated[
         MoneyView, typer.Option(help="Which view of the money. They are never added together.")
-    ] = MoneyView.SPEND,
+    ] = "spend",
     style: FormatOption = Format.TABLE,
 ) -> None:
     """Print who gets paid per fabric, with ranges."""
@@ -60,10 +47,8 @@ def paid(
         quarters = {row["quarter"]: row for row in fetch(connection, "FROM paid_quarters ORDER BY quarter")}
         default = next((label for label, row in quarters.items() if row["is_default"]), None)
         chosen = choose_quarter(quarter, list(quarters), default)
-        rows, totals, lines = (
-            fetch(connection, _query(shown), [chosen])
-            for shown in (view, MoneyView.TOTALS, MoneyView.EXPOSURE)
-        )
+        needed: list[MoneyView] = [view, "totals", "exposure"]
+        rows, totals, lines = (fetch(connection, _query(shown), [chosen]) for shown in needed)
         name = stored_labels(connection)
 
     say(f"{_VIEWS[view][0]}, {chosen}")
@@ -71,14 +56,14 @@ def paid(
         print_rows(rows, style)
     else:
         print_rows([_readable(row, view, name) for row in rows], style)
-        if view is MoneyView.SPEND:
+        if view == "spend":
             print()
-            print_rows([_readable(row, MoneyView.TOTALS, name) for row in totals], style)
+            print_rows([_readable(row, "totals", name) for row in totals], style)
     if weak := quarters[chosen]["weak_bases"]:
         say(f"{'Provisional' if quarters[chosen]['is_provisional'] else 'Note'}: {weak}.")
     if unconverted := sorted({name(row["vendor"]) for row in lines if row["is_unconverted"]}):
         say(f"Unconverted, for want of an exchange rate for {chosen}: {', '.join(unconverted)}.")
-    if view in (MoneyView.SPEND, MoneyView.TOTALS, MoneyView.KEPT):
+    if view in ("spend", "totals", "kept"):
         say(left_out(totals, name))
     elif missing := slugs(quarters[chosen]["missing_upstream"]):
         say(f"Missing, for want of a base in {chosen}: {', '.join(map(name, missing))}.")
@@ -96,7 +81,7 @@ def _readable(row: dict[str, Any], view: MoneyView, name: Callable[[str], str]) 
         is_share, cell = column.endswith("_pct"), row[column]
         cells[column.removesuffix("_pct")] = amount(cell, "percent") if is_share else name(cell or "")
     known = row["mid_usd"] is not None
-    cells["total" if view is MoneyView.TOTALS else "mid"] = (
+    cells["total" if view == "totals" else "mid"] = (
         "unconverted" if row.get("is_unconverted") else amount(row["mid_usd"])
     )
     cells["range"] = f"{amount(row['low_usd'])} to {amount(row['high_usd'])}" if known else None

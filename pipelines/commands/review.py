@@ -1,5 +1,5 @@
-from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated, Any
+from decimal import Decimal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import orjson
 import typer
@@ -23,24 +23,16 @@ _COLUMNS = (
     "proposal_id, document_id, kind, state, summary, sentence, effect, effect_detail, is_reopened, "
     "source, source_url, published_on, decided_by, decision_note, record"
 )
-
-
-class ProposalState(StrEnum):
-    WAITING = "waiting"
-    ACCEPTED = "accepted"
-    REJECTED = "rejected"
-    ALL = "all"
+ProposalState = Literal["waiting", "accepted", "rejected", "all"]
 
 
 @group.command("list")
 def list_proposals(
-    state: Annotated[ProposalState, typer.Option(help="Which proposals to list.")] = ProposalState.WAITING,
+    state: Annotated[ProposalState, typer.Option(help="Which proposals to list.")] = "waiting",
     style: FormatOption = Format.TABLE,
 ) -> None:
     """List proposals, each with its sentence and what it would replace or contradict."""
-    rows = _query(
-        f"SELECT {_COLUMNS} FROM proposals WHERE $1 IN (state, 'all') ORDER BY position", state.value
-    )
+    rows = _query(f"SELECT {_COLUMNS} FROM proposals WHERE $1 IN (state, 'all') ORDER BY position", state)
     if style is not Format.TABLE:
         flat = [{"id": row["proposal_id"], **orjson.loads(row.pop("record")), **row} for row in rows]
         print_rows(
@@ -50,8 +42,8 @@ def list_proposals(
     for document in dict.fromkeys(row["document_id"] for row in rows):
         _print_document([row for row in rows if row["document_id"] == document])
     if not rows:
-        say(f"No proposal is {state.value}." if state is not ProposalState.ALL else "There are no proposals.")
-    elif state is ProposalState.WAITING:
+        say(f"No proposal is {state}." if state != "all" else "There are no proposals.")
+    elif state == "waiting":
         say("Decide with `fabricscope review accept ID…` or `reject ID…`. A document's ID means all of it.")
 
 
@@ -100,8 +92,6 @@ def _query(sql: str, *parameters: object) -> list[dict[str, Any]]:
 
 
 def _with_numbers(row: dict[str, Any]) -> dict[str, Any]:
-    from decimal import Decimal
-
     return row | {
         name: Decimal(row[name]) for name in ("value", "value_high", "capacity_tbps") if row.get(name)
     }

@@ -1,12 +1,11 @@
-from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from pipelines.commands._options import QuarterOption, choose_quarter
 from pipelines.console import Format, FormatOption, print_rows, say
 from warehouse.errors import InputError
-from warehouse.figures.wording import amount, listed
+from warehouse.figures.wording import amount, listed, ranged
 from warehouse.home.folder import Home
 from warehouse.records.periods import quarter_index, quarter_label
 
@@ -15,11 +14,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 _DEFAULT_POINTS = 10.0
-
-
-class Destination(StrEnum):
-    ETHERNET = "ethernet"
-    INFINIBAND = "infiniband"
+Destination = Literal["ethernet", "infiniband"]
 
 
 @app.command()
@@ -58,7 +53,7 @@ def scenario(
         _rank(chosen, sensitivity.strip().lower(), style)
     else:
         moving = _DEFAULT_POINTS if points is None else points
-        _move(money, chosen, moving, (to or Destination.ETHERNET).value, nvidia_share, style)
+        _move(money, chosen, moving, to or "ethernet", nvidia_share, style)
     if money.is_provisional(chosen.quarter):
         say(f"{chosen.label} is provisional: {'; '.join(chosen.weak_bases)}.")
 
@@ -66,7 +61,6 @@ def scenario(
 def _move(
     money: "Money", quarter: "QuarterMoney", points: float, to: str, share: float | None, style: Format
 ) -> None:
-    from warehouse.figures.wording import ranged
     from warehouse.money.scenario import HOW_TO_READ, ScaleOut, outcome_rows
 
     result = ScaleOut(quarter, money.margins).move(points, to, share)
@@ -90,7 +84,6 @@ def _move(
 
 
 def _rank(quarter: "QuarterMoney", total: str, style: Format) -> None:
-    from warehouse.figures.wording import ranged
     from warehouse.money.sensitivity import sensitivity, swing_rows, total_names
 
     swings = sensitivity(quarter, total)

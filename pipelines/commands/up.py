@@ -36,15 +36,8 @@ def up(
         if not home.warehouse.exists():
             raise
         say(f"The rebuild failed, so the last warehouse is shown: {error}")
-    command = [
-        sys.executable,
-        "-P",
-        "-m",
-        "dashboard",
-        host,
-        str(port),
-        *([] if no_browser else ["--browser"]),
-    ]
+    flags = [] if no_browser else ["--browser"]
+    command = [sys.executable, "-P", "-m", "dashboard", host, str(port), *flags]
     if os.name == "nt":
         raise typer.Exit(subprocess.call(command))
     # The server takes this process's place, so a signal reaches it and no child can be left behind.

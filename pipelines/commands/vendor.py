@@ -2,6 +2,7 @@ from typing import Annotated
 
 import typer
 
+from pipelines.commands._options import vendor_slug
 from pipelines.console import Format, FormatOption, print_rows, say
 from warehouse.errors import InputError
 from warehouse.home.folder import Home
@@ -69,7 +70,7 @@ def members(vendor: VendorArgument, style: FormatOption = Format.TABLE) -> None:
     from pipelines.edits.vendors import revenue_members
 
     home = Home.open()
-    slug = _slug(home, vendor)
+    slug = vendor_slug(home, vendor)
     rows, faults = revenue_members(home, slug)
     for fault in faults:
         say(f"Not read: {fault}")
@@ -88,12 +89,5 @@ def map_line(
     from pipelines.edits.vendors import map_member
 
     home = Home.open()
-    full_name, path = map_member(home, _slug(home, vendor), member, metric)
+    full_name, path = map_member(home, vendor_slug(home, vendor), member, metric)
     say(f"{full_name} is now read as {metric}. To undo that, delete {path}.")
-
-
-def _slug(home: Home, vendor: str) -> str:
-    from pipelines.readers.tables.names import resolve_vendor
-    from warehouse.catalog import load_catalog
-
-    return resolve_vendor(load_catalog(home), vendor)

@@ -21,7 +21,7 @@ from warehouse.records.entered import (
     VendorFigure,
 )
 from warehouse.records.fields import money_unit, period_span
-from warehouse.records.periods import Span, quarter_end, quarter_index
+from warehouse.records.periods import quarter_end, quarter_index
 from warehouse.settle.describe import describe
 from warehouse.settle.vendors.settled import SettledVendor
 from warehouse.stores.inputs import Inputs
@@ -90,13 +90,9 @@ def _point(inputs: Inputs, row: Record) -> _Point | None:
         return _Point(
             (row.market, row.subject, row.measure, currency), span.last, value / span.length, currency
         )
-    quarters = 4 if row.measure == "run_rate" else _quarters_in(inputs, row.metric, span)
+    metric = inputs.catalog.metrics.get(row.metric)
+    quarters = 4 if row.measure == "run_rate" else 1 if metric and metric.kind == "balance" else span.length
     return _Point((row.vendor, row.metric, currency), span.last, value / quarters, currency)
-
-
-def _quarters_in(inputs: Inputs, metric: str, span: Span) -> int:
-    known = inputs.catalog.metrics.get(metric)
-    return 1 if known and known.kind == "balance" else span.length
 
 
 def _known_points(

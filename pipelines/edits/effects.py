@@ -8,7 +8,7 @@ from pipelines.edits.cautions import Warnings
 from pipelines.edits.duplicates import Sieve, overlap
 from pipelines.readers.tables.findings import Candidate
 from warehouse.figures.figure import Figure
-from warehouse.figures.wording import amount, ranged
+from warehouse.figures.wording import UNKNOWN, amount, figure_text
 from warehouse.records.entered import TABLE_KINDS, Allocation, SupplyLink, VendorFigure
 from warehouse.settle.trial import Standing, Trial, agrees, settle_topic
 from warehouse.settle.vendors.checks import VendorChecks
@@ -142,8 +142,4 @@ def _state(figure: Figure | None) -> object:
 
 
 def _words(figure: Figure | None) -> str:
-    return (
-        f"{ranged(*figure.interval, figure.unit)}, {figure.status}, {figure.evidence}"
-        if figure
-        else "unknown"
-    )
+    return f"{figure_text(figure)}, {figure.status}, {figure.evidence}" if figure else UNKNOWN

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 
 from pipelines.exports.sheets import ModelSheet, SheetRow
-from pipelines.exports.terms import Ends, Term, TextFormula, first_fault, greatest, rounded, term
+from pipelines.exports.terms import Ends, Term, first_fault, greatest, rounded, term
 from warehouse.money.assumptions import OPEN_END, Assumption
 from warehouse.money.quarters import Money
 from warehouse.records.entered import Allocation, SupplyLink
@@ -19,7 +19,7 @@ def _key(share: Share) -> _Key:
     return share.figure.figure_id, share.span
 
 
-def _over_100(sums: Iterable[Term]) -> tuple[Term, Term, str]:
+def over_100(sums: Iterable[Term]) -> tuple[Term, Term, str]:
     return rounded(greatest(*sums), 9), term(100), "Mids pass 100%: scaled to fit"
 
 
@@ -43,13 +43,9 @@ class AssumptionCells:
             if mids_pct not in self._sums[_key(share)]:
                 self._sums[_key(share)].append(mids_pct)
 
-    @staticmethod
-    def sum_check(sums: list[Term]) -> TextFormula:
-        return first_fault(_over_100(sums))
-
     def add_checks(self) -> None:
         for key, (row, (low, mid, high)) in self._rows.items():
-            faults = [_over_100(self._sums[key])] if self._sums[key] else []
+            faults = [over_100(self._sums[key])] if self._sums[key] else []
             faults += [(low, mid, "Low is above mid"), (mid, high, "Mid is above high")]
             row.set("Check", first_fault(*faults))
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from math import isclose
 from typing import NamedTuple
 
-from pipelines.exports.assumed import AssumptionCells
+from pipelines.exports.assumed import AssumptionCells, over_100
 from pipelines.exports.layout import ModelSheets, blank_layout
 from pipelines.exports.sheets import Cell, Input, LinkCell, SheetRow, end_headings
 from pipelines.exports.terms import (
@@ -18,6 +18,7 @@ from pipelines.exports.terms import (
     Term,
     added,
     added_ends,
+    first_fault,
     greatest,
     least,
     quotient_or_one,
@@ -242,7 +243,7 @@ class _QuarterFormulas:
                 sums.append(self._sum(fabric, place, parts))
                 mids += [self._pools[place].mids_pct] if place in self._pools else []
         _require_equal(row.put_ends(DOLLARS, added_ends(sums)), figure)
-        row.set("Check", AssumptionCells.sum_check(mids))
+        row.set("Check", first_fault(over_100(mids)))
 
     def _sum(self, fabric: str, place: tuple[str, str], parts: list[_EstimateCells]) -> Ends:
         row = self.sheets.sums.add(self._place(fabric=fabric, vendor=place[0], base=place[1]))

@@ -2,6 +2,7 @@
 
 import io
 from datetime import date
+from functools import cache
 from math import ceil
 from typing import Any
 
@@ -66,13 +67,10 @@ def _dateline(money: Money, today: date) -> str:
 class _Writer:
     def __init__(self, workbook: Any) -> None:
         self._workbook = workbook
-        self._formats: dict[str, Any] = {}
+        self._format = cache(self._new_format)
 
-    def _format(self, style: str, **more: object) -> Any:
-        properties = _STYLES[style] | more
-        if (key := repr(properties)) not in self._formats:
-            self._formats[key] = self._workbook.add_format(properties)
-        return self._formats[key]
+    def _new_format(self, style: str, **more: object) -> Any:
+        return self._workbook.add_format(_STYLES[style] | more)
 
     def about(self, layout: ModelSheets, dateline: str) -> None:
         page = self._workbook.add_worksheet("About")

@@ -1,5 +1,6 @@
 """What each column is for, and what it offers, for the templates and the forms."""
 
+from decimal import Decimal
 from functools import cache
 
 from pipelines.readers.tables.keywords import choices
@@ -71,6 +72,13 @@ def _vendor_units(catalog: Catalog) -> list[str]:
     )
     money = [f"{currency}_{scale}" for currency in currencies for scale in ("million", "billion")]
     return [*money[:2], "percent", "multiple", *money[2:]]
+
+
+def cell_text(value: object) -> str:
+    """A record's value as a person would type it."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    return "" if value is None else f"{value:f}" if isinstance(value, Decimal) else str(value)
 
 
 def example(model: type[Record]) -> Record:

@@ -12,6 +12,7 @@ from pipelines.ingest import prose, sec
 from pipelines.ingest.saved import SavedDocument
 from pipelines.load.gather import gather
 from pipelines.readers.documents.formats import sniff
+from pipelines.readers.documents.origin import Origin
 from pipelines.readers.errors import UnreadableError
 from pipelines.readers.tables.cells import MOST_BYTES
 from pipelines.readers.tables.findings import Place, Problem, TableFindings
@@ -198,15 +199,8 @@ def _document(
         return document
     if not options.is_prose and sniff(content) is None and is_table(content, name):
         return None
-    document = prose.recognise(
-        content,
-        name,
-        inputs,
-        vendor=context.vendor,
-        period=context.period,
-        publisher=options.publisher,
-        url=options.url,
-    )
+    origin = Origin(name, options.url, False, context.vendor, options.publisher, period=context.period)
+    document = prose.recognise(content, origin, inputs)
     if options.is_prose and document is None:
         raise UnreadableError("it is data, not prose. Upload it as a file instead")
     return document

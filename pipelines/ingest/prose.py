@@ -23,41 +23,32 @@ _DATA = re.compile(r"""\s*(?:\{\s*"|\[\s*[\[{"]|<[?!\w])""")
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 
 
-def recognise(
-    content: bytes,
-    name: str,
-    inputs: Inputs,
-    *,
-    vendor: str | None,
-    period: str | None,
-    publisher: str | None = None,
-    url: str | None = None,
-) -> SavedDocument | None:
+def recognise(content: bytes, origin: Origin, inputs: Inputs) -> SavedDocument | None:
     """None for what is not prose: binary data, JSON, or XML that is no feed."""
     file_format = sniff(content)
     if file_format == "top500":
-        return _top500(content, name)
+        return _top500(content, origin.name)
     if file_format is None and not _is_prose(decode(content)[0]):
         return None
     from pipelines.readers.prose.reading import read_document
 
-    origin = Origin(name, url, file_format == "feed", vendor, publisher, period=period)
+    origin = origin._replace(is_feed=file_format == "feed")
     reading = read_document(content, origin, inputs.catalog, vendor_calendars(inputs))
-    if period:
-        _check_period(period, reading.speakers, inputs)
+    if origin.period:
+        _check_period(origin.period, reading.speakers, inputs)
     proposals = {proposal.proposal_id: proposal for proposal in reading.proposals}.values()
     return SavedDocument(
         content,
         "feed" if origin.is_feed else "article",
-        name,
+        origin.name,
         _summary(reading, len(proposals), inputs, is_text=file_format is None),
         [
             {**as_row(item.record), "sentence": item.sentence, "proposal_id": item.proposal_id}
             for item in proposals
         ],
-        vendor,
-        url,
-        {key: value for key, value in {"period": period, "publisher": publisher}.items() if value},
+        origin.vendor,
+        origin.url,
+        {key: value for key in ("period", "publisher") if (value := getattr(origin, key))},
     )
 
 

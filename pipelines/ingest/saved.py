@@ -28,17 +28,14 @@ class SavedDocument:
             for stored in archive.documents()
         )
 
-    def store(self, archive: Archive) -> bool:
-        """False if it was there already."""
-        if self.is_in(archive):
-            return False
-        archive.store(
-            self.content,
-            kind=self.kind,
-            source=MANUAL_SOURCE,
-            vendor=self.vendor,
-            url=self.url,
-            name=self.name,
-            meta=self.meta,
-        )
-        return True
+    def store(self, archive: Archive) -> None:
+        if not self.is_in(archive):
+            archive.store(
+                self.content,
+                kind=self.kind,
+                source=MANUAL_SOURCE,
+                vendor=self.vendor,
+                url=self.url,
+                name=self.name,
+                meta=self.meta,
+            )

@@ -1,13 +1,12 @@
 """A workbook to fill in, for one kind of record: its columns, drop-downs, an example and a guide."""
 
 import io
-from decimal import Decimal
 from typing import Any
 
 import xlsxwriter
 from xlsxwriter.utility import xl_col_to_name
 
-from pipelines.ingest.columns import column_guide, example, offered_values
+from pipelines.ingest.columns import cell_text, column_guide, example, offered_values
 from pipelines.readers.tables.headers import required_fields
 from pipelines.readers.tables.names import Spellings
 from pipelines.readers.tables.workbook import CHOICES_SHEET, GUIDE_SHEET
@@ -44,7 +43,7 @@ def template(model: type[Record], catalog: Catalog) -> bytes:
         }
         row = example(model)
         for at, (name, field) in enumerate(model.model_fields.items()):
-            cell = _cell(getattr(row, name))
+            cell = cell_text(getattr(row, name))
             sheet.set_column(
                 at, at, 44 if name in _WIDE_COLUMNS else max(len(name), len(cell), 12) + 4, as_text
             )
@@ -55,12 +54,6 @@ def template(model: type[Record], catalog: Catalog) -> bytes:
         lists.hide()
         _write_guide(workbook, guide, model, looks[True])
     return output.getvalue()
-
-
-def _cell(value: object) -> str:
-    if isinstance(value, bool):
-        return str(value).lower()
-    return "" if value is None else f"{value:f}" if isinstance(value, Decimal) else str(value)
 
 
 def _add_drop_down(sheet: Any, lists: Any, at: int, values: list[str], guide: str) -> None:

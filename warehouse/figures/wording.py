@@ -139,6 +139,11 @@ def stated_words(qualifier: str, value: Decimal, value_high: Decimal | None, uni
     return _HEDGE_WORDS.get(qualifier, "") + number(value)
 
 
+def port_speed(gbps: int | None) -> str:
+    """`800G` or `1.6T`. None is blank."""
+    return "" if gbps is None else f"{gbps / 1000:g}T" if gbps >= 1000 else f"{gbps}G"
+
+
 def tidied(slug: str) -> str:
     return slug[:1].upper() + slug[1:].replace("_", " ")
 

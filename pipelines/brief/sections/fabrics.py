@@ -5,6 +5,7 @@ from pipelines.brief.reader import NOT_DISCLOSED, BriefReader
 from warehouse.database.query import Row
 from warehouse.figures.movement import movement
 from warehouse.figures.wording import listed
+from warehouse.money.coverage import slugs
 
 MARKET = "ai_backend_switch"
 RIVALS = {"ethernet": "infiniband", "infiniband": "ethernet"}
@@ -134,7 +135,7 @@ def _our_totals(reader: BriefReader) -> list[str | Text]:
     ]
     gaps = [
         f"The {reader.name(row['fabric'])} total leaves sellers out "
-        f"({listed([reader.name(slug.strip()) for slug in row['missing_vendors'].split(',')])} "
+        f"({listed([reader.name(slug) for slug in slugs(row['missing_vendors'])])} "
         f"{'have' if ',' in row['missing_vendors'] else 'has'} no estimate), so it understates "
         f"{reader.name(row['fabric'])}."
         for row in rows

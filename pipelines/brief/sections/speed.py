@@ -1,19 +1,9 @@
 """Where the speed upgrade stands: what ships, what sells and what is promised."""
 
-from pipelines.brief.document import (
-    Bullets,
-    Paragraph,
-    Section,
-    Text,
-    joined,
-    paragraph,
-    phrase,
-    section,
-    series,
-)
+from pipelines.brief.document import Bullets, Paragraph, Section, Text, paragraph, phrase, section, series
 from pipelines.brief.reader import NOT_DISCLOSED, BriefReader, event_note
 from warehouse.database.query import Row
-from warehouse.figures.wording import inside_a_sentence, listed
+from warehouse.figures.wording import inside_a_sentence, listed, port_speed
 
 _FABRICS = ("ethernet", "infiniband")
 _IN_VOLUME = ("volume", "deployed")
@@ -54,19 +44,17 @@ def speed_upgrade(reader: BriefReader) -> Section:
     sales = [_sales(reader, row) for row in reader.rows(_SALES)]
     return section(
         "Where the speed upgrade stands",
-        paragraph(joined(sales) or f"Sales by port speed are {NOT_DISCLOSED}.", lead=_lead(reader, fastest)),
+        paragraph(*(sales or [f"Sales by port speed are {NOT_DISCLOSED}."]), lead=_lead(reader, fastest)),
         Bullets(products) if products else None,
     )
-
-
-def _speed(gbps: int) -> str:
-    return f"{gbps / 1000:g}T" if gbps >= 1000 else f"{gbps}G"
 
 
 def _lead(reader: BriefReader, fastest: dict[str, Row]) -> str:
     if not fastest:
         return "No switch is on record as shipping in volume."
-    speeds = [f"{_speed(row['port_speed_gbps'])} on {reader.name(fabric)}" for fabric, row in fastest.items()]
+    speeds = [
+        f"{port_speed(row['port_speed_gbps'])} on {reader.name(fabric)}" for fabric, row in fastest.items()
+    ]
     return f"The fastest switches in volume or in service run at {listed(speeds)}."
 
 
@@ -81,7 +69,7 @@ def _event(reader: BriefReader, row: Row) -> Text:
 
 def _product(reader: BriefReader, events: list[Row], *, overdue: bool = False) -> Paragraph:
     row = events[-1]
-    name = f"{row['product']} ({row['organisation']}, {_speed(row['port_speed_gbps'])})"
+    name = f"{row['product']} ({row['organisation']}, {port_speed(row['port_speed_gbps'])})"
     steps = series([_event(reader, event) for event in events])
     return Paragraph(phrase("{}: {}{}.", name, steps, ", which is overdue" if overdue else ""))
 
@@ -106,7 +94,7 @@ def _progress(reader: BriefReader, events: list[Row]) -> list[Paragraph]:
 
 
 def _sales(reader: BriefReader, row: Row) -> Text:
-    speed, publisher = _speed(int(row["subject"][:-1])), reader.name(row["publisher"])
+    speed, publisher = port_speed(int(row["subject"][:-1])), reader.name(row["publisher"])
     market = reader.name(row["market"]).removesuffix(f" ({publisher})")
     what = {"share": "was {} of sales", "port_share": "was {} of ports", "ports": "shipped {}"}[
         row["measure"]
