@@ -75,13 +75,11 @@ def _schema() -> None:
         "ORDER BY column_index",
         view,
     )
-    ui.listing(
-        columns,
-        lambda row: {
-            "Column": row["column_name"],
-            "Type": row["data_type"].lower(),
-            "Meaning": row["comment"],
-        },
+    ui.table(
+        [
+            {"Column": row["column_name"], "Type": row["data_type"].lower(), "Meaning": row["comment"]}
+            for row in columns
+        ]
     )
 
 

@@ -41,7 +41,7 @@ def speed_upgrade(reader: BriefReader) -> Section:
         *(_product(reader, [row]) for row in fastest.values()),
         *_progress(reader, others)[:_MOST_PRODUCTS],
     ]
-    sales = [_sales(reader, row) for row in reader.rows(_SALES)]
+    sales: list[str | Text] = [_sales(reader, row) for row in reader.rows(_SALES)]
     return section(
         "Where the speed upgrade stands",
         paragraph(*(sales or [f"Sales by port speed are {NOT_DISCLOSED}."]), lead=_lead(reader, fastest)),
