@@ -4,6 +4,7 @@ from warehouse.database.lineage import lineage_tables
 from warehouse.database.tables import Table
 from warehouse.money.tables import money_tables
 from warehouse.monitor.changes import change_tables
+from warehouse.monitor.readings import reading_tables
 from warehouse.monitor.review_queue import proposal_tables
 from warehouse.monitor.sources import health_tables
 from warehouse.monitor.watch import watch_tables
@@ -27,6 +28,7 @@ def assemble(inputs: Inputs) -> list[Table]:
         *watch_tables(inputs, settled_vendors, market),
         *change_tables(inputs, settled_vendors),
         *proposal_tables(inputs, settled_vendors),
+        *reading_tables(inputs),
         *health_tables(inputs),
     ]
     return [*tables, *lineage_tables(tables)]

@@ -122,7 +122,7 @@ def _publication(
         if origin.vendor and origin.vendor not in catalog.vendors:
             raise InputError(f"its vendor, {origin.vendor}, is no longer in the catalog")
         reading = read_document(content, origin, catalog, calendars)
-        return [*reading.proposals, *reading.unread], None
+        return [*reading.proposals, *reading.unread, *reading.key_lines, *reading.warnings], None
     except InputError as error:
         return [], str(error)
     finally:

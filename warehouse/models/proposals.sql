@@ -21,5 +21,8 @@ SELECT
     decided_by,  -- Who accepted or rejected it.
     decided_at,  -- When, in UTC.
     decision_note,  -- Why it was rejected, or what it said before it was edited.
-    ledger_id  -- The decision's row in the ledger. Undoing its entry reopens the proposal.
+    ledger_id,  -- The decision's row in the ledger. Undoing its entry reopens the proposal.
+    reader,
+    rival_of,  -- The proposal to which the same document gives another figure. At most one of them is right.
+    caution  -- What to check before accepting it, if anything.
 FROM raw.proposals

@@ -1,4 +1,4 @@
--- One row per sentence that looks relevant and holds a number which could not be read safely.
+-- One row per sentence or table row that looks relevant and holds a number which could not be read safely.
 -- key: document_id, sentence
 SELECT
     document_id,  -- The document, as in `proposals`.
@@ -6,5 +6,7 @@ SELECT
     reason,  -- Why the number was not read.
     source,
     source_url,
-    published_on
+    published_on,
+    reader,
+    draft  -- The cells of a vendor figure, as far as they could be read, as a JSON object of strings.
 FROM raw.unread_sentences

@@ -15,8 +15,6 @@ from warehouse.records.proposals import (
     Decision,
     Proposal,
     ProposedRecord,
-    UnreadSentence,
-    document_id,
     product_key,
 )
 from warehouse.records.provenance import Sourced
@@ -178,16 +176,9 @@ class _ProposalRow:
     decided_at: datetime | None
     decision_note: str | None
     ledger_id: str | None
-
-
-@dataclass(frozen=True)
-class _UnreadRow:
-    document_id: str
-    sentence: str
-    reason: str
-    source: str
-    source_url: str | None
-    published_on: str | None
+    reader: str
+    rival_of: str | None
+    caution: str | None
 
 
 def _row(position: int, item: Queued, effect: Effect | None) -> _ProposalRow:
@@ -214,6 +205,9 @@ def _row(position: int, item: Queued, effect: Effect | None) -> _ProposalRow:
         decision.recorded_at if decision else None,
         decision.record.note if decision else None,
         decision.ledger_id if decision else None,
+        proposal.reader,
+        proposal.rival_of,
+        proposal.caution,
     )
 
 
@@ -225,13 +219,4 @@ def proposal_tables(inputs: Inputs, settled_vendors: dict[str, SettledVendor]) -
         acceptance = _Acceptance(inputs, settled_vendors)
         effects = {key: acceptance.effect(record) for key, record in waiting.items()}
     rows = [_row(position, item, effects.get(key)) for position, (key, item) in enumerate(queue.items(), 1)]
-    unread = {
-        (row.place, row.sentence): _UnreadRow(
-            document_id(row.place), row.sentence, row.reason, row.source, row.source_url, row.published_on
-        )
-        for row in (item.record for item in inputs.of(UnreadSentence))
-    }
-    return [
-        Table("proposals", _ProposalRow, rows),
-        Table("unread_sentences", _UnreadRow, list(unread.values())),
-    ]
+    return [Table("proposals", _ProposalRow, rows)]

@@ -26,6 +26,11 @@ class Proposal(Record):
     place: Name
     """The document's address, or a saved file's name."""
     published_on: str | None = None
+    reader: Name = "sentences"
+    rival_of: str | None = None
+    """The proposal to which the same document gives another figure. At most one of them is right."""
+    caution: str | None = None
+    """What a person should check before accepting it."""
 
     @property
     def document_id(self) -> str:
@@ -48,6 +53,34 @@ class UnreadSentence(Record):
     source: Name
     source_url: str | None = None
     published_on: str | None = None
+    reader: Name = "sentences"
+    draft: dict[str, str] | None = None
+    """The cells of a vendor figure, as far as they could be read."""
+
+
+class KeyLine(Record):
+    """Whether a document gave one of the lines that matter most at its vendor."""
+
+    kind = "key_line"
+
+    place: Name
+    source: Name
+    published_on: str | None = None
+    vendor: Name
+    metric: Name
+    is_guidance: bool
+    outcome: Literal["found", "listed", "not_found"]
+
+
+class DocumentWarning(Record):
+    """A sign that a document as a whole was misread."""
+
+    kind = "document_warning"
+
+    place: Name
+    source: Name
+    published_on: str | None = None
+    warning: Name
 
 
 def document_id(place: str) -> str:
@@ -73,9 +106,24 @@ def _identity(record: ProposedRecord, place: str) -> tuple[object, ...]:
     return product_key(record.product), record.stage, operator, record.date[:7] if recurs else None
 
 
-def propose(record: ProposedRecord, summary: str, sentence: str, place: str) -> Proposal:
+def propose(
+    record: ProposedRecord,
+    summary: str,
+    sentence: str,
+    place: str,
+    *,
+    reader: str = "sentences",
+    is_rival: bool = False,
+    caution: str | None = None,
+) -> Proposal:
+    """Stored decisions name the ID, so the first candidate's never depends on its value or its reader."""
+    first = digest(record.kind, *_identity(record, place))[:_ID_LENGTH]
+    rival = digest(first, record.model_dump_json(include=_STATED))[:_ID_LENGTH]
     return Proposal(
-        proposal_id=digest(record.kind, *_identity(record, place))[:_ID_LENGTH],
+        proposal_id=rival if is_rival else first,
+        reader=reader,
+        rival_of=first if is_rival else None,
+        caution=caution,
         record=record,
         summary=summary,
         sentence=sentence,

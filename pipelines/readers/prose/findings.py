@@ -20,6 +20,9 @@ class FoundFigure(NamedTuple):
 class Doubt(NamedTuple):
     sentence: str
     reason: str
+    key: dict[str, str | bool | None] | None = None
+    """As much of a figure's key as could be read, for a person to complete."""
+    quantity: Quantity | None = None
 
 
 def as_found_in(block: TextBlock, item: FoundFigure | Doubt) -> FoundFigure | Doubt:

@@ -36,7 +36,14 @@ from warehouse.errors import InputError, describe_errors
 from warehouse.records.entered import MarketFigure, Milestone, VendorFigure
 from warehouse.records.fields import name_key
 from warehouse.records.fiscal import FiscalCalendar, calendar_unknown
-from warehouse.records.proposals import Proposal, ProposedRecord, UnreadSentence, propose
+from warehouse.records.proposals import (
+    DocumentWarning,
+    KeyLine,
+    Proposal,
+    ProposedRecord,
+    UnreadSentence,
+    propose,
+)
 from warehouse.settle.describe import describe
 
 _TICKER = re.compile(r"\((?:NASDAQ|Nasdaq|NYSE|TSX)[\w ,/]{0,25}: ?([A-Z]{1,5})\b")
@@ -50,6 +57,8 @@ _Row = tuple[type[ProposedRecord], dict[str, object], str] | Doubt
 class ProseReading:
     proposals: list[Proposal] = field(default_factory=list)
     unread: list[UnreadSentence] = field(default_factory=list)
+    key_lines: list[KeyLine] = field(default_factory=list)
+    warnings: list[DocumentWarning] = field(default_factory=list)
     speakers: list[str] = field(default_factory=list)
     """The vendors and publishers whose words they were taken to be."""
 
