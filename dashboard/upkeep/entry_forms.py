@@ -38,7 +38,9 @@ _LABELS = {
     "low_pct": "Low (%)",
     "mid_pct": "Mid (%)",
     "high_pct": "High (%)",
+    "switch_low_pct": "Switches, low (%)",
     "switch_pct": "Switches (%)",
+    "switch_high_pct": "Switches, high (%)",
     "per_usd": "Units per US dollar",
 }
 _HINTS = {

@@ -33,7 +33,10 @@ _HOW_TO_WRITE = {
     "part": "A later price of the same part replaces the earlier one.",
     "from_quarter": "As 2026Q3.",
     "to_quarter": "Empty means until further notice.",
-    **dict.fromkeys(("low_pct", "mid_pct", "high_pct", "switch_pct"), "From 0 to 100."),
+    **dict.fromkeys(
+        ("low_pct", "mid_pct", "high_pct", "switch_low_pct", "switch_pct", "switch_high_pct"),
+        "From 0 to 100.",
+    ),
     "set_on": "The default is today.",
 }
 _MARKET_UNITS = ("usd_billion", "usd_million", "percent", "multiple", "rank", "ports", "million_ports")

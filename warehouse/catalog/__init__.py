@@ -41,6 +41,8 @@ class SeriesBreak(Item):
 
 
 class Vendor(Named):
+    role: Literal["seller", "buyer"] = "seller"
+    """A buyer is tracked for the metrics under its `concepts` alone."""
     cik: int | None = Field(default=None, gt=0, lt=10**10)
     former_ciks: tuple[int, ...] = ()
     """A reorganised company leaves its history under an older CIK."""
@@ -139,6 +141,14 @@ class Catalog(BaseModel):
             return TypeAdapter(shape).validate_python((self.model_extra or {})[name])
         except ValidationError as error:
             raise InputError(f"Bad catalog entry under [{name}]: {describe_errors(error)}") from error
+
+    @cached_property
+    def sellers(self) -> dict[str, Vendor]:
+        return {slug: vendor for slug, vendor in self.vendors.items() if vendor.role == "seller"}
+
+    @cached_property
+    def buyers(self) -> dict[str, Vendor]:
+        return {slug: vendor for slug, vendor in self.vendors.items() if vendor.role == "buyer"}
 
     @cached_property
     def vendor_names(self) -> dict[str, str]:

@@ -13,7 +13,6 @@ from warehouse.money.cross_checks.run import run_cross_checks
 from warehouse.money.estimates import USD, Estimate
 from warehouse.money.margins import margin_period
 from warehouse.money.quarters import Money, QuarterMoney, estimate_money
-from warehouse.records.entered import Allocation
 from warehouse.records.periods import quarter_label
 from warehouse.settle.market import MarketStatement
 from warehouse.settle.vendors.settled import SettledVendor
@@ -125,6 +124,8 @@ class _Assumed:
     layer: str | None = None
     tier: str | None = None
     switch_pct: float | None = None
+    switch_low_pct: float | None = None
+    switch_high_pct: float | None = None
     supplier: str | None = None
 
 
@@ -258,8 +259,9 @@ def _quarter(money: Money, quarter: QuarterMoney) -> _Quarter:
 def _assumed(inputs: Inputs, assumption: Share) -> _Assumed:
     row, sourced, (first, last) = assumption.record, assumption.sourced, assumption.span
     columns = row.model_dump(exclude={"from_quarter", "to_quarter", "low_pct", "mid_pct", "high_pct"})
-    if isinstance(row, Allocation) and row.switch_pct is not None:
-        columns["switch_pct"] = float(row.switch_pct)
+    for name in ("switch_low_pct", "switch_pct", "switch_high_pct"):
+        if columns.get(name) is not None:
+            columns[name] = float(columns[name])
     return _Assumed(
         kind=row.kind,
         title=describe(inputs.catalog, row),

@@ -248,7 +248,9 @@ class Allocation(Record):
     low_pct: Percent
     mid_pct: Percent
     high_pct: Percent
+    switch_low_pct: Percent | None = None
     switch_pct: Percent | None = None
+    switch_high_pct: Percent | None = None
     set_on: Day
     basis: Literal["anchored", "judgement"] = "judgement"
     rationale: Name
@@ -258,6 +260,12 @@ class Allocation(Record):
         _check_assumption(self)
         if self.base == self.line:
             raise ValueError("a line cannot be its own base")
+        switches = (self.switch_low_pct, self.switch_pct, self.switch_high_pct)
+        given = [share for share in switches if share is not None]
+        if given and (self.switch_pct is None or len(given) == 2):
+            raise ValueError("give switch_pct alone, or with both switch_low_pct and switch_high_pct")
+        if given != sorted(given):
+            raise ValueError("switch_low_pct, switch_pct and switch_high_pct must be in rising order")
         if len({part is None for part in (self.fabric, self.network, self.layer, self.tier)}) > 1:
             raise ValueError(
                 "give fabric, network, layer and tier together, or none of them to fill in a base"

@@ -86,7 +86,10 @@ class ColumnParsers:
             **dict.fromkeys(("unit", "currency", "scale"), parse_unit),
             **dict.fromkeys(("value", "value_high"), partial(parse_amount, notation=notation)),
             "is_forecast": parse_truth,
-            **dict.fromkeys(("low_pct", "mid_pct", "high_pct", "switch_pct"), self._percent),
+            **dict.fromkeys(
+                ("low_pct", "mid_pct", "high_pct", "switch_low_pct", "switch_pct", "switch_high_pct"),
+                self._percent,
+            ),
             **dict.fromkeys(("accelerators", "ports"), self._count),
             **dict.fromkeys(("price_low_usd", "price_high_usd"), self._dollars),
             "price": self._price,
