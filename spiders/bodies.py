@@ -7,9 +7,8 @@ from codecs import BOM_UTF8
 from typing import Any
 
 from spiders import edgar
-from spiders.faults import Barren, Fault, Transient
+from spiders.faults import CUT_OFF, Barren, Fault, Transient
 
-CUT_OFF = "the body was cut off"
 _HEAD_BYTES = 8192
 _TAIL_BYTES = 65536
 _HTML = re.compile(rb"<(?:!doctype\s+html|html|head|body)[\s>]", re.IGNORECASE)
@@ -49,10 +48,13 @@ def require_content(content: bytes) -> None:
         raise Transient("an empty reply")
     if page := edgar.block_or_error_page(content):
         raise Transient(page)
-    match = _TITLE.search(content[:_HEAD_BYTES]) if is_html(content) else None
-    title = " ".join(match[1].decode(errors="replace").split()) if match else ""
-    if _ERROR_TITLE.fullmatch(title):
+    if _ERROR_TITLE.fullmatch(title := title_of(content)):
         raise Transient(f'an HTML error page, "{title}"')
+
+
+def title_of(content: bytes) -> str:
+    match = _TITLE.search(content[:_HEAD_BYTES]) if is_html(content) else None
+    return " ".join(match[1].decode(errors="replace").split()) if match else ""
 
 
 def unexpected(content: bytes, due: str) -> Transient:

@@ -31,9 +31,7 @@ def scrapy_settings(settings: Settings) -> dict[str, Any]:
         "ROBOTSTXT_OBEY": True,
         "DOWNLOAD_DELAY": settings.request_delay_seconds,
         "DOWNLOAD_DELAY_JITTER": 0,
-        "DOWNLOAD_TIMEOUT": settings.request_timeout_seconds,
         "DOWNLOAD_MAXSIZE": settings.max_download_bytes,
-        "DOWNLOAD_VERIFY_CERTIFICATES": True,
         "DOWNLOAD_HANDLERS": {"http": Transport, "https": Transport}
         | dict.fromkeys(("data", "file", "ftp", "s3")),
         # A request goes down this list, and its reply comes back up.
@@ -60,8 +58,7 @@ def scrapy_settings(settings: Settings) -> dict[str, Any]:
         # These two would drop a request without a word.
         "DUPEFILTER_CLASS": "scrapy.dupefilters.BaseDupeFilter",
         "URLLENGTH_LIMIT": 0,
-        # A proxy is chosen by the real address, which says nothing about the way to a mirror.
-        "HTTPPROXY_ENABLED": not settings.mirror,
+        "HTTPPROXY_ENABLED": False,  # `Transport` chooses the proxy.
         # Cookies download a list of suffixes, and the two consoles open ports that run Python.
         "COOKIES_ENABLED": False,
         "TELNETCONSOLE_ENABLED": False,

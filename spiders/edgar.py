@@ -18,6 +18,8 @@ _SITE_TITLE = re.compile(rb"<title>\s*SEC\.gov\s*\|\s*([^<]{1,200})", re.IGNOREC
 _STORAGE_ERROR = re.compile(rb"\s*(?:<\?xml[^>]*>\s*)?<Error>\s*<Code>(\w{1,60})</Code>")
 _BLOCK = re.compile(r"rate threshold|undeclared automated tool|traffic limit", re.IGNORECASE)
 _ERROR = re.compile(r"unavailable|not found|error|denied|maintenance", re.IGNORECASE)
+# The delivery network's own "Access Denied" page links to its help on this host.
+_DELIVERY_NETWORK = b"edgesuite"
 _HEAD_BYTES = 8192
 
 
@@ -149,9 +151,15 @@ def block_or_error_page(content: bytes) -> str | None:
 
 
 def is_block(status: int, content: bytes) -> bool:
-    """A 403 with an XML body is only a missing file; a block page can come with any status."""
-    forbidden_page = status == 403 and b"<html" in content[:_HEAD_BYTES].lower()
-    return status == 429 or forbidden_page or bool(_BLOCK.search(_site_title(content)))
+    """The SEC's block page can come with any status. A 403 from anyone else is a web filter's."""
+    title = _site_title(content)
+    is_its_own = bool(title) or _DELIVERY_NETWORK in content[:_HEAD_BYTES]
+    return status == 429 or (status == 403 and is_its_own) or bool(_BLOCK.search(title))
+
+
+def is_missing_file(content: bytes) -> bool:
+    """Of a 403's body."""
+    return bool(_STORAGE_ERROR.match(content[:_HEAD_BYTES]))
 
 
 def _site_title(content: bytes) -> str:

@@ -1,10 +1,15 @@
 """Why an address gave nothing to store. Each message is shown to the user after the address."""
 
-from scrapy import exceptions
-from twisted.internet.error import ConnectError
-from twisted.web.client import RequestTransmissionFailed
+import socket
+import ssl
+from collections.abc import Iterator
 
-from warehouse.home.settings import Settings
+import httpx
+
+CUT_OFF = "the body was cut off"
+UNTRUSTED = "the certificate is not trusted"
+PROXY = "The proxy"
+"""How every fault of a proxy begins."""
 
 
 class Fault(Exception):
@@ -31,6 +36,10 @@ class Halted(Fault):
     """Not about this address, and so named once, however many addresses it stops."""
 
 
+class Refused(Halted):
+    """A proxy or a web filter stands in the way, so the site is asked nothing more in this run."""
+
+
 class Blocked(Halted):
     """The SEC has blocked us."""
 
@@ -39,25 +48,48 @@ def too_large(limit_bytes: int) -> Fault:
     return Fault(f"the body is larger than the limit of {limit_bytes / 1e6:g} MB")
 
 
-def network_fault(error: Exception, settings: Settings) -> Fault | None:
-    """None for an error that is not the network's."""
-    match error:
-        case exceptions.DownloadTimeoutError():
-            return Transient(f"timed out after {settings.request_timeout_seconds:g} s")
-        case exceptions.DownloadCancelledError():
-            return too_large(settings.max_download_bytes)
-        case exceptions.ResponseDataLossError():
-            return Transient("the body was cut off")
-        case exceptions.CannotResolveHostError():
-            return Transient("the host's name could not be resolved")
-        case exceptions.DownloadConnectionRefusedError():
-            return Transient("the connection was refused")
-        case exceptions.DownloadFailedError() if any(word in str(error) for word in ("SSL", "Verification")):
-            return Fault("no secure connection could be made: the certificate may not be valid")
-        case exceptions.DownloadFailedError() | RequestTransmissionFailed():
-            return Transient("the connection was reset")
-        case ConnectError():
-            return Transient(f"no connection could be made: {error}")
-        case ValueError():
-            return Fault(f"not a usable address: {error}")
-    return None
+def proxy_refusal(status: str, proxy: httpx.Proxy | None = None) -> Fault:
+    """`status` is the proxy's own, such as "403 Forbidden"."""
+    name = f"{PROXY} {proxy.url}" if proxy else PROXY
+    if status.startswith("407"):
+        return Refused(
+            f"{name} asks for a sign-in (HTTP 407). Set HTTPS_PROXY to http://USER:PASSWORD@HOST:PORT; "
+            "one that takes only a Windows sign-in needs a local relay."
+        )
+    if status.startswith("5"):
+        return Transient(f"{name} could not reach the site (HTTP {status[:60]})")
+    return Refused(f"{name} refuses this site (HTTP {status[:60]}). Ask for it to be allowed.")
+
+
+def network_fault(error: Exception, proxy: httpx.Proxy | None) -> Fault:
+    """For an error on the way to a reply."""
+    if isinstance(error, httpx.ProxyError):
+        return proxy_refusal(str(error), proxy)
+    causes = list(_causes(error))
+    for cause in causes:
+        if isinstance(cause, ssl.SSLCertVerificationError):
+            return Fault(
+                f"{UNTRUSTED} ({getattr(cause, 'verify_message', cause)}). "
+                "If your firm inspects traffic, set SSL_CERT_FILE to its root certificate"
+            )
+    if not isinstance(error, httpx.ConnectError):
+        return Transient("the connection was reset")
+    if any(isinstance(cause, socket.gaierror) for cause in causes):
+        reason = "the host's name could not be resolved"
+    elif any(isinstance(cause, ConnectionRefusedError) for cause in causes):
+        reason = "the connection was refused"
+    elif any(isinstance(cause, ssl.SSLError) for cause in causes):
+        reason = "no secure connection could be made"
+        if proxy and proxy.url.scheme == "https":
+            reason += "; most proxies' addresses start with http://, even in HTTPS_PROXY"
+    else:
+        reason = f"no connection could be made ({causes[-1]})"
+    return Transient(f"{PROXY} {proxy.url} gave no way through: {reason}" if proxy else reason)
+
+
+def _causes(error: BaseException) -> Iterator[BaseException]:
+    yield error
+    if isinstance(error, BaseExceptionGroup):
+        yield from _causes(error.exceptions[0])
+    elif earlier := error.__cause__ or error.__context__:
+        yield from _causes(earlier)

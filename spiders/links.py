@@ -12,7 +12,7 @@ from lxml import etree
 from parsel import Selector
 
 from spiders import bodies, edgar
-from spiders.faults import Barren, Transient
+from spiders.faults import CUT_OFF, Barren, Transient
 
 _FEED_END = re.compile(rb"</(?:\w+:)?(?:rss|feed|RDF)\s*>")
 
@@ -44,7 +44,7 @@ def feed_links(content: bytes, base: str = "") -> list[Link]:
     if not feed.get("version"):
         raise bodies.unexpected(content, "a feed")
     if feed.bozo and not _FEED_END.search(content):
-        raise Transient(bodies.CUT_OFF)
+        raise Transient(CUT_OFF)
     if not feed.entries:
         raise Barren("the feed has no entries")
     links = []

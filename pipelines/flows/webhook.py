@@ -1,29 +1,23 @@
 """Tell the user's webhook how a refresh ended. Its address is a secret, and is never printed."""
 
 import time
-import urllib.request
 from collections.abc import Callable
-from http.client import HTTPException
 from typing import Literal
-from urllib.error import HTTPError
 
+import httpx
 import orjson
 
 from pipelines.console import say
 from pipelines.flows.steps import Outcome
+from spiders.faults import network_fault
+from spiders.network import client_for, proxy_for
+from warehouse.errors import InputError
 from warehouse.figures.wording import web_link
 from warehouse.home.settings import Settings
 
 _TRIES = 3
 _PROBLEMS_IN_TEXT = 10
 _CHAT_MARKUP = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
-
-
-class _NoRedirects(urllib.request.HTTPRedirectHandler):
-    """Following one would turn the POST into a GET, and report a lost message as delivered."""
-
-    def redirect_request(self, *_: object, **__: object) -> None:
-        return None
 
 
 def reported(settings: Settings, refresh: Callable[[], Outcome]) -> Outcome:
@@ -66,22 +60,25 @@ def _deliver(settings: Settings, url: str, body: bytes) -> str | None:
     """Why it failed, if it did."""
     if not web_link(url):
         return "its address must start with https:// or http://"
-    request = urllib.request.Request(
-        url, body, {"Content-Type": "application/json", "User-Agent": "Fabricscope"}
-    )
+    headers = {"Content-Type": "application/json", "User-Agent": "Fabricscope"}
     for tried in range(_TRIES):
         time.sleep(settings.retry_pause_seconds * tried)
         try:
-            with urllib.request.build_opener(_NoRedirects).open(
-                request, timeout=settings.request_timeout_seconds
-            ):
+            # A redirect is a failure: following it would turn the POST into a GET, and lose the message.
+            with client_for(url, settings.request_timeout_seconds) as client:
+                reply = client.post(url, content=body, headers=headers)
+        except InputError as error:
+            return str(error).rstrip(".")
+        except httpx.TimeoutException:
+            failure = "timed out"
+        except httpx.TransportError as error:
+            failure = str(network_fault(error, proxy_for(url))).rstrip(".")
+        except (httpx.InvalidURL, httpx.DecodingError, ValueError) as error:
+            return type(error).__name__  # Its message may quote the address.
+        else:
+            if reply.is_success:
                 return None
-        except HTTPError as error:
-            failure = f"HTTP {error.code}"
-            if error.code < 500 and error.code != 429:
+            failure = f"HTTP {reply.status_code}"
+            if reply.status_code < 500 and reply.status_code != 429:
                 break
-        except OSError as error:
-            failure = str(getattr(error, "reason", error))
-        except (HTTPException, ValueError) as error:
-            failure = type(error).__name__  # Its message may quote the address.
     return failure

@@ -15,7 +15,7 @@ from scrapy.settings import BaseSettings
 from spiders import bodies, edgar
 from spiders.addresses import site_of
 from spiders.base import header, spider_of
-from spiders.faults import Fault, Halted, Missing, Transient, network_fault
+from spiders.faults import Fault, Halted, Missing, Refused, Transient, proxy_refusal
 
 # After so many addresses in a row have failed every try, the site is down, and each gets one try.
 _FAILURES_OF_A_SITE_THAT_IS_DOWN = 5
@@ -52,17 +52,19 @@ class Retries(RetryMiddleware):
                 raise self._refusal(response)
         except Transient as fault:
             return self._again(request, fault)
+        except Refused as refusal:
+            self._closed[site_of(request.url)] = refusal
+            raise
         self._failures_in_a_row[site_of(request.url)] = 0
         return response
 
     def process_exception(
         self, request: Request, exception: Exception, spider: Spider | None = None
     ) -> Request | None:
-        fault = network_fault(exception, spider_of(self.crawler).job.settings)
-        if isinstance(fault, Transient):
-            return self._again(request, fault)
-        if fault:
-            raise fault from exception
+        if isinstance(exception, Transient):
+            return self._again(request, exception)
+        if isinstance(exception, Refused):  # A wrong password, sent again and again, locks the account.
+            self._closed[site_of(request.url)] = exception
         return None
 
     def _again(self, request: Request, fault: Transient) -> Request:
@@ -77,8 +79,12 @@ class Retries(RetryMiddleware):
     def _refusal(self, response: Response) -> Fault:
         status, site = response.status, site_of(response.url)
         reason = f"HTTP {status} {responses.get(status, '')}".strip()
-        if status in (404, 410) or (status == 403 and edgar.is_sec(response.url)):
-            return Missing(reason if status != 403 else "HTTP 403, the SEC's reply for a missing file")
+        if status in (404, 410):
+            return Missing(reason)
+        if status == 407:
+            return proxy_refusal(str(status))
+        if status == 403 and edgar.is_sec(response.url):
+            return _forbidden_at_the_sec(response)
         if status not in self.retry_http_codes:
             return Fault(reason)
         wait = retry_after(header(response, "Retry-After"))
@@ -93,6 +99,18 @@ class Retries(RetryMiddleware):
 
     def _hold_off(self, site: str, seconds: float) -> None:
         self._not_before[site] = max(self._not_before.get(site, 0), time.monotonic() + seconds)
+
+
+def _forbidden_at_the_sec(response: Response) -> Fault:
+    """Its block has been ruled out by now."""
+    if edgar.is_missing_file(response.body):
+        return Missing("HTTP 403, the SEC's reply for a missing file")
+    title = bodies.title_of(response.body)
+    page = f'a page that is not the SEC\'s, "{title}"' if title else "a reply that is not the SEC's"
+    return Refused(
+        f"{site_of(response.url)}: HTTP 403 with {page}. A web filter may be in the way: "
+        f"ask for {' and '.join(edgar.HOSTS)} to be allowed."
+    )
 
 
 def _require_sound(request: Request, response: Response) -> None:

@@ -13,6 +13,8 @@ _PRELOADED = [
     "scrapy.core.engine",
     "scrapy.downloadermiddlewares.cookies",
     "aiohttp.web",
+    "anyio._backends._asyncio",
+    "httpcore",
     "twisted.internet.asyncioreactor",
     "pipelines.flows.plan",
     "pipelines.flows.steps",

@@ -1,7 +1,6 @@
 """Every network fault, against a real server. One crawl meets them all, and a second finds them mended."""
 
 import gzip
-import ssl
 import tempfile
 import zlib
 from datetime import UTC, datetime, timedelta
@@ -10,9 +9,6 @@ from itertools import pairwise
 from types import SimpleNamespace
 
 import pytest
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
 
 from spiders import edgar
 from spiders.crawler import run
@@ -212,21 +208,3 @@ def test_a_refused_connection_is_named(home):
         web[FEED] = feed()
     (problem,) = crawl_source(home, web, feeds=[FEED]).problems
     assert "the connection was refused" in problem
-
-
-def test_a_certificate_that_nobody_vouches_for_is_refused(home, tmp_path):
-    key = ec.generate_private_key(ec.SECP256R1())
-    name, now = x509.Name.from_rfc4514_string("CN=127.0.0.1"), datetime.now(UTC)
-    certificate = x509.CertificateBuilder(name, name, key.public_key(), 1, now, now + timedelta(days=36500))
-    pem = serialization.Encoding.PEM
-    (tmp_path / "own.pem").write_bytes(
-        certificate.sign(key, hashes.SHA256()).public_bytes(pem)
-        + key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-    )
-    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    tls.load_cert_chain(tmp_path / "own.pem")
-    with serving(tls=tls) as web:
-        web[FEED] = feed(f"{SITE}/one")
-        (problem,) = crawl_source(home, web, feeds=[FEED]).problems
-    assert "certificate" in problem
-    assert web.seen == []

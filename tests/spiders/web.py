@@ -66,7 +66,7 @@ class _Handler(BaseHTTPRequestHandler):
         with suppress(ConnectionError):  # The client may rightly hang up.
             (answer if callable(answer) else reply(200, answer))(self)
 
-    do_POST = do_GET
+    do_POST = do_CONNECT = do_GET
 
     def log_message(self, *_):
         """Keep the test's output clean."""
