@@ -8,6 +8,7 @@ from warehouse.monitor.readings import reading_tables
 from warehouse.monitor.review_queue import proposal_tables
 from warehouse.monitor.sources import health_tables
 from warehouse.monitor.watch import watch_tables
+from warehouse.settle.estimates import estimate_tables
 from warehouse.settle.events import catalog_tables, event_tables
 from warehouse.settle.market import fabric_share_tables, market_tables, settle_market
 from warehouse.settle.vendors.settle import settle_vendors
@@ -21,6 +22,7 @@ def assemble(inputs: Inputs) -> list[Table]:
     tables = [
         *catalog_tables(inputs.catalog, inputs.today),
         *event_tables(inputs),
+        *estimate_tables(inputs),
         *market_tables(inputs.catalog, market),
         *fabric_share_tables(inputs.catalog, market),
         *vendor_tables(inputs, settled_vendors),

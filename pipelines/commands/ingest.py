@@ -39,12 +39,22 @@ def ingest(
         DecimalMark | None, typer.Option(help="The decimal mark, for a number such as 1,234.")
     ] = None,
     dates: Annotated[DateOrder | None, typer.Option(help="How to read a date such as 03/04/2026.")] = None,
+    unit: Annotated[
+        str | None,
+        typer.Option(help="The unit of a table's amounts, such as usd_million, if it does not say."),
+    ] = None,
+    sheet: Annotated[str | None, typer.Option(help="Read only this sheet of a workbook.")] = None,
+    estimates: Annotated[
+        str | None, typer.Option(metavar="SET", help="Keep a table's estimates as this set, such as mine.")
+    ] = None,
     style: FormatOption = Format.TABLE,
 ) -> None:
     """Take in tables (CSV, TSV, xlsx, JSON), SEC files, saved pages, feeds or text."""
     from pipelines.ingest import files as intake_of
 
-    options = intake_of.Options(vendor, period, override, decimal, dates, publisher, url)
+    options = intake_of.Options(
+        vendor, period, override, decimal, dates, publisher, url, unit=unit, sheet=sheet, estimates=estimates
+    )
     home = Home.open()
     intake = intake_of.ingest(home, files, options, dry_run=dry_run)
     if style is not Format.TABLE:

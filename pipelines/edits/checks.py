@@ -7,6 +7,7 @@ from pipelines.readers.tables.findings import MOST_PROBLEMS, Candidate, Place, P
 from pipelines.readers.tables.names import Names
 from warehouse.money.assumptions import assumption_problems
 from warehouse.records.entered import Allocation, MarketFigure, Record, SupplyLink, VendorFigure
+from warehouse.records.estimates import Estimate
 from warehouse.records.fields import period_span
 from warehouse.records.fiscal import FiscalCalendar, calendar_unknown
 from warehouse.records.periods import quarter_label
@@ -35,7 +36,8 @@ class RowChecks:
 
     def problems(self, candidates: Sequence[Candidate]) -> list[Problem]:
         problems: list[Problem] = []
-        for record, place, _ in candidates:
+        for offered, place, _ in candidates:
+            record = offered.as_forecast() if isinstance(offered, Estimate) else offered
             faults = list(self._unknown_names(record)) or self._misfits(record)
             problems += [Problem(place, *fault) for fault in faults]
             if len(problems) >= MOST_PROBLEMS:

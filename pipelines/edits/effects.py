@@ -10,6 +10,7 @@ from pipelines.readers.tables.findings import Candidate
 from warehouse.figures.figure import Figure
 from warehouse.figures.wording import UNKNOWN, amount, figure_text
 from warehouse.records.entered import TABLE_KINDS, Allocation, SupplyLink, VendorFigure
+from warehouse.records.estimates import Estimate
 from warehouse.settle.trial import Standing, Trial, agrees, settle_topic
 from warehouse.settle.vendors.checks import VendorChecks
 from warehouse.settle.vendors.naming import Naming
@@ -68,6 +69,11 @@ class EntryEffects:
             for position, row in rows.items():
                 if any(overlap(row.record, rival.record) for rival in self._sieve.stored.get(topic, ())):
                     self.supersedes[position] = 1
+        elif isinstance(record, Estimate):
+            rivals = [*self._sieve.stored.get(topic, ()), *rows.values()]
+            latest = max(rivals, key=lambda row: (row.public_from, row.sequence))
+            self.supersedes |= {position: 1 for position, row in rows.items() if row is latest}
+            self.loses.update(position for position, row in rows.items() if row is not latest)
         # Guidance is all kept, as revisions.
         elif record.kind in TABLE_KINDS and getattr(record, "basis", None) != "guidance":
             winner = self._trial.after(topic, list(rows.values()))

@@ -13,6 +13,7 @@ from pipelines.readers.tables.findings import Candidate, Problem, RefusedError
 from warehouse.catalog import Catalog
 from warehouse.home.folder import Home
 from warehouse.records.entered import TABLE_KINDS, Record
+from warehouse.records.estimates import Estimate
 from warehouse.records.provenance import Sourced
 from warehouse.settle.describe import describe
 from warehouse.stores.inputs import Inputs
@@ -37,7 +38,7 @@ class Receipt:
 
     @cached_property
     def new(self) -> int:
-        return sum(row.record.kind in TABLE_KINDS for row in self.added.values())
+        return sum(row.record.kind in (*TABLE_KINDS, Estimate.kind) for row in self.added.values())
 
     @property
     def duplicate(self) -> int:

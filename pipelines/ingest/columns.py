@@ -19,7 +19,7 @@ _HOW_TO_WRITE = {
     "qualifier": "The default is exact.",
     "value": "Keep the source's digits. It may carry its unit and hedge: $14.8B, 18%, >$21B, 2.6x.",
     "unit": "Needed unless the value carries it.",
-    "vendor_figure.basis": "The default is reported. Guidance is never used as an actual.",
+    "vendor_figure.basis": "The default is reported. Guidance and estimates are never used as actuals.",
     "basis": "The default is judgement.",
     "published_on": "As 2026-05-20 or 2026-05.",
     "evidence": "Primary if you read the issuer's own words, secondary for a press report, else unverified.",

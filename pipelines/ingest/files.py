@@ -21,6 +21,7 @@ from pipelines.readers.tables.notation import DateOrder, DecimalMark
 from pipelines.readers.tables.periods import fiscal_span, parse_period
 from pipelines.readers.tables.read import is_table, read_tables
 from pipelines.readers.tables.rows import TableContext
+from pipelines.readers.tables.units import NO_UNIT, Unit, find_unit
 from pipelines.readers.tables.workbook import inspect_package, is_zip
 from warehouse.errors import InputError
 from warehouse.figures.wording import web_link
@@ -51,6 +52,10 @@ class Options:
     """Where a saved page or text came from."""
     is_prose: bool = False
     """Never read it as a table, whose rows would be entered with no review."""
+    unit: str | None = None
+    sheet: str | None = None
+    estimates: str | None = None
+    """The set in which to keep a table's estimates."""
 
 
 @dataclass(frozen=True)
@@ -143,11 +148,23 @@ def table_context(inputs: Inputs, options: Options) -> TableContext:
         None,
         options.decimal_mark,
         options.date_order,
+        unit=_money_unit(options.unit),
+        sheet=options.sheet,
+        estimate_set=(options.estimates or "").strip() or None,
     )
     try:
         return replace(context, period=_period_label(context, options.period)) if options.period else context
     except ValueError as error:
         raise InputError(f'--period "{options.period}": {error}') from error
+
+
+def _money_unit(text: str | None) -> Unit:
+    unit = find_unit(text or "")
+    if unit is None or (text and (unit == NO_UNIT or unit.is_rate)):
+        raise InputError(
+            f'The unit "{text}" is not one of money. Write it as usd_million, $B or "NT$ thousands".'
+        )
+    return unit
 
 
 def _with_origin_checked(options: Options, inputs: Inputs, files: int) -> Options:

@@ -14,6 +14,7 @@ from warehouse.records.entered import (
     SupplyLink,
     VendorFigure,
 )
+from warehouse.records.estimates import Estimate
 from warehouse.records.proposals import Decision
 from warehouse.settle.market import subject_name
 
@@ -23,7 +24,7 @@ def as_row(record: Record) -> dict[str, object]:
     return {"kind": record.kind, **vars(record)}
 
 
-def _stated_value(row: VendorFigure | MarketFigure) -> str:
+def _stated_value(row: VendorFigure | MarketFigure | Estimate) -> str:
     return stated_words(row.qualifier, row.value, row.value_high, row.unit)
 
 
@@ -35,6 +36,9 @@ def describe(catalog: Catalog, row: Record) -> str:
             measure += f" of {name(row.of)}" if row.of else ""
             measure += " guidance" if row.basis == "guidance" else ""
             return f"{name(row.vendor)} {name(row.metric)}{measure}, {row.period}: {_stated_value(row)}"
+        case Estimate():
+            what = f"{name(row.vendor)} {name(row.metric)} estimate ({row.estimate_set})"
+            return f"{what}, {row.period}: {_stated_value(row)}"
         case MarketFigure():
             what = f"{subject_name(catalog, row.subject)} {catalog.noun(row.measure)}"
             return f"{name(row.market)}, {what}, {row.period}: {_stated_value(row)}"

@@ -10,8 +10,10 @@ from typing import NamedTuple, cast
 from warehouse.catalog import Catalog
 from warehouse.figures.figure import Figure
 from warehouse.records.entered import Allocation, MarketFigure, Record, SupplyLink, VendorFigure
+from warehouse.records.estimates import Estimate
 from warehouse.records.grouping import grouped
 from warehouse.records.provenance import Sourced
+from warehouse.settle.estimates import estimate_key
 from warehouse.settle.events import IDENTITY, identity, standing
 from warehouse.settle.market import market_key, settle_market, strongest
 from warehouse.settle.vendors.naming import Naming
@@ -26,6 +28,8 @@ def topic_of(catalog: Catalog, record: Record) -> Hashable:
     """Rows on one topic compete: one of them stands. Assumptions compete only where their dates overlap."""
     if isinstance(record, VendorFigure):
         return record.vendor, key_of(catalog, record), record.basis == "guidance"
+    if isinstance(record, Estimate):
+        return estimate_key(catalog, record)
     if isinstance(record, MarketFigure):
         return record.kind, market_key(record)
     if isinstance(record, Allocation | SupplyLink):

@@ -19,10 +19,11 @@ from warehouse.errors import FabricscopeError, InputError, describe_errors
 from warehouse.home.files import TEMPORARY_SUFFIX, write_atomically
 from warehouse.home.folder import FORMAT_VERSION, Home
 from warehouse.records.entered import TABLE_KINDS, Record
+from warehouse.records.estimates import Estimate
 from warehouse.records.proposals import Decision
 from warehouse.records.provenance import Sourced
 
-_KINDS: dict[str, type[Record]] = {**TABLE_KINDS, Decision.kind: Decision}
+_KINDS: dict[str, type[Record]] = {**TABLE_KINDS, Estimate.kind: Estimate, Decision.kind: Decision}
 
 
 class Header(BaseModel):

@@ -86,6 +86,9 @@ class FigureCompleter:
         end: str | None = values.pop("period_end", None)
         if text and not find_period(text):
             end, text = self._date_in(column, text), None
+        if text and parse_period(text).is_estimate and values.get("basis") != "estimate":
+            advice = "Set basis to estimate for your own, or to guidance, with no E, for the vendor's"
+            raise _CellError(column, f"an estimate is not a vendor's figure. {advice}")
         if "vendor" not in values:
             return
         if values["vendor"] not in self._calendars:
@@ -101,12 +104,7 @@ class FigureCompleter:
         calendar, name = self._calendars[vendor], self._catalog.label(vendor)
         day = last_day(end) if end else None
         if text:
-            period = _period(text, column)
-            if period.is_estimate:
-                raise ValueError(
-                    "an estimate is not a vendor's figure. For its guidance, set basis to guidance"
-                )
-            return fiscal_span(period, calendar, name, day).fiscal_label
+            return fiscal_span(_period(text, column), calendar, name, day).fiscal_label
         if day is None or "-" not in str(end):
             raise ValueError("give a period, such as Q3 FY27, or the date on which the quarter ends")
         return span_ending(day, calendar, name).fiscal_label
@@ -195,7 +193,7 @@ def _with_default(unit: Unit, default: Unit, measure: str | None) -> Unit:
     """A title's "$ millions" does not reach a percentage, nor a value that has its own scale."""
     if default == NO_UNIT or (measure in (*_MEASURES_OF_RATES, "yoy", "qoq", "rank") and not default.is_rate):
         return unit
-    return unit.joined(default) or unit.joined(Unit(default.base)) or unit
+    return unit.or_else(default)
 
 
 def _apply_hedge(values: Values, amount: Amount) -> None:

@@ -59,7 +59,7 @@ _OTHER_HEADINGS = {
 PERIOD_COLUMNS = ("fiscal_period", "period", "calendar_period")
 YEAR_COLUMNS = ("fiscal_year", "calendar_year", "year")
 _HELPERS: dict[type[Record], tuple[str, ...]] = {
-    VendorFigure: ("fiscal_period", "calendar_period", *YEAR_COLUMNS, "currency", "scale"),
+    VendorFigure: ("fiscal_period", "calendar_period", *YEAR_COLUMNS, "currency", "scale", "estimate_set"),
     MarketFigure: ("calendar_period", "calendar_year", "year", "currency", "scale"),
     Price: ("price",),
 }

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple, get_args, get_origin
 from pipelines.readers.tables.names import Names, Spellings, key_of
 from pipelines.readers.tables.numbers import HEDGE_OF
 from pipelines.readers.tables.units import NO_UNIT, Unit, split_unit
-from warehouse.records.entered import Record, Signal
+from warehouse.records.entered import Record, Signal, VendorFigure
 from warehouse.records.fields import SIGNAL_READINGS
 
 _OTHER_WORDS: dict[str, tuple[str, ...]] = {
@@ -19,6 +19,7 @@ _OTHER_WORDS: dict[str, tuple[str, ...]] = {
     "exact": ("exactly",),
     "reported": ("actual", "actuals"),
     "guidance": ("guide", "guided", "outlook"),
+    "estimate": ("estimates", "estimated", "est", "forecast", "projected"),
     "judgement": ("judgment",),
     "infiniband": ("IB",),
     "optics": ("optic",),
@@ -51,7 +52,9 @@ def choices(model: type[Record], field: str) -> tuple[str, ...]:
     """The words that a field takes; none if it is not such a field."""
     if (model, field) == (Signal, "reading"):
         return tuple(reading for readings in SIGNAL_READINGS.values() for reading in readings)
-    return _literals(model.model_fields[field].annotation)
+    words = _literals(model.model_fields[field].annotation)
+    # Such a row is stored as a record of its own kind.
+    return (*words, "estimate") if (model, field) == (VendorFigure, "basis") else words
 
 
 def _literals(annotation: Any) -> tuple[str, ...]:

@@ -14,6 +14,7 @@ from pipelines.readers.tables.layout import NoTableError, SheetReader
 from pipelines.readers.tables.notation import UndecidedError
 from pipelines.readers.tables.rows import Row, RowReader, TableContext
 from pipelines.readers.tables.workbook import is_zip, workbook_sheets
+from warehouse.figures.wording import listed
 
 _TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".json", ".jsonl", ".ndjson", ".xlsx", ".xlsm", ".xls")
 _OLD_OFFICE_FILE = b"\xd0\xcf\x11\xe0"
@@ -40,7 +41,8 @@ def read_tables(content: bytes, name: str, context: TableContext) -> TableFindin
     """Never raises for what is in the file: that is in the findings' problems."""
     findings, reader = TableFindings(), RowReader(context)
     try:
-        _read_rows(_rows(_sheets(content, name, findings), name, context, reader, findings), reader, findings)
+        sheets = _chosen(_sheets(content, name, findings), context.sheet)
+        _read_rows(_rows(sheets, name, context, reader, findings), reader, findings)
     except UnreadableError as error:
         findings.problems.append(Problem(Place(name), str(error)))
     if len(reader.notation.marks) > 1:
@@ -67,6 +69,17 @@ def _sheets(content: bytes, name: str, findings: TableFindings) -> list[Sheet]:
     if encoding in WESTERN:
         findings.remarks.append(Place(name).says(_NOT_UNICODE))
     return json_sheets(text) if looks_like_json(text) else [delimited_sheet(text)]
+
+
+def _chosen(sheets: list[Sheet], wanted: str | None) -> list[Sheet]:
+    names = [sheet.name for sheet in sheets if sheet.name]
+    if not wanted or not names:
+        return sheets
+    if chosen := [sheet for sheet in sheets if (sheet.name or "").casefold() == wanted.strip().casefold()]:
+        return chosen
+    raise UnreadableError(
+        f"it has no sheet {quoted(wanted)}, only {listed([quoted(name) for name in names])}"
+    )
 
 
 def _rows(

@@ -17,6 +17,7 @@ from pipelines.readers.tables.notation import DateOrder, DecimalMark, Notation, 
 from pipelines.readers.tables.units import NO_UNIT, Unit
 from warehouse.catalog import Catalog
 from warehouse.records.entered import MarketFigure, Record, VendorFigure
+from warehouse.records.estimates import OWN_SET, Estimate
 from warehouse.records.fiscal import FiscalCalendar
 
 _MOST_REMEMBERED = 20_000
@@ -35,6 +36,14 @@ class TableContext:
     """For the vendor figures that name none."""
     decimal_mark: DecimalMark | None = None
     date_order: DateOrder | None = None
+    unit: Unit = NO_UNIT
+    """For amounts whose unit the file does not give."""
+    sheet: str | None = None
+    """The only sheet of a workbook to read."""
+    estimate_set: str | None = None
+    """The set in which to keep the file's estimates."""
+    made_on: date | None = None
+    """When they were made, if the user says."""
 
 
 class Row(NamedTuple):
@@ -62,7 +71,7 @@ class RowReader:
     def __init__(self, context: TableContext) -> None:
         self.notation = Notation(context.decimal_mark, context.date_order)
         self.names = Names(context.catalog)
-        self._today = context.today
+        self._context = context
         self._fields = ColumnParsers(self.names, self.notation)
         self._figures = FigureCompleter(context.catalog, context.calendars, self.notation)
         self._columns: dict[type[Record], dict[str, _Column]] = {}
@@ -73,14 +82,21 @@ class RowReader:
             (name, "this is required, and is empty") for name in missing_fields(row.model, row.cells)
         ]
         values = self._values(row, faults)
+        if row.model is VendorFigure and self._is_of_a_set(row):
+            values.setdefault("basis", "estimate")
         if row.model is VendorFigure or row.model is MarketFigure:
-            self._figures.complete(row.model, values, row.unit, faults)
+            self._figures.complete(row.model, values, row.unit.or_else(self._context.unit), faults)
         elif "price" in values:
             values = dict(zip(("price_low_usd", "price_high_usd"), values.pop("price"), strict=True)) | values
-        dated_today = self._date_if_undated(row, values)
+        model, estimate_set = row.model, values.pop("estimate_set", None)
+        if values.get("basis") == "estimate":
+            model = Estimate
+            dated_today = self._complete_estimate(values, estimate_set, faults)
+        else:
+            dated_today = self._date_if_undated(row, values)
         if not faults:
             try:
-                return Candidate(row.model.model_validate(values), row.place, dated_today)
+                return Candidate(model.model_validate(values), row.place, dated_today)
             except ValidationError as error:
                 faults = [
                     (str(item["loc"][0]) if item["loc"] else None, _plainly(item["msg"]))
@@ -118,13 +134,28 @@ class RowReader:
         info = model.model_fields.get(name)
         return _Column(self._fields.parser(model, name), bool(info and info.is_required() and name != "unit"))
 
+    def _is_of_a_set(self, row: Row) -> bool:
+        """Where a set is named, a table that tells no estimates from actuals holds estimates alone."""
+        return "estimate_set" in row.cells or bool(self._context.estimate_set and "basis" not in row.headings)
+
+    def _complete_estimate(self, values: dict[str, Any], estimate_set: str | None, faults: Faults) -> bool:
+        """Whether its date is only a default."""
+        if values.pop("measure", "level") != "level":
+            faults.append(("measure", "an estimate is an amount; give the level that this rate implies"))
+        for name in ("of", "period_end", "evidence"):
+            values.pop(name, None)
+        values["estimate_set"] = (estimate_set or self._context.estimate_set or OWN_SET).casefold()
+        is_undated = "published_on" not in values and not self._context.made_on
+        values.setdefault("published_on", (self._context.made_on or self._context.today).isoformat())
+        return is_undated
+
     def _date_if_undated(self, row: Row, values: dict[str, Any]) -> bool:
         name = row.model.date_field
         if name is None or name in values:
             return False
         if name in row.headings and not row.model.model_fields[name].is_required():
             return False
-        values[name] = self._today.isoformat()
+        values[name] = self._context.today.isoformat()
         return True
 
 

@@ -55,6 +55,10 @@ class Unit(NamedTuple):
             return None
         return Unit(base, scale)
 
+    def or_else(self, default: "Unit") -> "Unit":
+        """Filled in from the default, as far as that does not contradict it."""
+        return self.joined(default) or self.joined(Unit(default.base)) or self
+
     def __str__(self) -> str:
         return " ".join(filter(None, self))
 
