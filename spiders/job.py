@@ -29,6 +29,8 @@ class Job(BaseModel):
     vendors: tuple[str | None, ...] = (None,)
     """One attempt is reported for each."""
     ciks: dict[str, tuple[int, ...]] = Field(default_factory=dict)
+    facts_only: tuple[str, ...] = ()
+    """The vendors of which the company facts are all that is needed."""
     forms: tuple[str, ...] = ()
     today: date = Field(default_factory=date.today)
     spider: str | None = None

@@ -86,7 +86,7 @@ class SecSpider(_EdgarSpider):
                 yield self.request(Wanted(self.tallies[vendor], url, "company_facts", check))
         self.report(Report(progress=f"fetching filings since {self.job.settings.filings_since}"))
         for vendor, ciks in self.job.ciks.items():
-            for cik in ciks:
+            for cik in () if vendor in self.job.facts_only else ciks:
                 yield from self._filings(self.tallies[vendor], cik)
             self.finish(vendor)
 

@@ -105,7 +105,7 @@ def add_form(vendor: str, quarter: str) -> None:
     row["kind"] = st.radio("Add", kinds, format_func=kinds.__getitem__, horizontal=True, key=f"{key}-kind")
     fields: dict[str, Sequence[str]] = {"line": flows}
     if row["kind"] == "supply_link":
-        fields["supplier"] = sorted({*catalog.vendors, *catalog.groups} - {vendor}, key=ui.name)
+        fields["supplier"] = sorted({*catalog.sellers, *catalog.groups} - {vendor}, key=ui.name)
     else:
         fields |= {"base": flows, "fabric": get_args(Fabric), "network": get_args(Network)}
         fields |= {"layer": get_args(Layer), "tier": ("direct", "upstream")}

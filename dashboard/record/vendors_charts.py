@@ -31,7 +31,8 @@ def vendors() -> list[str]:
 
 
 def measures() -> list[str]:
-    return sorted(data.column(f"SELECT DISTINCT measure FROM {POINTS}"), key=_by_name)
+    of_sellers = "WHERE vendor IN (SELECT slug FROM names WHERE section = 'vendor')"
+    return sorted(data.column(f"SELECT DISTINCT measure FROM {POINTS} {of_sellers}"), key=_by_name)
 
 
 def _by_name(slug: str) -> str:

@@ -57,7 +57,7 @@ def _choice(column: DeltaGenerator, label: str, names: dict[T, str], key: str) -
 def _options() -> Options:
     with st.expander("If the file leaves something open"):
         left, right = st.columns(2)
-        vendors = {slug: ui.name(slug) for slug in sorted(data.inputs().catalog.vendors)}
+        vendors = {slug: ui.name(slug) for slug in sorted(data.inputs().catalog.sellers)}
         return Options(
             vendor=_choice(left, "Vendor", vendors, "vendor"),
             period=right.text_input("Quarter being reported", key=fresh_key("period"), placeholder="Q3 FY27"),

@@ -10,7 +10,7 @@ from warehouse.errors import InputError
 
 def paste_text() -> None:
     catalog = data.inputs().catalog
-    speakers = {slug: ui.name(slug) for slug in (*sorted(catalog.vendors), *catalog.publishers)}
+    speakers = {slug: ui.name(slug) for slug in (*sorted(catalog.sellers), *catalog.publishers)}
     with st.form(fresh_key("paste")):
         text = st.text_area("A release, a transcript or a few remarks", height=220)
         left, right = st.columns(2)

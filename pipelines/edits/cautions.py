@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from datetime import date
+from math import log
 from statistics import median
 from typing import NamedTuple
 
@@ -21,8 +22,10 @@ from warehouse.records.entered import (
     VendorFigure,
 )
 from warehouse.records.fields import money_unit, period_span
+from warehouse.records.grouping import grouped
 from warehouse.records.periods import quarter_end, quarter_index
 from warehouse.settle.describe import describe
+from warehouse.settle.limits import ACTUALS
 from warehouse.settle.vendors.settled import SettledVendor
 from warehouse.stores.inputs import Inputs
 
@@ -31,6 +34,9 @@ _SUSPECT_RATIO = 20
 _NEIGHBOURS_EACH_SIDE = 2
 _FARTHEST_NEIGHBOUR = 8
 _SHOWN_OF_A_SORT = 25
+_DEARER_THAN_A_DOLLAR = ("EUR", "GBP", "CHF", "KWD", "BHD", "OMR", "JOD")
+# A rate this close to another, or to one, may be either way up.
+_USUAL_DRIFT = 1.1
 _PERCENT_SCALE = "Percentages run from 0 to 100, so a quarter is 25, not 0.25."
 
 
@@ -69,6 +75,7 @@ def add_cautions(
     sorts = {
         "outlier": _outliers(inputs, new, settled_vendors),
         "early": _too_early(inputs, new, settled_vendors),
+        "inverted": _inverted_rates(inputs, new),
         "odd": _oddities(inputs, new),
     }
     for sort, flagged in sorts.items():
@@ -153,7 +160,7 @@ def _too_early(
     ends: dict[tuple[str | None, str], date] = {}
     for item in new:
         row = item.record
-        if isinstance(row, VendorFigure) and row.basis != "guidance":
+        if isinstance(row, VendorFigure) and row.basis in ACTUALS:
             if (row.vendor, row.period) not in ends:
                 ends[row.vendor, row.period] = settled_vendors[row.vendor].calendar.expected_end(
                     period_span(row.period).last
@@ -169,6 +176,23 @@ def _too_early(
                 f"is an actual for a period that has not ended (it ends {end}). For a forecast, "
                 f"set {remedy}.",
             )
+
+
+def _inverted_rates(inputs: Inputs, new: Sequence[Candidate]) -> Iterator[tuple[Candidate, str]]:
+    known = grouped((row.record for row in inputs.of(ExchangeRate)), lambda rate: rate.currency)
+    for item in new:
+        if isinstance(row := item.record, ExchangeRate) and _looks_inverted(row, known[row.currency]):
+            meant = f"{1 / float(row.per_usd):,.5g}"
+            yield item, f"looks upside down. Give what one US dollar buys in {row.currency}: perhaps {meant}."
+
+
+def _looks_inverted(row: ExchangeRate, known: list[ExchangeRate]) -> bool:
+    rate = float(row.per_usd)
+    if not known:
+        return rate > _USUAL_DRIFT if row.currency in _DEARER_THAN_A_DOLLAR else rate < 1 / _USUAL_DRIFT
+    usual = median(float(other.per_usd) for other in known)
+    as_given, inverted = abs(log(rate / usual)), abs(log(rate * usual))
+    return inverted < as_given and as_given > log(_USUAL_DRIFT)
 
 
 def _oddities(inputs: Inputs, new: Sequence[Candidate]) -> Iterator[tuple[Candidate, str]]:

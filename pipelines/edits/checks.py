@@ -11,6 +11,7 @@ from warehouse.records.estimates import Estimate
 from warehouse.records.fields import period_span
 from warehouse.records.fiscal import FiscalCalendar, calendar_unknown
 from warehouse.records.periods import quarter_label
+from warehouse.settle.limits import Limits
 from warehouse.settle.vendors.calendars import vendor_calendars
 from warehouse.stores.inputs import Inputs
 
@@ -28,7 +29,7 @@ _Fault = tuple[str, str | None, str | None]
 class RowChecks:
     def __init__(self, inputs: Inputs, *, override: bool) -> None:
         self._inputs, self._override = inputs, override
-        self._names = Names(inputs.catalog)
+        self._names, self._limits = Names(inputs.catalog), Limits(inputs)
 
     @cached_property
     def _calendars(self) -> dict[str, FiscalCalendar]:
@@ -51,6 +52,7 @@ class RowChecks:
                 yield vocabulary.complaint(slug), field, slug
 
     def _misfits(self, record: Record) -> Iterator[_Fault]:
+        yield from self._limits.breaches(record, self._inputs.today)
         if self._override and isinstance(record, VendorFigure | MarketFigure) and not record.note:
             yield "an override needs its reason in `note`", "note", None
         if isinstance(record, VendorFigure):

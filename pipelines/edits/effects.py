@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 from pipelines.edits.cautions import Warnings
@@ -9,8 +10,13 @@ from pipelines.edits.duplicates import Sieve, overlap
 from pipelines.readers.tables.findings import Candidate
 from warehouse.figures.figure import Figure
 from warehouse.figures.wording import UNKNOWN, amount, figure_text
-from warehouse.records.entered import TABLE_KINDS, Allocation, SupplyLink, VendorFigure
+from warehouse.monitor.changes.states import State
+from warehouse.records.entered import TABLE_KINDS, Allocation, Record, SupplyLink, VendorFigure
 from warehouse.records.estimates import Estimate
+from warehouse.records.extracted import FiledFact
+from warehouse.records.periods import quarter_label
+from warehouse.records.provenance import Sourced
+from warehouse.settle.limits import within_limits
 from warehouse.settle.trial import Standing, Trial, agrees, settle_topic
 from warehouse.settle.vendors.checks import VendorChecks
 from warehouse.settle.vendors.naming import Naming
@@ -97,6 +103,40 @@ class EntryEffects:
             )
 
 
+def filed_effects(inputs: Inputs, facts: Sequence[FiledFact]) -> list[Effect]:
+    """The levels that these facts from a saved SEC file would move, the latest first."""
+    if not facts:
+        return []
+    now, vendors = datetime.now(UTC), {fact.vendor for fact in facts}
+    with_facts = within_limits(inputs.with_rows([Sourced(fact, "archive", now) for fact in facts]))
+    before, after = settle_vendors(inputs, only=vendors), settle_vendors(with_facts, only=vendors)
+    return [
+        effect
+        for vendor in sorted(vendors)
+        for effect in _differences(inputs, before[vendor], after[vendor], latest_first=True)
+    ]
+
+
+def spend_effects(before: State, rows: Sequence[Sourced[Record]]) -> dict[tuple[int, str], Effect]:
+    """By quarter and fabric, each total of buyer spend that these rows would move, the latest first."""
+    old, new = _spend(before), _spend(before.altered(list(rows), []))
+    name = before.inputs.catalog.label
+    return {
+        key: Effect(f"{name(key[1])}, {quarter_label(key[0])}", old.get(key), new.get(key))
+        for key in sorted(old | new, key=lambda key: (-key[0], key[1]))
+        if _shown(old.get(key)) != _shown(new.get(key))
+    }
+
+
+def _spend(state: State) -> dict[tuple[int, str], Figure]:
+    quarters = state.money.quarters.items()
+    return {(quarter, fabric): total for quarter, money in quarters for fabric, total in money.totals.items()}
+
+
+def _shown(figure: Figure | None) -> str:
+    return str(figure_text(figure)) if figure else UNKNOWN
+
+
 def _without_plain_entries(inputs: Inputs) -> Inputs:
     return replace(
         inputs, history=tuple(row for row in inputs.history if row.origin != "user" or row.override)
@@ -129,10 +169,13 @@ def _conflicts(inputs: Inputs, settled: SettledVendor) -> list[str]:
     ]
 
 
-def _differences(inputs: Inputs, before: SettledVendor, after: SettledVendor) -> list[Effect]:
-    name, effects = inputs.catalog.label, []
+def _differences(
+    inputs: Inputs, before: SettledVendor, after: SettledVendor, *, latest_first: bool = False
+) -> list[Effect]:
+    name, effects, order = inputs.catalog.label, [], -1 if latest_first else 1
     for metric, span in sorted(
-        before.levels.keys() | after.levels.keys(), key=lambda key: (key[1].length, key[1], key[0])
+        before.levels.keys() | after.levels.keys(),
+        key=lambda key: (key[1].length, order * key[1].first, key[0]),
     ):
         old, new = before.levels.get((metric, span)), after.levels.get((metric, span))
         if _state(old) != _state(new):

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from pipelines.load.gather import gather
 from pipelines.readers.tables.findings import counted
@@ -12,8 +13,10 @@ from warehouse.money.assumptions import new_faults
 from warehouse.records.entered import Allocation, Record, SupplyLink
 from warehouse.records.provenance import Sourced
 from warehouse.settle.describe import describe
+from warehouse.stores.archive import Archive, Document
 from warehouse.stores.inputs import Inputs
 from warehouse.stores.ledger import Header, Ledger
+from warehouse.stores.saved_filings import file_id, standing_documents
 
 _ROWS_DESCRIBED = 2
 
@@ -72,6 +75,29 @@ def changes(home: Home) -> list[Change]:
     entries = ledger.entries()
     rows = iter(ledger.history(entries))
     return [Change(entry.header, [next(rows) for _ in entry.records]) for entry in entries]
+
+
+class SavedFiling(NamedTuple):
+    id: str
+    document: Document
+    is_undone: bool
+
+
+def saved_filings(home: Home) -> list[SavedFiling]:
+    """The SEC files that the user gave, oldest first."""
+    given = [document for document in Archive(home).documents() if file_id(document)]
+    standing = set(map(file_id, standing_documents(given, Ledger(home).entries())))
+    return [SavedFiling(str(file_id(item)), item, file_id(item) not in standing) for item in given]
+
+
+def undo_filing(home: Home, target: str, *, who: str | None = None) -> Document:
+    ledger = Ledger(home)
+    with ledger.lock:
+        filing = next((item for item in saved_filings(home) if item.id == target), None)
+        if filing is None or filing.is_undone:
+            raise InputError(f"{target} has been undone already.")
+        ledger.undo_files([target], who=who)
+    return filing.document
 
 
 def undo(

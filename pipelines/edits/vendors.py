@@ -20,6 +20,8 @@ from warehouse.home.folder import Home
 from warehouse.home.settings import load_settings
 from warehouse.records.fields import name_key
 from warehouse.stores.archive import Archive, UnreadableDocumentError
+from warehouse.stores.ledger import Ledger
+from warehouse.stores.saved_filings import standing_documents
 
 _SLUG = re.compile(r"[a-z][a-z0-9_]{0,39}")
 _LARGEST_CIK = 10**10 - 1
@@ -70,8 +72,9 @@ def add_vendor(
     with FileLock(home.lock("catalog")):
         catalog = load_catalog(home)
         _require_untracked(catalog, slug, [registrant.cik, *former_ciks], [registrant.name, ticker])
+        _require_no_buyer_lost(home, catalog, [registrant.cik, *former_ciks], [slug, registrant.name, ticker])
         # A vendor that ships without a CIK keeps its name, and gains one.
-        name = None if slug in catalog.vendors else registrant.name.strip()
+        name = None if slug in catalog.sellers else registrant.name.strip()
         entry = {
             "name": name,
             "cik": registrant.cik,
@@ -84,20 +87,35 @@ def add_vendor(
 
 
 def _require_untracked(catalog: Catalog, slug: str, ciks: list[int], names: list[str | None]) -> None:
+    """A buyer does not count: the new entry takes its place, or its names."""
     for cik in ciks:
         if not 0 < cik <= _LARGEST_CIK:
             raise InputError(f"{cik} is not a CIK, which is a positive number of up to ten digits.")
-        if other := catalog.vendor_by_cik(cik):
+        if (other := catalog.vendor_by_cik(cik)) in catalog.sellers:
             raise InputError(f"CIK {cik} is tracked already, as {other}.")
-    if slug in catalog.vendors and catalog.vendors[slug].cik:
+    if slug in catalog.sellers and catalog.vendors[slug].cik:
         raise InputError(f"{slug} is tracked already, with CIK {catalog.vendors[slug].cik}.")
     if slug not in catalog.vendors and any(
         slug in part for part in (catalog.metrics, catalog.fabrics, catalog.groups)
     ):
         raise InputError(f"{slug} is the name of something else in the catalog. Choose another slug.")
     for name in filter(None, (slug, *names)):
-        if (other := catalog.vendor_names.get(name_key(name), slug)) != slug:
+        if (other := catalog.vendor_names.get(name_key(name), slug)) != slug and other in catalog.sellers:
             raise InputError(f"{name!r} already means {other}. Choose another name.")
+
+
+def _require_no_buyer_lost(home: Home, catalog: Catalog, ciks: list[int], names: list[str | None]) -> None:
+    """What is stored under a buyer's slug must not pass to another company, nor be left with no vendor."""
+    keys = {name_key(name) for name in names if name}
+    for slug, buyer in catalog.buyers.items():
+        if slug in catalog.sellers or buyer.cik in ciks or name_key(slug) not in keys:
+            continue
+        stored = (*Archive(home).documents(), *(row.record for row in Ledger(home).rows()))
+        if any(getattr(item, "vendor", None) == slug for item in stored):
+            raise InputError(
+                f"{slug} already means {buyer.name} (CIK {buyer.cik}), whose figures you hold. "
+                "Choose another slug and name."
+            )
 
 
 def revenue_members(home: Home, vendor: str) -> tuple[list[dict[str, object]], list[str]]:
@@ -128,7 +146,7 @@ def revenue_members(home: Home, vendor: str) -> tuple[list[dict[str, object]], l
 
 def _stored_facts(home: Home, vendor: str, faults: list[str]) -> Iterator[Fact]:
     archive = Archive(home)
-    for document in archive.documents():
+    for document in standing_documents(archive.documents(), Ledger(home).entries()):
         if (document.kind, document.vendor) == ("filing", vendor):
             try:
                 yield from read_xbrl(archive.read(document)).facts

@@ -27,6 +27,7 @@ def plan_crawls(home: Home, sources: Sequence[str] = (), vendors: Sequence[str] 
             source=source,
             vendors=tuple(covered),
             ciks={vendor: catalog.vendors[vendor].ciks for vendor in covered if vendor},
+            facts_only=tuple(vendor for vendor in catalog.vendors if vendor not in catalog.sellers),
             forms=catalog.xbrl.forms,
         )
         for slug, source in chosen.items()

@@ -59,11 +59,11 @@ def offered_values(model: type[Record], field: str, catalog: Catalog) -> list[st
     if field == "unit":
         return list(_MARKET_UNITS) if model is MarketFigure else _vendor_units(catalog)
     lists = {
-        "vendor": sorted(catalog.vendors),
+        "vendor": sorted(catalog.sellers),
         **dict.fromkeys(("metric", "of", "base", "line"), sorted(catalog.metrics)),
         "market": list(catalog.markets),
-        "publisher": [*catalog.publishers, *(sorted(catalog.vendors) if model is Signal else ())],
-        "supplier": [*sorted(catalog.vendors), *catalog.groups],
+        "publisher": [*catalog.publishers, *(sorted(catalog.sellers) if model is Signal else ())],
+        "supplier": [*sorted(catalog.sellers), *catalog.groups],
         "is_forecast": ["false", "true"],
     }
     return lists.get(field) or list(choices(model, field))

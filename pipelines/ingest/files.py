@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
+from pipelines.edits.effects import filed_effects
 from pipelines.edits.entry import Receipt, plan_entry, store_entry
 from pipelines.ingest import prose, sec
 from pipelines.ingest.saved import SavedDocument
@@ -32,6 +33,7 @@ from warehouse.settle.vendors.calendars import vendor_calendars
 from warehouse.stores.archive import Archive
 from warehouse.stores.inputs import Inputs
 from warehouse.stores.ledger import Ledger
+from warehouse.stores.saved_filings import standing_documents
 
 
 class Upload(NamedTuple):
@@ -92,15 +94,21 @@ def ingest(
     ledger, archive = Ledger(home), Archive(home)
     with _collector_paused(), nullcontext() if dry_run else ledger.lock:
         intake = plan_intake(gather(home), files, options)
-        sourced = [document for document in intake.documents if document.is_in(archive)]
+        sourced = [document for document in intake.documents if _is_held(home, document)]
         if dry_run:
             return replace(intake, held_already=sourced)
         for document in intake.documents:
-            document.store(archive)
+            if not _is_held(home, document):
+                document.store(archive)
         receipt = store_entry(
             ledger, intake.receipt, file=", ".join(intake.tables), who=who, override=options.override
         )
     return replace(intake, receipt=receipt, held_already=sourced)
+
+
+def _is_held(home: Home, document: SavedDocument) -> bool:
+    archive = Archive(home)
+    return document.is_in(archive, standing_documents(archive.documents(), Ledger(home).entries()))
 
 
 @contextmanager
@@ -135,6 +143,7 @@ def plan_intake(inputs: Inputs, files: Sequence[Path | Upload], options: Options
                 Problem(Place() if str(error).startswith(name) else Place(name), str(error))
             )
     receipt = plan_entry(inputs, findings.candidates, override=options.override, problems=findings.problems)
+    receipt.effects.extend(filed_effects(inputs, [fact for document in documents for fact in document.facts]))
     return Intake(receipt, tables, documents, findings.remarks)
 
 

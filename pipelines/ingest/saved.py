@@ -1,9 +1,11 @@
 """A saved document that has been recognised and read, but not yet stored."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from warehouse.stores.archive import MANUAL_SOURCE, Archive, DocumentKind
+from warehouse.records.extracted import FiledFact
+from warehouse.stores.archive import MANUAL_SOURCE, Archive, Document, DocumentKind
 
 
 @dataclass(frozen=True)
@@ -18,24 +20,25 @@ class SavedDocument:
     vendor: str | None = None
     url: str | None = None
     meta: dict[str, str] = field(default_factory=dict)
+    facts: Sequence[FiledFact] = ()
 
-    def is_in(self, archive: Archive) -> bool:
+    def is_in(self, archive: Archive, standing: Sequence[Document]) -> bool:
+        """`standing` are the archive's documents that have not been undone."""
         sha256 = hashlib.sha256(self.content).hexdigest()
         return any(
             (stored.sha256, stored.kind, stored.vendor) == (sha256, self.kind, self.vendor)
             and self.meta.items() <= stored.meta.items()
             and archive.is_intact(stored)
-            for stored in archive.documents()
+            for stored in standing
         )
 
     def store(self, archive: Archive) -> None:
-        if not self.is_in(archive):
-            archive.store(
-                self.content,
-                kind=self.kind,
-                source=MANUAL_SOURCE,
-                vendor=self.vendor,
-                url=self.url,
-                name=self.name,
-                meta=self.meta,
-            )
+        archive.store(
+            self.content,
+            kind=self.kind,
+            source=MANUAL_SOURCE,
+            vendor=self.vendor,
+            url=self.url,
+            name=self.name,
+            meta=self.meta,
+        )

@@ -69,7 +69,7 @@ def _read(content: bytes, name: str, kind: DocumentKind, catalog: Catalog) -> Sa
     if reading.problems:
         summary += f" {len(reading.problems)} facts could not be read, the first: {reading.problems[0]}."
     found = [{"kind": record.kind, **record.model_dump()} for record in records]
-    return SavedDocument(content, kind, name, summary, found, vendor)
+    return SavedDocument(content, kind, name, summary, found, vendor, facts=reading.facts)
 
 
 def _filer(content: bytes, name: str, kind: DocumentKind) -> tuple[int, str]:

@@ -8,19 +8,24 @@ from pipelines.load.publications import read_publications
 from warehouse.catalog import load_catalog
 from warehouse.home.cache import Cache
 from warehouse.home.folder import Home
+from warehouse.settle.giving_way import documents_under_own_slugs, fitting_rows, under_own_slugs
+from warehouse.settle.limits import within_limits
 from warehouse.starter import starter_rows
 from warehouse.stores.archive import Archive
 from warehouse.stores.crawl_log import attempt_rows, refresh_times
 from warehouse.stores.inputs import Inputs, Notice
 from warehouse.stores.ledger import Ledger
+from warehouse.stores.saved_filings import standing_documents
 
 
 def gather(home: Home, *, starter: bool = True, today: date | None = None) -> Inputs:
     catalog = load_catalog(home)
-    entered = Ledger(home).history()
+    ledger = Ledger(home)
+    entries = ledger.entries()
+    entered = under_own_slugs(catalog, ledger.history(entries))
     archive, cache = Archive(home), Cache(home.cache)
-    documents = tuple(archive.documents())
-    shipped = starter_rows() if starter else ()
+    documents = documents_under_own_slugs(catalog, standing_documents(archive.documents(), entries))
+    shipped, unfit = fitting_rows(catalog, starter_rows() if starter else (), entered)
     filed, notices = read_filings(home, catalog, documents, shipped, cache)
     notices += [
         Notice(
@@ -35,9 +40,11 @@ def gather(home: Home, *, starter: bool = True, today: date | None = None) -> In
         today or date.today(),
         (*shipped, *filed, *entered, *attempt_rows(home)),
         documents,
+        (*notices, *unfit),
         refreshes=refresh_times(home),
         cache=cache,
     )
+    inputs = within_limits(inputs)
     # Prose is read last: its periods need the fiscal calendars, which are learnt from the filings.
     published, more_notices = read_publications(home, inputs)
-    return replace(inputs.with_rows(published), notices=(*notices, *more_notices))
+    return replace(inputs.with_rows(published), notices=(*inputs.notices, *more_notices))

@@ -10,6 +10,7 @@ from typing import Any, Literal, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, model_validator
 
+from warehouse.catalog.giving_way import StandIns, give_way
 from warehouse.errors import InputError, describe_errors
 from warehouse.figures.wording import inside_a_sentence, tidied
 from warehouse.home.folder import Home
@@ -41,7 +42,7 @@ class SeriesBreak(Item):
 
 
 class Vendor(Named):
-    role: Literal["seller", "buyer"] = "seller"
+    role: Literal["seller", "buyer", "both"] = "seller"
     """A buyer is tracked for the metrics under its `concepts` alone."""
     cik: int | None = Field(default=None, gt=0, lt=10**10)
     former_ciks: tuple[int, ...] = ()
@@ -123,6 +124,8 @@ class Catalog(BaseModel):
     names: dict[str, str]
     hedges: Hedges
     xbrl: Xbrl
+    later: dict[str, tuple[str, ...]]
+    stand_ins: StandIns
 
     @model_validator(mode="after")
     def _names_exist(self) -> Self:
@@ -144,11 +147,11 @@ class Catalog(BaseModel):
 
     @cached_property
     def sellers(self) -> dict[str, Vendor]:
-        return {slug: vendor for slug, vendor in self.vendors.items() if vendor.role == "seller"}
+        return {slug: vendor for slug, vendor in self.vendors.items() if vendor.role != "buyer"}
 
     @cached_property
     def buyers(self) -> dict[str, Vendor]:
-        return {slug: vendor for slug, vendor in self.vendors.items() if vendor.role == "buyer"}
+        return {slug: vendor for slug, vendor in self.vendors.items() if vendor.role != "seller"}
 
     @cached_property
     def vendor_names(self) -> dict[str, str]:
@@ -189,15 +192,18 @@ def load_catalog(home: Home | None = None) -> Catalog:
     merged: dict[str, Any] = {}
     for path in sorted(SHIPPED.glob("*.toml")):
         _lay_over(merged, _read(path))
+    own: dict[str, Any] = {}
     for path in sorted(home.catalog.glob("*.toml")) if home else []:
-        own = _read(path)
-        if unknown := sorted(set(own) - set(merged)):
+        tables = _read(path)
+        if unknown := sorted(set(tables) - set(merged)):
             raise InputError(
                 f"{path}: no section is called [{unknown[0]}]. There are: {', '.join(sorted(merged))}."
             )
-        _lay_over(merged, own)
+        _lay_over(own, tables)
+    stand_ins = give_way(merged, own)
+    _lay_over(merged, own)
     try:
-        return Catalog.model_validate(merged)
+        return Catalog.model_validate({**merged, "stand_ins": stand_ins})
     except ValidationError as error:
         raise InputError(
             f"Bad catalog entry in {home.catalog if home else SHIPPED}: {describe_errors(error)}"

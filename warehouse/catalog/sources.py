@@ -92,5 +92,5 @@ def _with_organisation(source: Source, catalog: Catalog) -> Source:
 def subjects(source: Source, catalog: Catalog) -> list[str | None]:
     """The vendors that a source is crawled and judged for, one by one. None where it has no vendor."""
     if source.kind == "sec":
-        return [slug for slug, vendor in catalog.sellers.items() if vendor.ciks]
+        return [slug for slug, vendor in catalog.vendors.items() if vendor.ciks]
     return [source.vendor]

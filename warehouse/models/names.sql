@@ -1,7 +1,7 @@
 -- The catalog's name and definition for each slug that the other views use.
 -- key: section, slug
 SELECT
-    section,  -- vendor, metric, market, publisher, group, fabric or check.
+    section,  -- vendor, buyer, metric, market, publisher, group, fabric or check.
     slug,  -- The value as it stands in other views.
     name,  -- The reader's name.
     description,  -- The definition of a metric or a market, or a check's pass rule.

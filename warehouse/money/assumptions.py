@@ -21,6 +21,7 @@ from warehouse.records.fiscal import DAYS_IN_QUARTER
 from warehouse.records.grouping import grouped
 from warehouse.records.periods import Span, quarter_index, quarter_label
 from warehouse.records.provenance import Sourced
+from warehouse.settle.giving_way import displaces
 from warehouse.stores.inputs import Inputs
 
 A = TypeVar("A", Allocation, SupplyLink)
@@ -79,6 +80,11 @@ def in_force(inputs: Inputs, model: type[A]) -> list[Assumption[A]]:
         subject = subject_of(sourced.record)
         layers[subject] = [rest for below in layers[subject] for rest in _uncovered(below, top.span)]
         layers[subject].append(top)
+        if sourced.record.vendor in inputs.catalog.later["assumptions"]:
+            for rows in layers.values():
+                for below in [row for row in rows if displaces(sourced, row.sourced)]:
+                    rows.remove(below)
+                    rows += _uncovered(below, top.span)
     return [row for rows in layers.values() for row in sorted(rows, key=lambda row: row.span)]
 
 

@@ -71,8 +71,8 @@ class _Today:
 def catalog_tables(catalog: Catalog, today: date) -> list[Table]:
     rules = catalog.section("checks", dict[str, CheckRule])
     names = [_NameRow("check", slug, item.title, item.rule) for slug, item in rules.items()]
-    for section in ("metric", "market", "vendor", "publisher", "group", "fabric"):
-        for slug, entry in getattr(catalog, f"{section}s").items():
+    for section in ("metric", "market", "vendor", "buyer", "publisher", "group", "fabric"):
+        for slug, entry in getattr(catalog, "sellers" if section == "vendor" else f"{section}s").items():
             names.append(_NameRow(section, slug, **entry.model_dump(include=_DESCRIBING)))
     return [
         Table("names", _NameRow, names),

@@ -101,6 +101,10 @@ class Ledger:
                     raise InputError(f"{target} has been undone already.")
             return self._append("undo", (), who, retracts=tuple(targets))
 
+    def undo_files(self, ids: Sequence[str], *, who: str | None = None) -> Header:
+        """Retract saved SEC files. The caller has found them in the archive."""
+        return self._append("undo", (), who, retracts=tuple(ids))
+
     def _append(self, action: str, records: Sequence[Record], who: str | None, **details: object) -> Header:
         body = b"".join(
             orjson.dumps({"kind": record.kind, "record": record.model_dump(mode="json", exclude_none=True)})

@@ -32,7 +32,8 @@ class Mapping:
         entry = catalog.vendors[vendor]
         self._by_concept: dict[tuple[str, str | None], list[str]] = defaultdict(list)
         self._by_member: dict[str, list[str]] = defaultdict(list)
-        for slug, metric in catalog.metrics.items():
+        for slug in catalog.metrics if vendor in catalog.sellers else entry.concepts:
+            metric = catalog.metrics[slug]
             for name in entry.concepts.get(slug, metric.concepts):
                 concept, _, member = name.removesuffix("]").partition("[")
                 self._by_concept[concept, member or None].append(slug)

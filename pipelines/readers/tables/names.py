@@ -100,6 +100,11 @@ class Names:
         return Companies("vendor", _spellings(self._catalog.vendors), advice)
 
     @cached_property
+    def _sellers(self) -> Spellings:
+        """For text that may name any company. A buyer there is a customer, and is kept as it is written."""
+        return Companies("vendor", _spellings(self._catalog.sellers))
+
+    @cached_property
     def metrics(self) -> Spellings:
         return Spellings("metric", _spellings(self._catalog.metrics), _extend("metrics"))
 
@@ -114,7 +119,7 @@ class Names:
     @cached_property
     def publishers(self) -> Spellings:
         """Research firms, and vendors speaking for themselves."""
-        spellings = _spellings(self._catalog.publishers, self._catalog.vendors)
+        spellings = _spellings(self._catalog.publishers, self._catalog.sellers)
         return Companies("publisher", spellings, _extend("publishers"))
 
     @cached_property
@@ -127,7 +132,7 @@ class Names:
         catalog = self._catalog
         plain: dict[str, list[str]] = {slug: [slug] for slug in PLAIN_SUBJECTS}
         plain["total"] += ["all", "market", "total market", "whole market"]
-        return Companies("subject", _spellings(catalog.vendors, catalog.groups, catalog.fabrics) | plain)
+        return Companies("subject", _spellings(catalog.sellers, catalog.groups, catalog.fabrics) | plain)
 
     def subject(self, text: str) -> str:
         """A part of a market: `Celestica + NVIDIA`, `Ethernet`, `1.6T`. A firm may name any company."""
@@ -145,8 +150,8 @@ class Names:
 
     def companies(self, text: str) -> str:
         """`oracle+nvidia`. These need not be tracked vendors."""
-        parts = [text] if self.vendors.find(text) else re.split(r"[+;&,](?! ?Inc\b)| and ", text)
-        return "+".join(_known_or_new(self.vendors, part.strip()) for part in parts)
+        parts = [text] if self._sellers.find(text) else re.split(r"[+;&,](?! ?Inc\b)| and ", text)
+        return "+".join(_known_or_new(self._sellers, part.strip()) for part in parts)
 
     def vendors_in(self, lines: Iterable[str]) -> set[str]:
         """The vendors that these titles name."""
@@ -156,15 +161,15 @@ class Names:
             for length in (1, 2, 3)
             for at in range(len(words))
         )
-        return set(filter(None, map(self.vendors.find, phrases)))
+        return set(filter(None, map(self._sellers.find, phrases)))
 
     def any_publisher(self, text: str) -> str:
         return _known_or_new(self.publishers, text)
 
     def organisation(self, text: str) -> str:
         """Any name; a tracked vendor's is spelt one way, so that its milestones stay together."""
-        slug = self.vendors.find(text)
-        return self.vendors.labels[slug] if slug else text
+        slug = self._sellers.find(text)
+        return self._sellers.labels[slug] if slug else text
 
 
 def _known_or_new(vocabulary: Spellings, text: str) -> str:

@@ -37,7 +37,11 @@ class Due:
 def reports_due(
     inputs: Inputs, settled_vendors: dict[str, SettledVendor], market: list[MarketStatement]
 ) -> list[Due]:
-    vendors = (_vendor_due(settled, inputs.today) for settled in settled_vendors.values())
+    vendors = (
+        _vendor_due(settled_vendors[slug], inputs.today)
+        for slug in settled_vendors
+        if slug in inputs.catalog.sellers
+    )
     return [*filter(None, vendors), *_publishers_due(market, inputs.today), *_top500_due(inputs)]
 
 
