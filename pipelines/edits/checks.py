@@ -19,7 +19,7 @@ _CATALOG_FIELDS: dict[type[Record], dict[str, str]] = {
     VendorFigure: {"vendor": "vendors", "metric": "metrics", "of": "metrics"},
     MarketFigure: {"publisher": "publishers", "market": "markets"},
     Allocation: {"vendor": "vendors", "base": "metrics", "line": "metrics"},
-    SupplyLink: {"vendor": "vendors", "line": "metrics", "supplier": "suppliers"},
+    SupplyLink: {"vendor": "suppliers", "line": "metrics", "supplier": "suppliers"},
 }
 """The fields that hold a slug, each with its vocabulary in `Names`."""
 _Fault = tuple[str, str | None, str | None]

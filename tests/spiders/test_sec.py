@@ -6,7 +6,9 @@ from types import SimpleNamespace
 
 import pytest
 
+from pipelines.flows.plan import plan_crawls
 from spiders import edgar
+from spiders.launch import crawl
 from spiders.tickers import fetch_ticker_file
 from tests.spiders.invented import (
     BLOCK_PAGE,
@@ -91,6 +93,15 @@ def test_reports_since_the_setting_are_stored_with_an_instance_where_the_primary
         filed(4, "report_htm.xml"),
         filed(5, "facts.xml"),
     }
+
+
+def test_a_buyer_costs_one_request(home, web, monkeypatch):
+    for name, value in web.environment.items():
+        monkeypatch.setenv(name, value)
+    add_filer(web, 1326801, (1, "10-Q"))
+    (job,) = plan_crawls(home, ["sec"], ["Meta"])
+    assert [(attempt.vendor, attempt.state) for attempt in crawl(job)] == [("meta", "ok")]
+    assert web.urls == [edgar.company_facts_url(1326801)]
 
 
 def test_only_an_earnings_8k_gives_releases_and_only_its_readable_exhibit_99s(twice):

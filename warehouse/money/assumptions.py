@@ -217,9 +217,14 @@ def _nested_lines(catalog: Catalog, allocations: list[Allocation]) -> Iterator[s
             yield f"{catalog.label(row.line)} has a fabric and contains {names}, which would be counted twice"
 
 
+def _is_a_groups_link(catalog: Catalog, row: Allocation | SupplyLink) -> bool:
+    """A group of sellers passes money on too, though it has no allocation."""
+    return isinstance(row, SupplyLink) and row.vendor in catalog.groups
+
+
 def _unknown_names(catalog: Catalog, edit: list[Allocation | SupplyLink]) -> Iterator[str]:
     for row in edit:
-        if row.vendor not in catalog.vendors:
+        if row.vendor not in catalog.vendors and not _is_a_groups_link(catalog, row):
             yield f"No vendor is called {row.vendor!r}. `fabricscope vendor list` shows them."
         for metric in (row.line, row.base) if isinstance(row, Allocation) else (row.line,):
             if metric not in catalog.metrics:
@@ -243,6 +248,8 @@ def _overlaps(catalog: Catalog, edit: list[Allocation | SupplyLink]) -> Iterator
 def _idle_links(inputs: Inputs, edit: list[Allocation | SupplyLink]) -> Iterator[str]:
     direct = [row for row in in_force(inputs, Allocation) if row.record.tier == "direct"]
     for link in edit:
+        if _is_a_groups_link(inputs.catalog, link):
+            continue
         if isinstance(link, SupplyLink) and not any(
             subject_of(row.record) == (link.vendor, link.line) and _overlap(row.span, span_of(link))
             for row in direct

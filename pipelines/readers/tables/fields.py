@@ -23,7 +23,7 @@ from pipelines.readers.tables.numbers import Amount, parse_amount
 from pipelines.readers.tables.periods import calendar_span, parse_period
 from pipelines.readers.tables.units import CURRENCIES, Unit, find_unit, parse_unit
 from pipelines.readers.tables.workbook import UNCALCULATED
-from warehouse.records.entered import ExchangeRate, MarketFigure, Price, Record
+from warehouse.records.entered import ExchangeRate, MarketFigure, Price, Record, SupplyLink
 from warehouse.records.fields import SCALES
 
 Parser = Callable[[str], Any]
@@ -100,6 +100,7 @@ class ColumnParsers:
         }
         self._own: dict[tuple[type[Record], str], Parser] = {
             (MarketFigure, "publisher"): names.publishers.resolve,
+            (SupplyLink, "vendor"): names.suppliers.resolve,
             (Price, "vendor"): names.companies,
             (ExchangeRate, "currency"): _currency,
         }
