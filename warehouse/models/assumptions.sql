@@ -25,7 +25,7 @@ SELECT
     assumed.who,  -- Who entered it.
     assumed.is_stale,  -- True if it was last set more than two quarters before the build.
     assumed.figure_id,
-    assumed.switch_low_pct,  -- The least that `switch_pct` is taken to be, where it was given a range.
-    assumed.switch_high_pct  -- The most that `switch_pct` is taken to be, where it was given a range.
+    assumed.switch_low_pct,  -- The least that the part that is switches is taken to be, where it was given a range.
+    assumed.switch_high_pct  -- The most that the part that is switches is taken to be, where it was given a range.
 FROM raw.assumptions AS assumed
 JOIN raw.figures AS figures USING (figure_id)
