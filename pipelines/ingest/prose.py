@@ -12,12 +12,14 @@ from pipelines.readers.tables.periods import calendar_span, fiscal_span, parse_p
 from pipelines.readers.top500 import read_top500
 from warehouse.errors import InputError
 from warehouse.figures.wording import listed
+from warehouse.records.grouping import grouped
 from warehouse.settle.describe import as_row
 from warehouse.settle.vendors.calendars import vendor_calendars
+from warehouse.settle.vendors.sizes import KnownSizes
 from warehouse.stores.inputs import Inputs
 
 if TYPE_CHECKING:
-    from pipelines.readers.prose.reading import ProseReading
+    from pipelines.readers.prose.proposing import ProseReading
 
 _DATA = re.compile(r"""\s*(?:\{\s*"|\[\s*[\[{"]|<[?!\w])""")
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
@@ -33,7 +35,9 @@ def recognise(content: bytes, origin: Origin, inputs: Inputs) -> SavedDocument |
     from pipelines.readers.prose.reading import read_document
 
     origin = origin._replace(is_feed=file_format == "feed")
-    reading = read_document(content, origin, inputs.catalog, vendor_calendars(inputs))
+    calendars = vendor_calendars(inputs)
+    known = KnownSizes(inputs, calendars)
+    reading = read_document(content, origin, inputs.catalog, calendars, known, inputs.today)
     if origin.period:
         _check_period(origin.period, reading.speakers, inputs)
     proposals = {proposal.proposal_id: proposal for proposal in reading.proposals}.values()
@@ -92,4 +96,17 @@ def _summary(reading: "ProseReading", proposals: int, inputs: Inputs, *, is_text
         )
     if not proposals and is_text and (reading.unread or not speakers):
         parts.append("for a transcript, give --vendor and --period")
-    return "; ".join(parts) + "."
+    warnings = [f"Warning: {row.warning}." for row in reading.warnings]
+    return " ".join(["; ".join(parts) + ".", *_key_lines(reading, inputs), *warnings])
+
+
+def _key_lines(reading: "ProseReading", inputs: Inputs) -> list[str]:
+    headings = {"found": "Key lines found", "listed": "Only among the unread", "not_found": "Not found"}
+    names = grouped(reading.key_lines, lambda row: str(row.outcome))
+    return [
+        f"{heading}: "
+        + ", ".join(inputs.catalog.noun(row.metric) + " guidance" * row.is_guidance for row in names[outcome])
+        + "."
+        for outcome, heading in headings.items()
+        if outcome in names
+    ]

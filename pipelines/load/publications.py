@@ -6,8 +6,11 @@ Each file is parsed once, and a bad one costs only itself.
 import gc
 import re
 from collections.abc import Mapping
+from datetime import date
 
 from pipelines.readers.documents.origin import Origin
+from pipelines.readers.prose.findings import ArticleFindings
+from pipelines.readers.prose.proposing import propose_all, sizes_for
 from warehouse.catalog import Catalog
 from warehouse.catalog.sources import Source, load_sources
 from warehouse.errors import InputError
@@ -16,6 +19,7 @@ from warehouse.records.entered import Record
 from warehouse.records.fiscal import FiscalCalendar
 from warehouse.records.provenance import Sourced
 from warehouse.settle.vendors.calendars import vendor_calendars
+from warehouse.settle.vendors.sizes import KnownSizes, Sizes
 from warehouse.stores.archive import Archive, Document, UnreadableDocumentError
 from warehouse.stores.inputs import Inputs, Notice
 
@@ -62,6 +66,7 @@ class _Shelf:
     def __init__(self, home: Home, inputs: Inputs) -> None:
         self._archive, self._cache, self._catalog = Archive(home), inputs.cache, inputs.catalog
         self._sources, self._calendars = load_sources(inputs.catalog), vendor_calendars(inputs)
+        self._known = KnownSizes(inputs, self._calendars)
         self._vocabulary = inputs.catalog.model_dump_json(include=_SECTIONS)
         self._spellings = {
             slug: [re.findall(r"[^\W\d_]+", name.casefold()) for name in (vendor.name, *vendor.aliases)]
@@ -74,11 +79,17 @@ class _Shelf:
         try:
             words = self._cache.reuse(_words, archive, document, key=file)
             key = file, self._vocabulary, self._vendors_in(words, origin)
-            return self._cache.reuse(
+            counts, articles, fault = self._cache.reuse(
                 _publication, archive, document, origin, self._catalog, self._calendars, key=key
             )
         except UnreadableDocumentError as error:
             return [], str(error)
+        # A new figure changes the vendor's sizes, and then only this quick half is done again.
+        sizes, day = sizes_for(articles, self._known), document.fetched_at.date()
+        proposed = self._cache.reuse(
+            _proposed, articles, sizes, self._catalog, day, key=(key, repr(sizes), day)
+        )
+        return [*counts, *proposed], fault
 
     def _vendors_in(self, words: str, origin: Origin) -> list[object]:
         """All that is known of each vendor that a reader could find in the file. Too many does no harm."""
@@ -111,20 +122,26 @@ def _publication(
     origin: Origin,
     catalog: Catalog,
     calendars: Mapping[str, FiscalCalendar],
-) -> tuple[list[Record], str | None]:
-    from pipelines.readers.prose.reading import read_document
+) -> tuple[list[Record], list[ArticleFindings], str | None]:
+    from pipelines.readers.prose.reading import find_in
     from pipelines.readers.top500 import read_top500
 
     content = archive.read(document)
     try:
         if document.kind == "top500":
-            return [*read_top500(content, document.meta.get("edition") or document.title, document.url)], None
+            edition = document.meta.get("edition") or document.title
+            return [*read_top500(content, edition, document.url)], [], None
         if origin.vendor and origin.vendor not in catalog.vendors:
             raise InputError(f"its vendor, {origin.vendor}, is no longer in the catalog")
-        reading = read_document(content, origin, catalog, calendars)
-        return [*reading.proposals, *reading.unread, *reading.key_lines, *reading.warnings], None
+        return [], find_in(content, origin, catalog, calendars), None
     except InputError as error:
-        return [], str(error)
+        return [], [], str(error)
     finally:
         # The collector is paused during a build, and the parsers' cycles hold whole documents.
         gc.collect(0)
+
+
+def _proposed(
+    articles: list[ArticleFindings], sizes: list[Sizes], catalog: Catalog, day: date
+) -> list[Record]:
+    return propose_all(articles, sizes, catalog, day).records

@@ -1,12 +1,11 @@
-"""A whole document to proposals: choose the readers that fit each of its articles, and make the records."""
+"""A whole document to proposals: learn whose words each of its articles is, and hand it to the readers."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from datetime import date
 from functools import cached_property
 from urllib.parse import urlsplit
-
-from pydantic import ValidationError
 
 from pipelines.readers.documents.article import Article
 from pipelines.readers.documents.dates import has_dateline, parse_date
@@ -14,62 +13,46 @@ from pipelines.readers.documents.formats import sniff
 from pipelines.readers.documents.origin import Origin
 from pipelines.readers.documents.pages import read_page
 from pipelines.readers.documents.plain import read_pdf, read_text
-from pipelines.readers.documents.sentences import LONGEST, split_sentences
+from pipelines.readers.documents.sentences import split_sentences
 from pipelines.readers.encoding import decode
-from pipelines.readers.prose.findings import Doubt, FoundFigure
-from pipelines.readers.prose.market.statements import read_market
+from pipelines.readers.prose.coverage import is_results
+from pipelines.readers.prose.findings import ArticleFindings, Caveat
 from pipelines.readers.prose.milestones.headlines import (
     Headlines,
-    NewsItem,
     first_named,
-    organisation_names,
-    read_milestone,
 )
-from pipelines.readers.prose.repeats import without_repeats
-from pipelines.readers.prose.syntax.tokens import UnclearError
-from pipelines.readers.prose.syntax.vocabulary import ProseWords, market_lexicon
-from pipelines.readers.prose.vendor.issuer import read_issuer
-from pipelines.readers.prose.vendor.release_tables import read_tables
-from pipelines.readers.prose.vendor.statements import read_vendor
+from pipelines.readers.prose.proposing import ProseReading, propose_all, sizes_for
+from pipelines.readers.prose.readers import Document, read_with_all
+from pipelines.readers.prose.syntax.vocabulary import ProseWords
+from pipelines.readers.prose.vendor.issuer import Issuer, call_date, read_issuer
 from warehouse.catalog import Catalog
-from warehouse.errors import InputError, describe_errors
-from warehouse.records.entered import MarketFigure, Milestone, VendorFigure
+from warehouse.errors import InputError
 from warehouse.records.fields import name_key
 from warehouse.records.fiscal import FiscalCalendar, calendar_unknown
-from warehouse.records.proposals import (
-    DocumentWarning,
-    KeyLine,
-    Proposal,
-    ProposedRecord,
-    UnreadSentence,
-    propose,
-)
-from warehouse.settle.describe import describe
+from warehouse.records.provenance import USUAL_DELAY
+from warehouse.settle.vendors.sizes import KnownSizes
 
 _TICKER = re.compile(r"\((?:NASDAQ|Nasdaq|NYSE|TSX)[\w ,/]{0,25}: ?([A-Z]{1,5})\b")
 _TITLE_LENGTH = 160
 
-_Row = tuple[type[ProposedRecord], dict[str, object], str] | Doubt
-"""A model, its cells and their sentence; or a sentence that gave none."""
-
-
-@dataclass
-class ProseReading:
-    proposals: list[Proposal] = field(default_factory=list)
-    unread: list[UnreadSentence] = field(default_factory=list)
-    key_lines: list[KeyLine] = field(default_factory=list)
-    warnings: list[DocumentWarning] = field(default_factory=list)
-    speakers: list[str] = field(default_factory=list)
-    """The vendors and publishers whose words they were taken to be."""
-
 
 def read_document(
-    content: bytes, origin: Origin, catalog: Catalog, calendars: Mapping[str, FiscalCalendar]
+    content: bytes,
+    origin: Origin,
+    catalog: Catalog,
+    calendars: Mapping[str, FiscalCalendar],
+    known: KnownSizes | None = None,
+    stored_on: date | None = None,
 ) -> ProseReading:
-    reading, reader = ProseReading(), _ArticleReader(origin, catalog, calendars)
-    for article in articles_in(content):
-        reader.read(article, reading)
-    return reading
+    articles = find_in(content, origin, catalog, calendars)
+    return propose_all(articles, sizes_for(articles, known), catalog, stored_on)
+
+
+def find_in(
+    content: bytes, origin: Origin, catalog: Catalog, calendars: Mapping[str, FiscalCalendar]
+) -> list[ArticleFindings]:
+    """The slow half of the reading, which no change in the vendors' figures can alter."""
+    return list(map(_ArticleReader(origin, catalog, calendars).read, articles_in(content)))
 
 
 def articles_in(content: bytes) -> list[Article]:
@@ -97,7 +80,7 @@ class _ArticleReader:
     def headlines(self) -> Headlines:
         return self.catalog.section("headlines", Headlines)
 
-    def read(self, article: Article, reading: ProseReading) -> None:
+    def read(self, article: Article) -> ArticleFindings:
         origin = self.origin
         article = replace(
             article,
@@ -107,59 +90,36 @@ class _ArticleReader:
         )
         publisher = self._publisher(article)
         vendor = None if publisher else origin.vendor or self._vendor(article)
-        speaker = publisher or vendor
-        columns = self._source_columns(article, speaker)
-        rows: list[_Row] = []
-        if publisher:
-            items = read_market(article, publisher, self.catalog, self.vocabulary, origin.span)
-            rows += self._rows(MarketFigure, {"publisher": publisher}, items)
-        if vendor:
-            rows += self._rows(VendorFigure, {"vendor": vendor}, self._vendor_items(article, vendor))
-        if not publisher and article.title:
-            rows += self._milestone(article)
-        reading.speakers += [speaker] if speaker else []
-        self._collect(rows, columns, article, reading)
-
-    def _collect(
-        self,
-        rows: list[_Row],
-        columns: dict[str, object],
-        article: Article,
-        reading: ProseReading,
-    ) -> None:
-        place = article.url or self.origin.url or self.origin.name
-        doubts = {row.sentence: row.reason for row in rows if isinstance(row, Doubt)}
-        for model, cells, sentence in (row for row in rows if not isinstance(row, Doubt)):
-            try:
-                record = model.from_cells(columns | cells)
-                reading.proposals.append(propose(record, describe(self.catalog, record), sentence, place))
-            except ValidationError as error:
-                doubts[sentence] = describe_errors(error)
-        reading.unread += [
-            UnreadSentence.from_cells(
-                {**columns, "evidence": None, "sentence": sentence, "reason": reason, "place": place}
+        issuer = self._issuer(article, vendor) if vendor else None
+        has_calendar = vendor in self.calendars
+        quarter_end = issuer.quarter_end if issuer and has_calendar else None
+        if issuer and not article.published:
+            article = replace(article, published=call_date(article, quarter_end))
+        findings = read_with_all(
+            Document(
+                article,
+                origin,
+                self.catalog,
+                self.vocabulary,
+                self.headlines,
+                publisher,
+                issuer,
+                has_calendar,
             )
-            for sentence, reason in doubts.items()
-        ]
+        )
+        if vendor and not has_calendar:
+            findings.append(Caveat(calendar_unknown(self.catalog.label(vendor))))
+        return ArticleFindings(
+            findings,
+            article.url or origin.url or origin.name,
+            self._source_columns(article, publisher or vendor),
+            vendor,
+            publisher,
+            bool(issuer) and not origin.is_feed and is_results(article),
+            f"{quarter_end + USUAL_DELAY:%Y-%m}" if quarter_end else None,
+        )
 
-    def _rows(
-        self, model: type[ProposedRecord], own: dict[str, object], items: Iterable[FoundFigure | Doubt]
-    ) -> Iterator[_Row]:
-        for item in without_repeats(items, self.catalog.hedges):
-            if isinstance(item, Doubt):
-                yield item
-                continue
-            value, unit, qualifier, high = item.quantity
-            stated = {
-                "qualifier": qualifier,
-                "value": value,
-                "value_high": high,
-                "unit": unit,
-                "note": item.note,
-            }
-            yield model, {**own, **item.key, **stated}, item.sentence
-
-    def _vendor_items(self, article: Article, vendor: str) -> Iterator[FoundFigure | Doubt]:
+    def _issuer(self, article: Article, vendor: str) -> Issuer:
         calendar = self.calendars.get(vendor)
         period = self.origin.span
         if period and str(self.origin.period).startswith("CY"):
@@ -168,26 +128,10 @@ class _ArticleReader:
             period = period.shifted(calendar.to_fiscal(0))
         if calendar is None:
             # With no calendar, named quarters still hold; only dates cannot be placed.
-            article = replace(article, published=None, grids=[])
-        issuer = read_issuer(
+            article = replace(article, published=None)
+        return read_issuer(
             article, vendor, calendar or FiscalCalendar(), period, self.catalog, self.vocabulary
         )
-        yield from read_tables(article.grids, issuer)
-        yield from read_vendor(article, issuer)
-
-    def _milestone(self, article: Article) -> list[_Row]:
-        names = organisation_names(self.catalog, self.headlines)
-        vendor = self.origin.vendor and self.catalog.label(self.origin.vendor)
-        speaker = (
-            self.origin.organisation or vendor or first_named(f"{article.author}, {article.site}", names)
-        )
-        lead = next(iter(split_sentences(article.lead or " ".join(article.opening[1:2]))), "")
-        item = NewsItem(article.title[:LONGEST], lead[:LONGEST], article.published, speaker)
-        try:
-            cells = read_milestone(item, self.headlines, names, market_lexicon(self.catalog, self.vocabulary))
-        except UnclearError as error:
-            return [Doubt(item.text, str(error))]
-        return [(Milestone, cells, item.text)] if cells else []
 
     def _publisher(self, article: Article) -> str | None:
         if self.origin.publisher or self.origin.vendor or _TICKER.search(article.lead):

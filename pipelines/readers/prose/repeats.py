@@ -1,4 +1,4 @@
-"""A fact that a document gives twice counts once; two figures for one fact count not at all."""
+"""A fact that a document gives twice counts once; two figures for one fact stand side by side."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -33,7 +33,7 @@ def _fact(item: FoundFigure) -> tuple[object, ...]:
     return tuple(value == "guidance" if name == "basis" else value for name, value in item.key.items())
 
 
-def _interval(item: FoundFigure, hedges: Hedges) -> Interval:
+def interval_of(item: FoundFigure, hedges: Hedges) -> Interval:
     value, unit, qualifier, high = item.quantity
     interval = hedge_range(hedges, qualifier, value, high, unit)
     if money := money_unit(unit):
@@ -42,21 +42,22 @@ def _interval(item: FoundFigure, hedges: Hedges) -> Interval:
 
 
 def _settled(versions: list[FoundFigure], hedges: Hedges) -> Iterator[FoundFigure | Doubt]:
-    in_body = [item for item in versions if item.standing != "headline"] or versions
-    best = min(in_body, key=lambda item: (_interval(item, hedges).width, item.standing == "table"))
-    at_odds = [item for item in in_body if not _interval(item, hedges).overlaps(_interval(best, hedges))]
-    tabled = [item for item in in_body if item.standing == "table"]
-    if not at_odds:
-        yield best
-    elif tabled and len(tabled) < len(in_body):
-        yield from _settled(tabled, hedges)
-        yield from _doubts([item for item in in_body if item.standing != "table"], tabled[0], hedges)
-    else:
-        yield from _doubts([best], at_odds[0], hedges)
-        yield from _doubts(at_odds, best, hedges)
+    """The most precise of each set of versions that agree. Where sets conflict, a table's comes first."""
+    left = [item for item in versions if item.standing != "headline"] or versions
+    candidates: list[list[FoundFigure]] = []
+    while left:
+        best = min(left, key=lambda item: (interval_of(item, hedges).width, item.standing == "table"))
+        agreeing = [item for item in left if interval_of(item, hedges).overlaps(interval_of(best, hedges))]
+        candidates.append([best, *agreeing])
+        left = [item for item in left if item not in agreeing and item is not best]
+    first, *others = sorted(candidates, key=_firmness, reverse=True)
+    yield first[0]
+    for other in others:
+        if _firmness(other)[1] < _firmness(first)[1]:
+            yield other[0].doubted("the document gives another figure for the same thing, in plainer words")
+        else:
+            yield other[0]._replace(is_rival=True)
 
 
-def _doubts(items: list[FoundFigure], other: FoundFigure, hedges: Hedges) -> Iterator[Doubt]:
-    for item in items:
-        if not _interval(item, hedges).overlaps(_interval(other, hedges)):
-            yield Doubt(item.sentence, "the document seems to give another figure for the same thing")
+def _firmness(versions: list[FoundFigure]) -> tuple[bool, bool]:
+    return any(item.standing == "table" for item in versions), not all(item.is_inferred for item in versions)

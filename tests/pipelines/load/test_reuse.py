@@ -120,7 +120,7 @@ def test_a_fix_in_what_a_reader_imports_makes_it_read_again(home, monkeypatch, o
     store_release(home, "Arista held 20 percent of the market.")
     sec, prose = (
         calls_to(monkeypatch, filings, "read_sec_file"),
-        calls_to(monkeypatch, reading, "read_document"),
+        calls_to(monkeypatch, reading, "find_in"),
     )
     counts = []
     for file in (
@@ -145,7 +145,7 @@ def test_a_new_vendor_has_only_the_pages_that_name_it_read_again(home, monkeypat
     assert "zylo" not in subjects()
     sec, prose = (
         calls_to(monkeypatch, filings, "read_sec_file"),
-        calls_to(monkeypatch, reading, "read_document"),
+        calls_to(monkeypatch, reading, "find_in"),
     )
     add_vendor(home, "zylo", "Zylo Fabrics")
     assert {"arista", "zylo"} <= subjects()

@@ -41,6 +41,10 @@ class ProseWords(Item):
     markets: dict[str, MarketRule]
     speakers: dict[Literal["insiders", "outsiders", "hosts"], str]
     headings: dict[Literal["company"], str]
+    key_lines: dict[str, tuple[str, ...]]
+
+    def key_lines_of(self, vendor: str) -> tuple[str, ...]:
+        return ("revenue", *self.key_lines.get(vendor, ()))
 
 
 def words_of(text: str) -> Phrase:
