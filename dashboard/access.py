@@ -1,6 +1,7 @@
 """Who may change data. Every write that a page makes calls `require_editor` first."""
 
 import getpass
+import re
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
@@ -11,6 +12,8 @@ from warehouse.home.folder import Home
 from warehouse.home.settings import load_settings
 
 _PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Real-IP")
+_TENANT = re.compile(r"https://[^/]+/([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})(?:/|$)", re.IGNORECASE)
+_MICROSOFT_PERSONAL_ACCOUNTS = "9188040d-6c67-4c5b-b112-36a304b66dad"
 
 
 class ReadOnlyError(FabricscopeError):
@@ -29,12 +32,31 @@ def require_editor() -> str:
     email = str(st.user.get("email") or "")
     if st.user.get("is_logged_in") is not True:
         raise ReadOnlyError("This dashboard is read-only until you sign in as an editor, in the sidebar.")
-    if str(st.user.get("email_verified", True)).lower() != "true" or email.lower() not in _editors():
+    if not _is_verified() or email.lower() not in _editors():
         raise ReadOnlyError(
             f"This dashboard is read-only for you: {email or 'your account'} is not a verified address "
             "on its list of editors. Ask whoever runs it to add you."
         )
     return email
+
+
+def _is_verified() -> bool:
+    """Where a provider serves many tenants, the administrator of any of them can give a user any address."""
+    if (claim := st.user.get("email_verified")) is not None:
+        return str(claim).lower() == "true"
+    issuer = str(st.user.get("iss") or "")
+    if issuer and issuer == load_settings(Home.open()).trusted_issuer:
+        return True
+    # A token names its own tenant even when it came through /common, so the set-up must name the same one.
+    tenant = _tenant_in(issuer)
+    if tenant in (None, _MICROSOFT_PERSONAL_ACCOUNTS):
+        return False
+    return tenant == _tenant_in(st.secrets.get("auth", {}).get("server_metadata_url", ""))
+
+
+def _tenant_in(address: str) -> str | None:
+    found = _TENANT.match(address)
+    return found[1].lower() if found else None
 
 
 def refusal() -> str | None:

@@ -11,7 +11,7 @@ from typing import Any, ParamSpec, TypeVar, cast
 import streamlit as st
 
 from pipelines.load.gather import gather
-from pipelines.load.rebuild import build_id, ensure_warehouse
+from pipelines.load.rebuild import build_id, update_warehouse
 from warehouse.database.labels import stored_labels
 from warehouse.database.query import Row, connect, query
 from warehouse.database.stored_figures import StoredFigures
@@ -36,9 +36,9 @@ def _forget_others(build: tuple[Path, str]) -> None:
 
 def open_latest() -> str | None:
     """Rebuild if need be, and read from the result. If that fails, read the last build and say why."""
-    folder, failure = Home.open(), None
+    folder = Home.open()
     try:
-        ensure_warehouse(folder)
+        failure = update_warehouse(folder)
     except (FabricscopeError, OSError) as error:
         if not folder.warehouse.exists():
             raise

@@ -59,6 +59,7 @@ class ArchivedCopies(_Component):
         if not wanted or not (ours := spider.stored(wanted.url)):
             return None
         if wanted.never_changes:
+            wanted.tally.unasked += 1
             return Response(request.url, body=ours, flags=["cached"])
         if spider.conditional and (conditions := conditions_for(spider.versions[wanted.url][-1].meta)):
             request.headers.update(conditions)

@@ -63,12 +63,17 @@ def _stop(child: Child) -> None:
 def take_orders() -> str:
     """In the child: read the orders, and from now on end with the parent."""
     orders = sys.stdin.buffer.readline().decode()
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    # On Windows, Python freezes at start-up if its standard input is a pipe that another thread is reading
+    # (CPython issue 78961). So the pipe moves to a descriptor that no process inherits.
+    lifeline = os.dup(sys.stdin.fileno())
+    with Path(os.devnull).open("rb") as nothing:
+        os.dup2(nothing.fileno(), sys.stdin.fileno())
+    threading.Thread(target=_end_with_parent, args=[lifeline], daemon=True).start()
     return orders
 
 
-def _end_with_parent() -> None:
-    while os.read(sys.stdin.fileno(), 1):
+def _end_with_parent(lifeline: int) -> None:
+    while os.read(lifeline, 1):
         continue
     if sys.platform != "win32" and os.getpgrp() == os.getpid():
         os.killpg(os.getpid(), signal.SIGKILL)

@@ -13,6 +13,7 @@ class Tally:
     vendor: str | None
     new: int = 0
     unchanged: int = 0
+    unasked: int = 0
     notes: list[str] = field(default_factory=list)
     _faults: dict[str, Fault] = field(default_factory=dict)
 
@@ -27,6 +28,7 @@ class Tally:
             state=self._state(),
             new=self.new,
             unchanged=self.unchanged,
+            unasked=self.unasked,
             problems=tuple(self._faults),
             notes=tuple(self.notes),
         )
@@ -39,4 +41,4 @@ class Tally:
             return "broken"
         if not kinds:
             return "ok"
-        return "incomplete" if self.new or self.unchanged else "failed"
+        return "incomplete" if self.new + self.unchanged > self.unasked else "failed"

@@ -22,6 +22,10 @@ class InputError(FabricscopeError):
     exit_status = EXIT_BAD_INPUT
 
 
+class DiskError(FabricscopeError):
+    """The disk is full, or cannot be written to."""
+
+
 def describe_errors(error: "ValidationError") -> str:
     return "; ".join(
         f"{'.'.join(map(str, item['loc']))}: {item['msg'].removeprefix('Value error, ')}".removeprefix(": ")

@@ -27,8 +27,9 @@ def table(
     headings = list(dict.fromkeys(heading for row in rows for heading in row))
     classes = {heading: ' class="fs-right"' if heading in right else "" for heading in headings}
     head = "".join(f'<th scope="col"{classes[heading]}>{escape(heading)}</th>' for heading in headings)
+    openings = {name: f'<td{classes[name]} data-label="{escape(name)}">' for name in headings}
     body = "".join(
-        "<tr>" + "".join(f"<td{classes[name]}>{_cell(row.get(name))}</td>" for name in headings) + "</tr>"
+        "<tr>" + "".join(f"{openings[name]}{_cell(row.get(name))}</td>" for name in headings) + "</tr>"
         for row in rows
     )
     long = " fs-long" if len(rows) > _ROWS_WITHOUT_SCROLLING else ""

@@ -3,12 +3,15 @@
 from datetime import datetime
 
 import streamlit as st
+from markupsafe import Markup
 
 from dashboard import data, ui
 from dashboard.upkeep import refresh_job
+from pipelines.flows.attention import faults, last_refresh
 from warehouse.database.query import Row
-from warehouse.errors import EXIT_INCOMPLETE, InputError
+from warehouse.errors import InputError
 from warehouse.home.settings import load_settings
+from warehouse.stores.run_log import Run
 
 STATES = {
     "ok": ui.tag("OK", "good"),
@@ -17,25 +20,25 @@ STATES = {
     "never_run": ui.tag("Never run"),
     "off": ui.tag("Off"),
 }
-LINES_SHOWN = 12
+LOG_HEIGHT = 260
 DETAILS_SHOWN = 5
 
 
-def _outcome(status: int) -> None:
-    if status == 0:
-        st.success("The last refresh finished, and every page shows its figures.")
-    elif status == EXIT_INCOMPLETE:
-        st.warning("The last refresh published, but some sources were incomplete. Its log says which.")
-    else:
-        st.error("The last refresh failed, and the figures stand as they were. Its log says why.")
-
-
 @st.fragment(run_every=1)
-def _progress(job: refresh_job.RefreshProcess) -> None:
-    if job.exit_status is not None:
+def _progress() -> None:
+    if not refresh_job.is_running(data.home()):
         st.rerun()
-    with st.status("Refreshing. You can leave this page: it carries on.", expanded=True):
-        st.code("\n".join(job.progress()[-LINES_SHOWN:]) or "Starting…", language=None, wrap_lines=True)
+    st.info("Refreshing. You can leave this page: it carries on.", icon="spinner")
+    if (job := refresh_job.latest(data.home())) and job.exit_status is None:
+        st.html(Markup('<p class="fs-note fs-progress">{}</p>').format(["Starting…", *job.progress()][-1]))
+
+
+def _last_outcome(run: Run | None) -> None:
+    """A failure is among the faults."""
+    if run and run.state == "ok":
+        st.success(f"The last refresh, of {_when(run.started_at)} UTC, finished with every source complete.")
+    elif run and run.state == "incomplete":
+        st.warning(f"The last refresh, of {_when(run.started_at)} UTC: {ui.plain(run.detail)}")
 
 
 def _contact_note() -> None:
@@ -52,21 +55,25 @@ def _contact_note() -> None:
 
 
 def _refresh() -> None:
+    home = data.home()
+    running, job = refresh_job.is_running(home), refresh_job.latest(home)
+    if running:
+        _progress()
+    else:
+        _last_outcome(last_refresh(home))
+    for fault in faults(home):
+        st.error(f"**{ui.plain(fault.subject)}: {fault.state}.** {ui.plain(fault.detail)}")
     if not ui.may_edit():
         return
-    job = refresh_job.latest(data.home())
-    status = job.exit_status if job else None
-    running = bool(job) and status is None
+    if job and job.failed_unlogged(home):
+        st.error(f"**The refresh did not start.** {ui.plain(' '.join(job.progress()[-1:]))}")
     if st.button("Refresh now", type="primary", icon=":material/refresh:", disabled=running):
-        refresh_job.start(data.home())
+        refresh_job.start(home)
         st.rerun()
     _contact_note()
-    if job and status is not None:
-        _outcome(status)
-        with st.expander("Its log", expanded=status != 0):
-            st.code("\n".join(job.progress()), language=None, wrap_lines=True)
-    elif job:
-        _progress(job)
+    if job and not running:
+        with st.expander("The log of the refresh started here"):
+            st.code("\n".join(job.progress()), language=None, wrap_lines=True, height=LOG_HEIGHT)
 
 
 def _when(moment: datetime | None) -> str:
@@ -151,6 +158,8 @@ sources = data.rows(
 failed = data.rows("FROM checks WHERE NOT passed ORDER BY quarter DESC, name, subject")
 stale = data.rows("FROM assumptions WHERE is_stale ORDER BY set_on, title")
 last_fetch = data.column("SELECT max(last_fetched_at) FROM source_health")[0]
+with st.container():
+    _refresh()
 ui.cards(
     ui.card(
         "Sources that need attention",
@@ -165,11 +174,10 @@ ui.cards(
         note=ui.page_link("Open the review queue", "review"),
     ),
 )
-with st.container():
-    _refresh()
-st.subheader("Sources", anchor=False)
-_sources(sources)
-st.subheader("Failed checks", anchor=False)
-_checks(failed)
-st.subheader("Stale assumptions", anchor=False)
-_stale(stale)
+with st.container(key="health"):
+    st.subheader("Sources", anchor=False)
+    _sources(sources)
+    st.subheader("Failed checks", anchor=False)
+    _checks(failed)
+    st.subheader("Stale assumptions", anchor=False)
+    _stale(stale)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from pipelines.brief.compose import compose
 from pipelines.brief.render import to_html, to_markdown
+from pipelines.brief.summary import summary
 from pipelines.load.changes import read_changes
 from pipelines.load.rebuild import ensure_warehouse
 from warehouse.home.files import write_atomically
@@ -17,6 +18,7 @@ class Brief:
     markdown: str
     markdown_path: Path
     html_path: Path
+    summary: str
 
 
 def file_stem(day: date, since: date | None) -> str:
@@ -27,7 +29,9 @@ def file_stem(day: date, since: date | None) -> str:
 def write_brief(home: Home, since: date | None = None) -> Brief:
     document = compose(ensure_warehouse(home), read_changes(home, since))
     path = home.briefs / file_stem(document.day, since)
-    brief = Brief(to_markdown(document), path.with_suffix(".md"), path.with_suffix(".html"))
+    brief = Brief(
+        to_markdown(document), path.with_suffix(".md"), path.with_suffix(".html"), summary(document)
+    )
     write_atomically(brief.html_path, to_html(document).encode())
     write_atomically(brief.markdown_path, brief.markdown.encode())
     return brief

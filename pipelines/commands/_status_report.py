@@ -1,10 +1,12 @@
-"""What needs attention, as rows: sources, failed checks, stale assumptions and proposals waiting."""
+"""What needs attention, as rows: runs, sources, failed checks, stale assumptions and proposals waiting."""
 
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+from pipelines.flows.attention import Fault
 from warehouse.database.query import Row, connect, fetch
+from warehouse.stores.run_log import Run
 
 COLUMNS = ["section", "subject", "source", "vendor", "state", "last_attempt_at", "last_success_at", "detail"]
 _QUERIES = {
@@ -40,23 +42,43 @@ _HEADINGS = {
 _SHOWN = 5
 
 
-def status_rows(warehouse: Path) -> list[Row]:
+def status_rows(warehouse: Path, refresh: Run | None, faults: list[Fault]) -> list[Row]:
     with connect(warehouse) as connection:
-        return [
-            dict.fromkeys(COLUMNS) | {"section": section} | row
-            for section, query in _QUERIES.items()
-            for row in fetch(connection, query)
-        ]
+        sections = {section: fetch(connection, query) for section, query in _QUERIES.items()}
+    sections["refresh"] = [_refresh_row(refresh)] if refresh else []
+    sections["fault"] = [fault._asdict() for fault in faults]
+    return [
+        dict.fromkeys(COLUMNS) | {"section": section} | row
+        for section, rows in sections.items()
+        for row in rows
+    ]
+
+
+def _refresh_row(run: Run) -> Row:
+    began = run.started_at.replace(tzinfo=None)
+    return {"subject": "The last refresh", "state": run.state, "last_attempt_at": began, "detail": run.detail}
 
 
 def status_lines(rows: list[Row], *, in_full: bool) -> Iterator[str]:
     """The same for a reader. Unless `in_full`, a long list is cut short, and says so."""
+    yield from _run_lines(rows)
     yield from _source_lines([row for row in rows if row["section"] == "source"], in_full)
     for section, (heading, all_is_well, advice) in _HEADINGS.items():
         lines = [f"{row['subject']}. {row['detail']}" for row in rows if row["section"] == section]
         yield ""
         yield f"{heading}: {len(lines)}. {advice}".strip() if lines else all_is_well
         yield from (f"  {line}" for line in _shortened(lines, in_full))
+
+
+def _run_lines(rows: list[Row]) -> Iterator[str]:
+    for row in rows:
+        if row["section"] == "refresh":
+            yield f"Last refresh: {row['state']}, begun {row['last_attempt_at']:%Y-%m-%d %H:%M} UTC."
+            yield ""
+    if faults := [row for row in rows if row["section"] == "fault"]:
+        yield f"Needs a person: {len(faults)}."
+        yield from (f"  {Fault(row['subject'], row['state'], row['detail']).words}" for row in faults)
+        yield ""
 
 
 def _source_lines(rows: list[Row], in_full: bool) -> Iterator[str]:

@@ -1,4 +1,5 @@
-from typing import Annotated
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -6,12 +7,17 @@ from pipelines.console import Format, FormatOption, print_rows, say
 from warehouse.errors import InputError
 from warehouse.home.folder import Home
 
+if TYPE_CHECKING:
+    from warehouse.catalog import Catalog
+    from warehouse.stores.ledger import Loss
+
 app = typer.Typer()
 group = typer.Typer(help="What you have entered, and taking it back.", no_args_is_help=True)
 app.add_typer(group, name="ledger")
 
 _ENTRY_COLUMNS = ("id", "at", "who", "file", "action", "rows", "override", "state", "what")
 _ROW_COLUMNS = ("id", "at", "who", "file", "kind", "override", "state", "what")
+_LOST_ROWS_SHOWN = 20
 
 
 @group.command("list")
@@ -50,3 +56,36 @@ def undo(
 
     header, rows = retract(Home.open(), ids)
     say(f"Retracted {counted(len(rows), 'row')} ({', '.join(header.retracts)}), as ledger entry {header.id}.")
+
+
+@group.command("set-aside")
+def set_aside(number: Annotated[int, typer.Argument(metavar="N", help="The damaged entry.")]) -> None:
+    """Go on without a damaged entry that has no backup. Its file is kept, and what is lost is listed."""
+    from warehouse.catalog import load_catalog
+    from warehouse.stores.ledger import Ledger
+
+    home = Home.open()
+    catalog = load_catalog(home)
+    loss = Ledger(home).set_aside(number)
+    file = f"Its file is kept as {loss.kept}." if loss.kept else "Its file was missing."
+    say("\n".join([f"Set entry {number} aside. {file}", *_what_is_lost(loss, catalog)]))
+
+
+def _what_is_lost(loss: "Loss", catalog: "Catalog") -> Iterator[str]:
+    from pipelines.readers.tables.findings import counted
+    from warehouse.settle.describe import describe
+
+    if (header := loss.header) is None:
+        yield "What it held is lost, and cannot be told in full. If it was an undo, those rows count again."
+    elif header.retracts:
+        targets = " ".join(header.retracts)
+        yield f"Lost: an undo, whose rows count again. To repeat it: fabricscope ledger undo {targets}"
+    else:
+        source = f" from {header.file}" if header.file else ""
+        day = header.at.astimezone().date()
+        yield f"Lost: {counted(header.rows, 'row')} that {header.who} entered on {day}{source}."
+    if loss.records:
+        yield "These can still be read, but may have been altered. Check them, and enter them again:"
+        yield from (f"  {describe(catalog, record)}" for record in loss.records[:_LOST_ROWS_SHOWN])
+        if (rest := len(loss.records) - _LOST_ROWS_SHOWN) > 0:
+            yield f"  and {counted(rest, 'more row')}, in the file"

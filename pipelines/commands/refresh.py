@@ -26,9 +26,8 @@ def refresh(
     """
     from pipelines.flows.hosting.api import prefect_api, prefect_settings
     from pipelines.flows.plan import plan_crawls
-    from pipelines.flows.steps import Outcome, only_refresh
-    from pipelines.flows.webhook import reported
-    from warehouse.home.settings import load_settings
+    from pipelines.flows.reporting import reported, reporting_failure
+    from pipelines.flows.steps import Outcome
 
     def run_flow() -> Outcome:
         with prefect_settings(home), prefect_api(home):
@@ -37,8 +36,8 @@ def refresh(
             return run_refresh(sources or [], vendors or [])
 
     home = Home.open()
-    # Bad usage and an overlap are told at once, before Prefect's slow start.
+    # Faults are told before Prefect's slow start: one in the set-up to the webhook too, bad usage only here.
+    with reporting_failure(home, "refresh"):
+        plan_crawls(home)
     plan_crawls(home, sources or [], vendors or [])
-    with only_refresh(home):
-        outcome = reported(load_settings(home), run_flow)
-    raise typer.Exit(outcome.exit_status)
+    raise typer.Exit(reported(home, "refresh", run_flow).exit_status)

@@ -13,13 +13,15 @@ app = typer.Typer()
 def schedule(
     cron: Annotated[
         str | None,
-        typer.Option(metavar="EXPR", help='When to run. The default is "0 6 * * 1": Monday at 06:00 local.'),
+        typer.Option(
+            metavar="EXPR", help='When to refresh. The default is "0 6 * * 1": Monday at 06:00 local.'
+        ),
     ] = None,
     port: Annotated[
         int, typer.Option(min=1, max=65535, metavar="N", help="Where Prefect shows the runs, on loopback.")
     ] = 4200,
 ) -> None:
-    """Run the refresh every week, until stopped. With PREFECT_API_URL set, it uses that server."""
+    """Refresh every week and poll the feeds daily, until stopped. PREFECT_API_URL names your own server."""
     from pipelines.flows.hosting.schedule import keep_schedule
 
     for stop in (signal.SIGINT, signal.SIGTERM):

@@ -39,6 +39,8 @@ class Change:
     def summary(self, catalog: Catalog) -> str:
         if self.header.action == "undo":
             return f"Undid {', '.join(self.header.retracts)}"
+        if self.header.action == "set_aside":
+            return "Damaged, and set aside"
         words = [describe(catalog, row.record) for row in self.rows[:_ROWS_DESCRIBED]]
         if rest := len(self.rows) - len(words):
             words.append(f"and {counted(rest, 'more row')}")

@@ -37,6 +37,11 @@ def plan_crawls(home: Home, sources: Sequence[str] = (), vendors: Sequence[str] 
     return jobs
 
 
+def plan_poll(home: Home) -> list[Job]:
+    """The sources with a feed, which may hold only its last ten items."""
+    return [job for job in plan_crawls(home) or () if job.source.feeds]
+
+
 def _chosen_sources(home: Home, known: dict[str, Source], names: Sequence[str]) -> dict[str, Source]:
     if not names:
         return {slug: source for slug, source in known.items() if source.enabled}

@@ -9,9 +9,8 @@ from filelock import FileLock
 from pipelines.ingest.files import Options, ingest
 from pipelines.readers.tables.findings import RefusedError
 from warehouse.home.files import write_atomically
-from warehouse.home.folder import Home
+from warehouse.home.folder import REFUSAL_SUFFIX, Home
 
-REASON_SUFFIX = ".reason.txt"
 # What an editor, a browser or a file manager leaves beside a file, or names one that it is still writing.
 _PASSING_PREFIXES = (".", "~$")
 _PASSING_SUFFIXES = (".tmp", ".part", ".partial", ".crdownload", ".download", "desktop.ini", "thumbs.db")
@@ -55,7 +54,7 @@ def _waiting(inbox: Path) -> list[Path]:
 
 def _refuse(path: Path, error: RefusedError) -> str:
     moved = _move(path, "refused")
-    reason = moved.with_name(moved.name + REASON_SUFFIX)
+    reason = moved.with_name(moved.name + REFUSAL_SUFFIX)
     write_atomically(reason, f"{error}\n".encode(errors="replace"))
     return f"{error.lines[0].rstrip('.')}. See {reason}"
 

@@ -6,10 +6,12 @@ import os
 import shutil
 import zlib
 from collections.abc import Iterator
-from datetime import date
+from datetime import date, datetime
 from functools import lru_cache
 from pathlib import Path
 
+from pipelines.console import say
+from warehouse.errors import DiskError
 from warehouse.home.files import TEMPORARY_SUFFIX, write_atomically
 from warehouse.home.folder import Home
 
@@ -17,10 +19,26 @@ _CODE = [Path(__file__).parents[2] / package for package in ("pipelines", "spide
 
 
 def ensure_warehouse(home: Home) -> Path:
-    """The warehouse's path, after building it if it is missing, altered or behind its inputs."""
-    if not _is_fresh(home):
-        rebuild(home, unless_fresh=True)
+    """The warehouse's path, after `update_warehouse`, with a warning if it is old."""
+    if why_old := update_warehouse(home):
+        say(f"Warning: {why_old}")
     return home.warehouse
+
+
+def update_warehouse(home: Home) -> str | None:
+    """Build it if it is missing, altered or behind its inputs. If the disk forbids that, say so."""
+    try:
+        if not _is_fresh(home):
+            rebuild(home, unless_fresh=True)
+    except (DiskError, OSError) as error:
+        if not home.warehouse.exists():
+            raise
+        built = datetime.fromtimestamp(home.warehouse.stat().st_mtime)
+        return (
+            f"These figures are old: they were built on {built:%Y-%m-%d at %H:%M}, and no new warehouse can "
+            f"be written in {home.root}. Is the disk full or read-only? {error.__cause__ or error}."
+        )
+    return None
 
 
 def rebuild(home: Home, *, unless_fresh: bool = False) -> None:

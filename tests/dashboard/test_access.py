@@ -6,7 +6,9 @@ import streamlit as st
 from dashboard import access
 from dashboard.upkeep import refresh_job
 
-EDITOR = {"is_logged_in": True, "email": "Ann@example.com"}
+EDITOR = {"is_logged_in": True, "email": "Ann@example.com", "email_verified": True}
+OURS, THEIRS = "11111111-aaaa-2222-bbbb-333333333333", "44444444-cccc-5555-dddd-666666666666"
+PERSONAL = "9188040d-6c67-4c5b-b112-36a304b66dad"
 
 
 @pytest.fixture
@@ -64,6 +66,43 @@ def test_nobody_else_may(bind, visitor, user, editors):
     bind("0.0.0.0")
     visitor(user, editors)
     assert "read-only" in access.refusal()
+
+
+@pytest.mark.parametrize(
+    ("set_up_for", "issued_by", "claims", "may_edit"),
+    [
+        (OURS, OURS, {}, True),
+        (OURS.upper(), OURS, {}, True),
+        (OURS, OURS, {"email_verified": "false"}, False),
+        (OURS, THEIRS, {}, False),
+        ("common", THEIRS, {}, False),
+        ("organizations", OURS, {}, False),
+        ("common", "common", {}, False),
+        (PERSONAL, PERSONAL, {}, False),
+        ("common", THEIRS, {"email_verified": "true"}, True),
+    ],
+)
+def test_an_address_that_is_not_said_to_be_verified_counts_only_from_an_issuer_of_one_tenant(
+    bind, visitor, monkeypatch, set_up_for, issued_by, claims, may_edit
+):
+    bind("0.0.0.0")
+    metadata = f"https://login.example.com/{set_up_for}/v2.0/.well-known/openid-configuration"
+    monkeypatch.setattr(st, "secrets", {"auth": {"server_metadata_url": metadata}})
+    issuer = f"https://login.example.com/{issued_by}/v2.0"
+    visitor({"is_logged_in": True, "email": "ann@example.com", "iss": issuer, **claims}, "ann@example.com")
+    assert (access.refusal() is None) == may_edit
+
+
+@pytest.mark.parametrize(
+    ("issuer", "may_edit"),
+    [("https://id.example.com", True), ("https://other.example.com", False), (None, False)],
+)
+def test_another_issuer_of_one_tenant_can_be_named(bind, visitor, monkeypatch, issuer, may_edit):
+    bind("0.0.0.0")
+    visitor({"is_logged_in": True, "email": "ann@example.com", "iss": issuer}, "ann@example.com")
+    assert "not a verified address" in access.refusal()
+    monkeypatch.setenv("FABRICSCOPE_TRUSTED_ISSUER", "https://id.example.com")
+    assert (access.refusal() is None) == may_edit
 
 
 def test_unreadable_settings_let_nobody_write(bind, visitor, home):

@@ -14,7 +14,7 @@ import duckdb
 from warehouse.database.query import OFFLINE, sql_text
 from warehouse.database.tables import Table
 from warehouse.database.views import View, load_views
-from warehouse.errors import FabricscopeError
+from warehouse.errors import DiskError, FabricscopeError
 from warehouse.home.cache import Cache
 from warehouse.home.files import sync_folder, temporary_beside
 
@@ -35,7 +35,10 @@ def publish(tables: list[Table], path: Path, cache: Cache | None = None) -> None
         _log_of(path).unlink(missing_ok=True)
         _swap(draft, path)
     except (duckdb.Error, OSError) as error:
-        raise FabricscopeError(f"The build failed, and the last warehouse stands: {error}") from error
+        # A checkpoint that cannot be written is fatal to DuckDB.
+        on_disk = isinstance(error, OSError | duckdb.IOException | duckdb.FatalException)
+        kind = DiskError if on_disk else FabricscopeError
+        raise kind(f"The build failed, and the last warehouse stands: {error}") from error
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
 

@@ -1,13 +1,16 @@
 """The user's data folder. Every command imports this, so it stays free of heavy imports."""
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from warehouse.errors import FabricscopeError
 from warehouse.home.files import write_atomically
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+REFUSAL_SUFFIX = ".reason.txt"
+"""Of the note beside a file that the inbox refused."""
 
 
 @dataclass(frozen=True)
@@ -16,14 +19,17 @@ class Home:
 
     @classmethod
     def open(cls, root: Path | None = None) -> "Home":
-        """Create the folder if it is new, and refuse one that a later release wrote."""
+        """Create the folder if it is new, migrate an older one, and refuse one that a later release wrote."""
         home = cls((root or _default_root()).expanduser().absolute())
         marker = home.root / "FORMAT"
-        if marker.exists():
-            _require_known_format(marker)
-        else:
+        if not marker.exists():
             home.inbox.mkdir(parents=True, exist_ok=True)
-            write_atomically(marker, f"{FORMAT_VERSION}\n".encode())
+            _mark_format(marker)
+        elif _known_format(marker) < FORMAT_VERSION:
+            # Format 2 only adds to format 1, so the mark is the whole migration. A disk that cannot take
+            # it can still be read.
+            with suppress(OSError):
+                _mark_format(marker)
         return home
 
     @property
@@ -61,7 +67,8 @@ class Home:
 
     def lock(self, name: str) -> Path:
         folder = self.root / "locks"
-        folder.mkdir(exist_ok=True)
+        with suppress(OSError):  # Readers name locks too, and never take them.
+            folder.mkdir(exist_ok=True)
         return folder / f"{name}.lock"
 
 
@@ -73,7 +80,11 @@ def _default_root() -> Path:
     return user_data_path("fabricscope", appauthor=False)
 
 
-def _require_known_format(marker: Path) -> None:
+def _mark_format(marker: Path) -> None:
+    write_atomically(marker, f"{FORMAT_VERSION}\n".encode())
+
+
+def _known_format(marker: Path) -> int:
     text = marker.read_text(encoding="utf-8", errors="replace").strip()
     if not text.isdecimal():
         raise FabricscopeError(
@@ -84,3 +95,4 @@ def _require_known_format(marker: Path) -> None:
             f"{marker.parent} has format {text}, which a newer Fabricscope wrote; this one reads format "
             f"{FORMAT_VERSION}. Upgrade Fabricscope, or set FABRICSCOPE_HOME to another folder."
         )
+    return int(text)

@@ -56,7 +56,7 @@ def _crawled(
         problems=len(attempts[-1].problems) if attempts and source.enabled else 0,
         last_attempt_at=_last(attempts),
         last_success_at=_last([attempt for attempt in attempts if attempt.state == "ok"]),
-        last_fetched_at=_last([attempt for attempt in attempts if attempt.new or attempt.unchanged]),
+        last_fetched_at=_last([attempt for attempt in attempts if attempt.reached]),
     )
 
 

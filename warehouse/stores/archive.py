@@ -1,8 +1,10 @@
-"""Raw bytes, stored once by hash, with a log of where and when each came from."""
+"""Raw bytes, stored once by hash and compressed, with a log of where and when each came from."""
 
+import gzip
 import hashlib
 import json
 import os
+import zlib
 from codecs import BOM_UTF8
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -29,6 +31,7 @@ DocumentKind = Literal[
     "top500",
 ]
 MANUAL_SOURCE = "manual"
+_PACKED = ".gz"
 M = TypeVar("M", bound=BaseModel)
 
 
@@ -133,17 +136,25 @@ class Archive:
             meta=meta or {},
         )
         if not self.is_intact(document):
-            write_atomically(self.path(document), content)
+            packed = self.path(document).with_suffix(_PACKED)
+            write_atomically(packed, gzip.compress(content, compresslevel=6, mtime=0))
         self.index.append(document)
         return document
 
     def path(self, document: Document) -> Path:
-        return self._folder / "objects" / document.sha256[:2] / document.sha256
+        """The compressed copy if there is one. Format 1 stored plain copies, and those stay as they are."""
+        plain = self._folder.joinpath("objects", document.sha256[:2], document.sha256)
+        packed = plain.with_suffix(_PACKED)
+        return packed if packed.exists() else plain
 
     def read(self, document: Document) -> bytes:
         path = self.path(document)
         try:
-            content = path.read_bytes()
+            content = gzip.decompress(path.read_bytes()) if path.suffix else path.read_bytes()
+        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+            raise UnreadableDocumentError(
+                f"the stored copy {path.name[:12]} is damaged: it cannot be unpacked"
+            ) from error
         except OSError as error:
             raise UnreadableDocumentError(
                 f"the stored copy {path.name[:12]} cannot be read: {error.strerror}"

@@ -25,9 +25,16 @@ class Attempt(Record):
     state: AttemptState
     new: int = 0
     unchanged: int = 0
+    unasked: int = 0
+    """Of those unchanged, how many never change, so that the site was not asked."""
     problems: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     """What was left out on purpose, such as a page that robots.txt forbids."""
+
+    @property
+    def reached(self) -> bool:
+        """Whether the site gave or confirmed anything."""
+        return self.new + self.unchanged > self.unasked
 
     @property
     def summary(self) -> str:

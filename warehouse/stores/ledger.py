@@ -6,8 +6,10 @@ An entry's first line says who, when and from which file, and holds a hash of th
 import getpass
 import hashlib
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from itertools import count
 from pathlib import Path
 from typing import Any, Literal
 
@@ -31,7 +33,7 @@ class Header(BaseModel):
 
     format: int = FORMAT_VERSION
     id: int
-    action: Literal["add", "undo"]
+    action: Literal["add", "undo", "set_aside"]
     who: str
     at: AwareDatetime
     file: str | None = None
@@ -45,6 +47,20 @@ class Header(BaseModel):
 class Entry:
     header: Header
     records: tuple[Record, ...]
+
+
+@dataclass(frozen=True)
+class Loss:
+    """What can still be made out of an entry that was set aside. None of it can be trusted."""
+
+    kept: Path | None
+    """None if the file was missing."""
+    header: Header | None
+    records: tuple[Record, ...]
+
+
+class DamagedEntryError(FabricscopeError):
+    """An entry is missing, or is not as it was written."""
 
 
 class Ledger:
@@ -105,6 +121,24 @@ class Ledger:
         """Retract saved SEC files. The caller has found them in the archive."""
         return self._append("undo", (), who, retracts=tuple(ids))
 
+    def set_aside(self, number: int) -> Loss:
+        """Keep a damaged entry's file under `set-aside/`, and put an entry with no rows in its place."""
+        with self.lock:
+            if not 1 <= number <= self._last_number():
+                raise InputError(f"The ledger has no entry {number}.")
+            if _is_whole(path := self._path(number), number):
+                raise InputError(
+                    f"Entry {number} is not damaged. `fabricscope ledger undo {number}` retracts its rows."
+                )
+            loss = Loss(None, None, ())
+            if path.exists():
+                names = (self._folder / "set-aside" / f"{path.stem}-{copy}.jsonl" for copy in count(1))
+                kept, content = next(name for name in names if not name.exists()), path.read_bytes()
+                write_atomically(kept, content)
+                loss = _salvage(kept, content)
+            self._append("set_aside", (), None, id=number, file=loss.kept and f"set-aside/{loss.kept.name}")
+            return loss
+
     def _append(self, action: str, records: Sequence[Record], who: str | None, **details: object) -> Header:
         body = b"".join(
             orjson.dumps({"kind": record.kind, "record": record.model_dump(mode="json", exclude_none=True)})
@@ -161,7 +195,7 @@ def _read_entry(path: Path, number: int) -> Entry:
         # Git and editors may change line endings, which is no damage.
         first, _, body = path.read_bytes().replace(b"\r\n", b"\n").partition(b"\n")
         fields = orjson.loads(first)
-        if fields["format"] > FORMAT_VERSION:
+        if fields["format"] > FORMAT_VERSION and fields["sha256"] == _hash(fields, body):
             raise FabricscopeError(
                 f"Ledger entry {path} was written by a newer Fabricscope. Upgrade to read it."
             )
@@ -169,12 +203,34 @@ def _read_entry(path: Path, number: int) -> Entry:
         lines = body.splitlines()
         if (header.id, header.rows, header.sha256) != (number, len(lines), _hash(fields, body)):
             raise ValueError("it does not match the number, count and hash in its first line")
-        rows = map(orjson.loads, lines)
-        return Entry(header, tuple(_KINDS[row["kind"]].model_validate(row["record"]) for row in rows))
+        return Entry(header, tuple(map(_record, lines)))
     except (OSError, ValueError, KeyError, TypeError) as error:
         cause = describe_errors(error) if isinstance(error, ValidationError) else str(error)
         cause = "the file is missing" if isinstance(error, FileNotFoundError) else cause
-        raise FabricscopeError(
-            f"Ledger entry {number} is damaged ({path}): {cause}. Restore that file from a backup; "
-            "nothing is built without it."
+        raise DamagedEntryError(
+            f"Ledger entry {number} is damaged ({path}): {cause}. Nothing is built until you restore that "
+            f"file from a backup, or go on without it: `fabricscope ledger set-aside {number}`."
         ) from error
+
+
+def _record(line: bytes) -> Record:
+    row = orjson.loads(line)
+    return _KINDS[row["kind"]].model_validate(row["record"])
+
+
+def _is_whole(path: Path, number: int) -> bool:
+    try:
+        _read_entry(path, number)
+    except DamagedEntryError:
+        return False
+    return True
+
+
+def _salvage(kept: Path, content: bytes) -> Loss:
+    header, records = None, []
+    for line in content.splitlines():
+        with suppress(ValueError):
+            header = header or Header.model_validate_json(line)
+        with suppress(ValueError, KeyError, TypeError):
+            records.append(_record(line))
+    return Loss(kept, header, tuple(records))

@@ -79,6 +79,9 @@ def prefect_api(home: Home, ui_port: int | None = None) -> Iterator[Api]:
         # One at a time, since starting may migrate the database.
         with FileLock(home.lock("prefect")):
             server = _start(stack, folder, port, ui=ui_port is not None)
+        from pipelines.flows.hosting.history import forget_old_runs
+
+        forget_old_runs(url)
         yield Api(url, server)
 
 

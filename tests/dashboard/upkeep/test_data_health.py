@@ -3,6 +3,8 @@ import sys
 import pytest
 
 from dashboard.upkeep import refresh_job
+from pipelines.flows.reporting import reported
+from pipelines.flows.steps import Outcome
 from tests.dashboard.support import PATIENCE, tables_of, text_of
 from warehouse.database.query import query
 
@@ -20,29 +22,34 @@ def test_sources_and_failed_checks_are_listed(read_page, starter_home):
 
 
 @pytest.mark.parametrize(
-    ("status", "outcome"), [(0, "finished"), (3, "some sources were incomplete"), (1, "failed")]
+    ("outcome", "words"),
+    [
+        (Outcome(()), "finished with every source complete"),
+        (Outcome(("an invented gap",)), "Published, but incomplete: 1 problem"),
+        (Outcome(("an invented gap",), reached_nothing=True), "The last refresh: failed"),
+    ],
 )
-def test_a_refresh_shows_its_progress_and_its_outcome(
-    read_page, starter_home, monkeypatch, tmp_path, status, outcome
+def test_a_refresh_shows_while_it_runs_and_then_its_outcome_whoever_started_it(
+    open_page, home, outcome, words
 ):
-    gate = tmp_path / "go"
-    script = (
-        "import os, sys, time; print('Fetching', file=sys.stderr, flush=True)\n"
-        f"while not os.path.exists({str(gate)!r}): time.sleep(0.05)\n"
-        f"sys.exit({status})"
-    )
-    monkeypatch.setattr(refresh_job, "COMMAND", [sys.executable, "-c", script])
+    def work():
+        app = open_page("data_health")
+        assert _buttons(app)[0].disabled and "Refreshing" in text_of(app) and not app.success
+        return outcome
+
+    reported(home, "refresh", work)
+    app = open_page("data_health")
+    assert words in text_of(app) and not _buttons(app)[0].disabled
+
+
+def test_a_refresh_that_could_not_start_says_why(read_page, starter_home, monkeypatch):
+    monkeypatch.setattr(refresh_job, "COMMAND", [sys.executable, "-c", "raise SystemExit('Invented cause')"])
     monkeypatch.setattr(refresh_job, "_jobs", {})
     app = read_page("data_health")
-    try:
-        _buttons(app)[0].click().run()
-        assert _buttons(app)[0].disabled
-        assert app.code[0].value in ("Starting…", "Fetching")
-    finally:
-        gate.touch()
+    _buttons(app)[0].click().run()
     refresh_job.latest(starter_home).process.wait(PATIENCE)
-    assert outcome in text_of(app.run())
-    assert app.code[0].value == "Fetching"
+    assert "The refresh did not start.** Invented cause" in text_of(app.run())
+    assert app.code[0].value == "Invented cause"
 
 
 def test_a_shared_dashboard_offers_no_refresh(read_page, bind):

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from pipelines.brief import write_brief
 from pipelines.flows.plan import plan_crawls
-from pipelines.flows.steps import conclude, crawl_source, read_inbox, refreshing
+from pipelines.flows.steps import Outcome, conclude, crawl_source, read_inbox, refreshing
 from pipelines.load.rebuild import rebuild
 from tests.spiders.invented import FEED, SITE, feed, page
 from tests.support import FABRICSCOPE, require
@@ -26,9 +26,10 @@ def refresh(home, sources=(), vendors=()):
 def run_steps(home, jobs=()):
     """What the flow's tasks do, in their order."""
     with refreshing(home):
-        problems = [problem for job in jobs for problem in crawl_source(job)] + read_inbox(home)
+        attempts = [attempt for job in jobs for attempt in crawl_source(job)]
+        outcome = Outcome.of(attempts, read_inbox(home))
         rebuild(home)
-        return conclude(problems, lambda: write_brief(home))
+        return conclude(outcome, lambda: write_brief(home))
 
 
 def serve_release(web):
@@ -54,11 +55,11 @@ def started(log, *arguments, **options):
             process.kill()
 
 
-def descendants(process):
-    """The IDs of its children, of theirs, and so on."""
+def descendants(process, depth=9):
+    """The IDs of its children, of theirs, and so on down to that depth."""
     parents, family = _parents(), {process.pid}
-    while more := {pid for pid, parent in parents.items() if parent in family} - family:
-        family |= more
+    for _ in range(depth):
+        family |= {pid for pid, parent in parents.items() if parent in family}
     return family - {process.pid}
 
 

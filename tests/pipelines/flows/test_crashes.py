@@ -101,7 +101,8 @@ def test_a_kill_at_each_write_loses_nothing_and_enters_nothing_twice(lived_in, t
 )
 def test_a_full_disk_fails_the_run_and_the_next_one_recovers(lived_in, web, room, words):
     add_filer(web, 1, (1, "10-Q"))
-    web[filed(1)] = report()
+    # The archive compresses, so the filing is padded with what cannot be compressed.
+    web[filed(1)] = report().replace(b"<body>", b"<body>" + os.urandom(10_000).hex().encode())
     result = run(with_no_room, lived_in, room)
     assert result.returncode == 1 and "Traceback" not in result.stderr
     assert words in result.stderr

@@ -161,6 +161,6 @@ def test_as_of_never_touches_the_live_warehouse_or_a_file_of_another_kind(cli, h
 
 
 def test_a_home_from_a_newer_release_is_refused(cli, home):
-    (home.root / "FORMAT").write_text("2\n")
+    (home.root / "FORMAT").write_text("3\n")
     result = cli("sql", "select 1")
     assert (result.status, "newer Fabricscope" in result.err, home.warehouse.exists()) == (1, True, False)

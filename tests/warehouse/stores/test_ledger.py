@@ -32,7 +32,7 @@ def test_every_kind_comes_back_to_its_last_digit(home):
 
 def test_an_entry_is_plain_text_that_says_who_when_and_from_where(home, ledger):
     header, row, _ = map(json.loads, (home.ledger / "000001.jsonl").read_text().splitlines())
-    assert header.items() >= {"format": 1, "id": 1, "who": "me", "file": "a.csv", "rows": 2}.items()
+    assert header.items() >= {"format": 2, "id": 1, "who": "me", "file": "a.csv", "rows": 2}.items()
     assert (row["kind"], row["record"]["value"]) == ("vendor_figure", "4.70")
     assert [(row.ledger_id, row.retracted_at is None) for row in ledger.history()] == [
         ("1.1", True),
@@ -66,10 +66,11 @@ def test_a_missing_entry_or_a_stray_one_is_never_passed_over(home, ledger):
         ledger.rows()
 
 
-def test_an_entry_of_a_newer_format_is_refused(home, ledger):
-    (home.ledger / "000003.jsonl").write_text('{"format": 2}\n')
-    with pytest.raises(FabricscopeError, match="newer Fabricscope"):
-        ledger.rows()
+def test_an_entry_of_a_newer_format_is_refused_and_is_not_taken_for_damage(ledger, monkeypatch):
+    monkeypatch.setattr("warehouse.stores.ledger.FORMAT_VERSION", 1)
+    for action in (ledger.rows, lambda: ledger.set_aside(1)):
+        with pytest.raises(FabricscopeError, match="newer Fabricscope"):
+            action()
 
 
 def test_a_full_disk_leaves_the_ledger_as_it_was(home, ledger, monkeypatch):
