@@ -101,6 +101,7 @@ def test_refreshes_the_schedule_and_a_work_pool(home, web, tmp_path, monkeypatch
     monkeypatch.setenv("FABRICSCOPE_WEBHOOK", f"{web.address}/hook")
     # Making a work pool has Prefect's server look for a list of worker types, which must not leave loopback.
     monkeypatch.setenv("https_proxy", web.address)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
     web["https://hook"] = reply(204)
     a_killed_refresh_leaves_no_process_and_the_next_goes_on_from_there(home, web, tmp_path)
 
@@ -157,7 +158,7 @@ def a_killed_refresh_leaves_no_process_and_the_next_goes_on_from_there(home, web
 def the_schedule_fires_publishes_and_stops_cleanly(home, web, port, log):
     web.seen.clear()
     # A sixth field counts seconds, so there is no minute to wait for.
-    with started(log, "schedule", "--cron", "* * * * * */10", "--port", str(port)) as schedule:
+    with started(log, "schedule", "--cron", "* * * * * */30", "--port", str(port)) as schedule:
         wait_for(lambda: messages(web) or schedule.poll() is not None, "a scheduled run")
         assert acme_revenue(home) == {"2025Q1": 100e6, "2025Q2": 120e6}, log.read_text()
         wait_for(lambda: list(states(port).values()).count("Completed") >= 2, "Prefect to show the run")
