@@ -8,6 +8,7 @@ import re
 from collections.abc import Mapping
 from datetime import date
 
+from pipelines.load.rereadings import last_readings
 from pipelines.readers.documents.origin import Origin
 from pipelines.readers.prose.findings import ArticleFindings
 from pipelines.readers.prose.proposing import propose_all, sizes_for
@@ -28,7 +29,7 @@ _SECTIONS = {"metrics", "markets", "publishers", "groups", "fabrics", "hedges", 
 
 
 def read_publications(home: Home, inputs: Inputs) -> tuple[list[Sourced[Record]], list[Notice]]:
-    documents = [document for document in inputs.documents if document.kind in _KINDS]
+    documents = [document for document in last_readings(inputs.documents) if document.kind in _KINDS]
     if not documents:
         return [], []
     shelf = _Shelf(home, inputs)

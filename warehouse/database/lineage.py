@@ -28,6 +28,7 @@ class _Node:
     source_url: str | None
     published_on: str | None
     note: str | None
+    quote: str | None
 
 
 @dataclass(frozen=True, slots=True)

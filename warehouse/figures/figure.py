@@ -82,6 +82,8 @@ class Figure:
     note: str | None = None
     hedged: bool = False
     """Whether it rests on words such as "about" or "more than"."""
+    quote: str | None = None
+    """The source's own sentence. `words` and `note` are ours."""
 
     @property
     def value(self) -> float:

@@ -15,5 +15,6 @@ SELECT
     source,  -- The document; for a result, that of its newest input.
     source_url,
     published_on,
-    note
+    note,
+    quote
 FROM raw.figures

@@ -26,6 +26,7 @@ SELECT
     statements.is_current,
     statements.subject_name,
     (statements.first_quarter // 4) || 'Q' || (statements.first_quarter % 4 + 1) AS first_quarter,
-    (statements.last_quarter // 4) || 'Q' || (statements.last_quarter % 4 + 1) AS last_quarter
+    (statements.last_quarter // 4) || 'Q' || (statements.last_quarter % 4 + 1) AS last_quarter,
+    statements.quote
 FROM statements
 JOIN raw.figures AS figures USING (figure_id)

@@ -22,7 +22,9 @@ SELECT
         WHEN actual.high < guided.low THEN 'below'
         WHEN actual.value IS NOT NULL THEN 'within'
     END AS result,  -- above, within or below the guided range; null until the actual is known.
-    actual.figure_id AS actual_figure_id  -- The actual's figure_id.
+    actual.figure_id AS actual_figure_id,  -- The actual's figure_id.
+    guidance.is_current_guidance AS is_current,  -- Whether it is the latest for its line and period. Undated guidance yields to dated.
+    guided.quote
 FROM raw.candidates AS guidance
 JOIN raw.figures AS guided USING (figure_id)
 LEFT JOIN raw.figures AS actual ON actual.figure_id = guidance.actual_id AND actual.unit = guided.unit

@@ -22,6 +22,7 @@ SELECT
     figures.source_url,
     figures.note,
     candidates.ledger_id,  -- The ledger row, for a user's entry.
-    candidates.figure_id
+    candidates.figure_id,
+    figures.quote
 FROM raw.candidates AS candidates
 JOIN raw.figures AS figures USING (figure_id)

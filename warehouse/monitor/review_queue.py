@@ -23,7 +23,7 @@ from warehouse.settle.trial import Trial, agrees, rows_by_topic, settle_topic, t
 from warehouse.settle.vendors.implied import level_or_sum
 from warehouse.settle.vendors.naming import Naming
 from warehouse.settle.vendors.settled import SettledVendor, level_key
-from warehouse.settle.vendors.winners import is_rounder, key_of
+from warehouse.settle.vendors.winners import key_of
 from warehouse.stores.inputs import Inputs
 
 State = Literal["waiting", "accepted", "rejected"]
@@ -97,8 +97,6 @@ def _compare(new: Figure, old: Figure, *, would_win: bool) -> Effect:
         if would_win:
             return _against("replaces", new, old)
         return _against("contradicts", new, old, ", which would still stand")
-    if would_win and is_rounder(new, old):
-        return _against("replaces", new, old, ", with which it agrees, but less precisely")
     return _against("confirms", new, old)
 
 

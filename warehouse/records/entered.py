@@ -90,6 +90,7 @@ class VendorFigure(Record):
     source_url: str | None = None
     evidence: StatedEvidence = "unverified"
     note: str | None = None
+    quote: str | None = None
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -119,6 +120,7 @@ class MarketFigure(Record):
     source_url: str | None = None
     evidence: StatedEvidence = "unverified"
     note: str | None = None
+    quote: str | None = None
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:

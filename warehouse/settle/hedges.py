@@ -77,4 +77,5 @@ def stated_figure(
         published_on=row.published_on,
         note=row.note,
         hedged=row.qualifier != "exact",
+        quote=row.quote,
     )

@@ -11,6 +11,7 @@ from warehouse.records.entered import MarketFigure
 from warehouse.records.periods import Span
 from warehouse.records.provenance import Sourced
 from warehouse.settle.hedges import stated_figure, stated_range
+from warehouse.settle.succession import entered_alike, only_rounds
 from warehouse.stores.inputs import Inputs
 
 
@@ -67,17 +68,21 @@ def settle_market(inputs: Inputs) -> list[MarketStatement]:
         versions[market_key(row)][figure.figure_id] = sourced, figure
     statements = []
     for group in versions.values():
-        _, current = max(group.values(), key=lambda version: (_strength(version[0]), version[1].figure_id))
+        (_, current), *later = sorted(
+            group.values(), key=lambda version: (_strength(version[0]), version[1].figure_id)
+        )
+        for sourced, figure in later:
+            if sourced.override or not only_rounds(figure, current):
+                current = figure
         statements += [
             MarketStatement(sourced.record, figure, figure is current) for sourced, figure in group.values()
         ]
     return sorted(statements, key=lambda statement: statement.figure.figure_id)
 
 
-def strongest(versions: Sequence[Sourced[MarketFigure]]) -> tuple[Sourced[MarketFigure], ...]:
+def contenders(versions: Sequence[Sourced[MarketFigure]]) -> tuple[Sourced[MarketFigure], ...]:
     """Those of one figure's versions that can be current."""
-    best = max(map(_strength, versions))
-    return tuple(row for row in versions if _strength(row) == best)
+    return (max(versions, key=_strength),) if entered_alike(versions) else tuple(versions)
 
 
 def _strength(sourced: Sourced[MarketFigure]) -> tuple[object, ...]:

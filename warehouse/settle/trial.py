@@ -15,7 +15,7 @@ from warehouse.records.grouping import grouped
 from warehouse.records.provenance import Sourced
 from warehouse.settle.estimates import estimate_key
 from warehouse.settle.events import IDENTITY, identity, standing
-from warehouse.settle.market import market_key, settle_market, strongest
+from warehouse.settle.market import contenders, market_key, settle_market
 from warehouse.settle.vendors.naming import Naming
 from warehouse.settle.vendors.settled import Rank, SettledVendor, Statement
 from warehouse.settle.vendors.winners import key_of, winner_among
@@ -57,7 +57,7 @@ def settle_topic(inputs: Inputs, rows: Sequence[Row], filed: Statement | None = 
         statement = winner_among(Naming(inputs.catalog, record.vendor), stated, filed)
         return Standing(statement.sourced, statement.figure)
     if isinstance(record, MarketFigure):
-        finalists = strongest(cast(Sequence[Sourced[MarketFigure]], rows))
+        finalists = contenders(cast(Sequence[Sourced[MarketFigure]], rows))
         current = next(item for item in settle_market(replace(inputs, history=finalists)) if item.is_current)
         return Standing(next(row for row in finalists if row.record is current.record), current.figure)
     if record:

@@ -17,6 +17,7 @@ from warehouse.records.provenance import Sourced
 from warehouse.settle.events import IDENTITY, identity, standing
 from warehouse.settle.market import market_key
 from warehouse.settle.vendors.settled import SettledVendor, Statement, level_key
+from warehouse.settle.vendors.winners import current_guidance
 
 Topic = Literal[
     "watch_rule",
@@ -80,8 +81,7 @@ def vendor_entries(catalog: Catalog, settled: SettledVendor) -> Entries:
         if span.length == 1:
             winner = settled.winners.get(key := level_key(metric, span))
             add("vendor_figure", key, span, figure, winner)
-    guidance = [item for item, outcome in settled.outcomes.items() if outcome == "guidance"]
-    for item in sorted(guidance, key=lambda item: (item.sourced.public_from, item.sourced.sequence)):
+    for item in current_guidance(settled).values():
         add("guidance", item.key, item.key.span, item.figure, item)
     return entries
 

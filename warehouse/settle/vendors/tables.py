@@ -13,6 +13,7 @@ from warehouse.settle.vendors.implied import what_followed
 from warehouse.settle.vendors.metrics import QuarterMetrics
 from warehouse.settle.vendors.naming import Naming
 from warehouse.settle.vendors.settled import FiscalQuarter, Key, Rank, SettledVendor, level_key
+from warehouse.settle.vendors.winners import current_guidance
 from warehouse.stores.inputs import Inputs
 
 
@@ -59,6 +60,7 @@ class _Candidate:
     qualifier: str | None = None
     ledger_id: str | None = None
     actual: Figure | None = None
+    is_current_guidance: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,15 +140,15 @@ def _candidates(naming: Naming, settled: SettledVendor) -> list[_Candidate]:
     def place(key: Key) -> tuple[str, str, str, str | None, str, str]:
         return settled.vendor, *key[:3], key.span.fiscal_label, settled.quarter_label(key.span.last)
 
-    rows = []
+    rows, current = [], set(current_guidance(settled).values())
     for item, outcome in settled.outcomes.items():
         if item.made_from and outcome == "won":
             continue
         actual = what_followed(naming, settled, item.key) if outcome == "guidance" else None
         entered = "override" if item.sourced.override else item.sourced.origin
         origin = "filed" if item.rank == Rank.FILED else entered
-        said = item.basis, item.qualifier, item.sourced.ledger_id
-        rows.append(_Candidate(*place(item.key), origin, outcome, item.figure, *said, actual))
+        said = item.basis, item.qualifier, item.sourced.ledger_id, actual, item in current
+        rows.append(_Candidate(*place(item.key), origin, outcome, item.figure, *said))
     for metric, span, figure in settled.spare_bridges:
         rows.append(_Candidate(*place(level_key(metric, span)), "worked_out", "outranked", figure))
     return sorted(

@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from warehouse.catalog import Catalog
-from warehouse.figures.figure import Figure
 from warehouse.records.entered import Record, VendorFigure
 from warehouse.records.fields import period_span
+from warehouse.records.grouping import grouped
 from warehouse.records.periods import Span
 from warehouse.records.provenance import Sourced
 from warehouse.settle.hedges import stated_figure
+from warehouse.settle.succession import entered_alike, only_rounds
 from warehouse.settle.vendors.naming import Naming
 from warehouse.settle.vendors.settled import Key, Outcome, Rank, SettledVendor, Statement
 
@@ -52,40 +53,50 @@ def pick_winners(settled: SettledVendor, statements: Iterable[Statement]) -> Non
 
 
 def winner_among(naming: Naming, rows: Sequence[Sourced[VendorFigure]], filed: Statement | None) -> Statement:
-    """The winner on one key. All guidance is kept, and the latest is current."""
+    """The winner on one key; of guidance, the piece that is current."""
     if rows[0].record.basis == "guidance":
-        return stated_statement(naming, max(reversed(rows), key=lambda row: (row.public_from, row.sequence)))
-    if len(rows) > 1 and _entered_alike(rows):
+        return _latest_guidance([stated_statement(naming, row) for row in rows])
+    if len(rows) > 1 and entered_alike(rows):
         rows = [max(rows, key=_recency)]
     return _pick({}, [*filter(None, [filed]), *(stated_statement(naming, row) for row in rows)])
 
 
-def _entered_alike(rows: Sequence[Sourced[VendorFigure]]) -> bool:
-    """Then none only rounds another, and a large import need not make a figure of each."""
-    shapes = {
-        (
-            row.origin,
-            row.override,
-            row.record.qualifier,
-            row.record.unit,
-            row.record.value.as_tuple().exponent,
-        )
-        for row in rows
-    }
-    origin, _, qualifier, unit, _ = shapes.pop()
-    return not shapes and (origin, qualifier) == ("user", "exact") and unit != "multiple"
+def current_guidance(settled: SettledVendor) -> dict[Key, Statement]:
+    """All guidance is kept, and one piece on each key is current."""
+    guidance = (item for item, outcome in settled.outcomes.items() if outcome == "guidance")
+    return {key: _latest_guidance(group) for key, group in grouped(guidance, lambda item: item.key).items()}
+
+
+def _latest_guidance(group: list[Statement]) -> Statement:
+    def order(item: Statement) -> tuple[object, ...]:
+        # Guidance with no date is not known to be newer, however lately it was entered.
+        is_dated = item.figure.published_on is not None
+        return item.sourced.override, is_dated, _recency(item.sourced)
+
+    current, *later = sorted(group, key=order)
+    for item in later:
+        # On a later day, a rounder figure may be a raise or a cut, so it counts.
+        is_same_day = item.figure.published_on == current.figure.published_on
+        if item.sourced.override or not (is_same_day and only_rounds(item.figure, current.figure)):
+            current = item
+    return current
 
 
 def _pick(outcomes: dict[Statement, Outcome], group: list[Statement]) -> Statement:
     winner, *later = sorted(group, key=_order) if len(group) > 1 else group
     for statement in later:
-        if statement.rank == winner.rank != Rank.OVERRIDE and _only_rounds(statement.figure, winner.figure):
+        if _yields_to_precision(statement, winner) and only_rounds(statement.figure, winner.figure):
             outcomes[statement] = "rounder"
         else:
             outcomes[winner] = "restated" if statement.rank == winner.rank else "outranked"
             winner = statement
     outcomes[winner] = "won"
     return winner
+
+
+def _yields_to_precision(statement: Statement, winner: Statement) -> bool:
+    """An override is deliberate, and a filing is the record that other statements are checked against."""
+    return statement.rank < Rank.FILED or statement.rank == winner.rank == Rank.FILED
 
 
 def _order(statement: Statement) -> tuple[object, ...]:
@@ -95,11 +106,3 @@ def _order(statement: Statement) -> tuple[object, ...]:
 def _recency(row: Sourced[Record]) -> tuple[object, ...]:
     # An override is a decision, not a publication: the last one made stands.
     return None if row.override else row.public_from, row.sequence
-
-
-def is_rounder(new: Figure, old: Figure) -> bool:
-    return new.interval.width > old.interval.width * 1.01
-
-
-def _only_rounds(new: Figure, old: Figure) -> bool:
-    return new.unit == old.unit and is_rounder(new, old) and new.low <= old.value <= new.high

@@ -1,0 +1,65 @@
+"""Rounded and undated statements against those that stand. All are invented."""
+
+import pytest
+
+from tests.filings import catalog_with_acme
+from tests.support import inputs_of, sourced, stated
+from warehouse.records.entered import MarketFigure
+from warehouse.settle.market import settle_market
+from warehouse.settle.trial import settle_topic
+from warehouse.settle.vendors.settle import settle_vendors
+from warehouse.settle.vendors.winners import current_guidance
+
+CATALOG = catalog_with_acme(calendar={})
+
+
+def revenue(value, **columns):
+    return stated("acme", "revenue", "FY2026Q1", value, "usd_billion", **columns)
+
+
+def share(value, **columns):
+    cells = {"publisher": "delloro", "market": next(iter(CATALOG.markets)), "subject": "ethernet"}
+    cells |= {"measure": "share", "period": "2026Q1", "unit": "percent", "source": "Invented example"}
+    return MarketFigure.model_validate({**cells, "value": value, **columns})
+
+
+def standing(*rows):
+    """The words that stand in a build, which a preview must give too."""
+    inputs = inputs_of(*rows, catalog=CATALOG)
+    settled = settle_vendors(inputs, only={"acme"})["acme"]
+    current = [item for item in settle_market(inputs) if item.is_current]
+    (winner,) = [*settled.winners.values(), *current_guidance(settled).values(), *current]
+    assert settle_topic(inputs, inputs.history).figure.words == winner.figure.words
+    return winner.figure.words.lstrip("$").rstrip("B%")
+
+
+@pytest.mark.parametrize("make", [revenue, share])
+@pytest.mark.parametrize("origin", ["starter", "user"])
+@pytest.mark.parametrize(
+    ("later", "hedge", "override", "stands"),
+    [
+        ("62", "exact", False, "62.31"),
+        ("60", "more_than", False, "62.31"),
+        ("63", "exact", False, "63"),
+        ("62.314", "exact", False, "62.314"),
+        ("62", "exact", True, "62"),
+    ],
+)
+def test_a_figure_that_only_rounds_another_leaves_it_standing(make, origin, later, hedge, override, stands):
+    first = sourced(make("62.31", published_on="2026-05-01"), origin)
+    second = make(later, qualifier=hedge, published_on="2026-06-01")
+    assert standing(first, sourced(second, ledger_id="2.1", override=override)) == stands
+
+
+@pytest.mark.parametrize(
+    ("value", "day", "stands"),
+    [
+        ("50", None, "62.3"),
+        ("50", "2026-01-05", "62.3"),
+        ("62", "2026-02-01", "62.3"),
+        ("62", "2026-03-01", "62"),
+    ],
+)
+def test_guidance_yields_only_to_guidance_that_is_known_to_be_newer(value, day, stands):
+    held = revenue("62.3", basis="guidance", published_on="2026-02-01")
+    assert standing(held, revenue(value, basis="guidance", published_on=day)) == stands
