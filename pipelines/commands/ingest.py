@@ -35,6 +35,7 @@ def ingest(
         str | None, typer.Option(help="The research firm that wrote a text, if it does not say.")
     ] = None,
     url: Annotated[str | None, typer.Option(help="Where a saved page or text came from.")] = None,
+    date: Annotated[str | None, typer.Option(help="The day it was published, if it does not say.")] = None,
     decimal: Annotated[
         DecimalMark | None, typer.Option(help="The decimal mark, for a number such as 1,234.")
     ] = None,
@@ -53,7 +54,17 @@ def ingest(
     from pipelines.ingest import files as intake_of
 
     options = intake_of.Options(
-        vendor, period, override, decimal, dates, publisher, url, unit=unit, sheet=sheet, estimates=estimates
+        vendor,
+        period,
+        override,
+        decimal,
+        dates,
+        publisher,
+        url,
+        unit=unit,
+        sheet=sheet,
+        estimates=estimates,
+        date=date,
     )
     home = Home.open()
     intake = intake_of.ingest(home, files, options, dry_run=dry_run)

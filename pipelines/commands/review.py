@@ -8,6 +8,7 @@ from pipelines.console import Format, FormatOption, print_rows, printable, say
 from pipelines.load.rebuild import ensure_warehouse
 from warehouse.errors import InputError
 from warehouse.home.folder import Home
+from warehouse.records.grouping import grouped
 
 if TYPE_CHECKING:
     from pipelines.edits.review import Outcome
@@ -21,26 +22,38 @@ Ids = Annotated[
 ]
 _COLUMNS = (
     "proposal_id, document_id, kind, state, summary, sentence, effect, effect_detail, is_reopened, "
-    "source, source_url, published_on, decided_by, decision_note, record"
+    "source, source_url, published_on, decided_by, decision_note, reader, caution, only_confirms, "
+    "conflicts_with, record"
 )
+_MOST_CONFIRMATIONS = 20
+"""A table with more than these only counts them."""
 ProposalState = Literal["waiting", "accepted", "rejected", "all"]
 
 
 @group.command("list")
 def list_proposals(
     state: Annotated[ProposalState, typer.Option(help="Which proposals to list.")] = "waiting",
+    document: Annotated[
+        str | None, typer.Option(metavar="ID", help="Only this document, with all that confirms.")
+    ] = None,
     style: FormatOption = Format.TABLE,
 ) -> None:
     """List proposals, each with its sentence and what it would replace or contradict."""
     rows = _query(f"SELECT {_COLUMNS} FROM proposals WHERE $1 IN (state, 'all') ORDER BY position", state)
+    if document:
+        if not _query("FROM proposals WHERE document_id = $1 LIMIT 1", document):
+            raise InputError(f"No document with proposals has the ID {document!r}.")
+        rows = [row for row in rows if row["document_id"] == document]
     if style is not Format.TABLE:
         flat = [{"id": row["proposal_id"], **orjson.loads(row.pop("record")), **row} for row in rows]
         print_rows(
             [_with_numbers(row) for row in flat], style, None if rows else ["id", *_COLUMNS.split(", ")[:-1]]
         )
         return
-    for document in dict.fromkeys(row["document_id"] for row in rows):
-        _print_document([row for row in rows if row["document_id"] == document])
+    folds = not document and sum(bool(row["only_confirms"]) for row in rows) > _MOST_CONFIRMATIONS
+    changes_first = sorted(rows, key=lambda row: bool(row["only_confirms"]))
+    for group in grouped(changes_first, lambda row: row["document_id"]).values():
+        _print_document(group, folds=folds)
     if not rows:
         say(f"No proposal is {state}." if state != "all" else "There are no proposals.")
     elif state == "waiting":
@@ -63,7 +76,7 @@ def accept(
     ids: Ids,
     edits: Annotated[
         list[str] | None,
-        typer.Option("--set", metavar="COLUMN=VALUE", help="Correct a column first, such as period=2026Q3."),
+        typer.Option("--set", metavar="COLUMN=VALUE", help="Correct a column first, such as value=$5.4B."),
     ] = None,
 ) -> None:
     """Accept proposals into the ledger."""
@@ -97,17 +110,21 @@ def _with_numbers(row: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _print_document(rows: list[dict[str, Any]]) -> None:
+def _print_document(rows: list[dict[str, Any]], *, folds: bool) -> None:
     first = rows[0]
     lines = [f"{first['document_id']}  {first['source']}", *filter(None, [first["source_url"]])]
-    for sentence in dict.fromkeys(row["sentence"] for row in rows):
+    shown = [row for row in rows if not (folds and row["only_confirms"])]
+    for sentence, proposals in grouped(shown, lambda row: row["sentence"]).items():
         lines += ["", f"  “{sentence}”"]
-        for row in (row for row in rows if row["sentence"] == sentence):
+        for row in proposals:
             state = "reopened" if row["is_reopened"] else row["state"]
             lines.append(
                 f"    {row['proposal_id']}  {row['summary']}" + f"  [{state}]" * (state != "waiting")
             )
-            lines += [f"{'':16}{row['effect_detail']}"] if row["effect_detail"] else []
+            conflict = row["conflicts_with"] and f"Conflicts with {row['conflicts_with']}: accept one at most"
+            lines += [f"{'':16}{text}" for text in (row["effect_detail"], row["caution"], conflict) if text]
+    if folded := len(rows) - len(shown):
+        lines.append(f"  Only confirming what is held: {folded} (--document {first['document_id']})")
     print(printable("\n".join(lines)), end="\n\n")
 
 

@@ -4,6 +4,7 @@ import gc
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
+from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,9 +17,10 @@ from pipelines.readers.documents.formats import sniff
 from pipelines.readers.documents.origin import Origin
 from pipelines.readers.errors import UnreadableError
 from pipelines.readers.tables.cells import MOST_BYTES
+from pipelines.readers.tables.dates import parse_day
 from pipelines.readers.tables.findings import Place, Problem, TableFindings
 from pipelines.readers.tables.names import resolve_publisher, resolve_vendor
-from pipelines.readers.tables.notation import DateOrder, DecimalMark
+from pipelines.readers.tables.notation import DateOrder, DecimalMark, Notation
 from pipelines.readers.tables.periods import fiscal_span, parse_period
 from pipelines.readers.tables.read import is_table, read_tables
 from pipelines.readers.tables.rows import TableContext
@@ -58,6 +60,8 @@ class Options:
     sheet: str | None = None
     estimates: str | None = None
     """The set in which to keep a table's estimates."""
+    date: str | None = None
+    """The day on which it was published, as the user typed it."""
 
 
 @dataclass(frozen=True)
@@ -160,6 +164,7 @@ def table_context(inputs: Inputs, options: Options) -> TableContext:
         unit=_money_unit(options.unit),
         sheet=options.sheet,
         estimate_set=(options.estimates or "").strip() or None,
+        made_on=_day(options, inputs),
     )
     try:
         return replace(context, period=_period_label(context, options.period)) if options.period else context
@@ -186,6 +191,20 @@ def _with_origin_checked(options: Options, inputs: Inputs, files: int) -> Option
     if options.vendor:
         raise InputError("Words are either a vendor's or a research firm's: give --vendor or --publisher.")
     return replace(options, publisher=resolve_publisher(inputs.catalog, options.publisher))
+
+
+def _day(options: Options, inputs: Inputs) -> date | None:
+    if not options.date:
+        return None
+    notation = Notation(options.decimal_mark, options.date_order)
+    notation.is_complete = True
+    try:
+        day = parse_day(options.date, notation)
+    except ValueError as error:
+        raise InputError(f'--date "{options.date}": {error}') from error
+    if day > inputs.today:
+        raise InputError(f'--date "{options.date}": that day has not come yet')
+    return day
 
 
 def _period_label(context: TableContext, text: str) -> str:
@@ -226,7 +245,8 @@ def _document(
     if not options.is_prose and sniff(content) is None and is_table(content, name):
         return None
     origin = Origin(name, options.url, False, context.vendor, options.publisher, period=context.period)
-    document = prose.recognise(content, origin, inputs)
+    day = context.made_on.isoformat() if context.made_on else None
+    document = prose.recognise(content, origin._replace(published_on=day), inputs)
     if options.is_prose and document is None:
         raise UnreadableError("it is data, not prose. Upload it as a file instead")
     return document

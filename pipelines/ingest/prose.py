@@ -3,6 +3,7 @@
 import re
 from typing import TYPE_CHECKING
 
+from pipelines.ingest.again import Earlier
 from pipelines.ingest.saved import SavedDocument
 from pipelines.readers.documents.formats import sniff
 from pipelines.readers.documents.origin import Origin
@@ -13,6 +14,7 @@ from pipelines.readers.top500 import read_top500
 from warehouse.errors import InputError
 from warehouse.figures.wording import listed
 from warehouse.records.grouping import grouped
+from warehouse.records.proposals import document_id
 from warehouse.settle.describe import as_row
 from warehouse.settle.vendors.calendars import vendor_calendars
 from warehouse.settle.vendors.sizes import KnownSizes
@@ -34,25 +36,52 @@ def recognise(content: bytes, origin: Origin, inputs: Inputs) -> SavedDocument |
         return None
     from pipelines.readers.prose.reading import read_document
 
-    origin = origin._replace(is_feed=file_format == "feed")
     calendars = vendor_calendars(inputs)
     known = KnownSizes(inputs, calendars)
-    reading = read_document(content, origin, inputs.catalog, calendars, known, inputs.today)
+
+    def read(origin: Origin) -> "ProseReading":
+        return read_document(content, origin, inputs.catalog, calendars, known, inputs.today)
+
+    earlier = Earlier(inputs, content, origin._replace(is_feed=file_format == "feed"))
+    origin = earlier.origin
+    reading = read(origin)
     if origin.period:
         _check_period(origin.period, reading.speakers, inputs)
-    proposals = {proposal.proposal_id: proposal for proposal in reading.proposals}.values()
+    if (name := earlier.own_name(dict.fromkeys(reading.speakers))) != origin.name:
+        origin = origin._replace(name=name)
+        reading = read(origin)
+    proposals = {proposal.proposal_id: proposal for proposal in reading.proposals}
+    places = (row.place for rows in (reading.proposals, reading.unread, reading.warnings) for row in rows)
     return SavedDocument(
         content,
         "feed" if origin.is_feed else "article",
         origin.name,
-        _summary(reading, len(proposals), inputs, is_text=file_format is None),
+        _summary(reading, len(proposals), inputs, is_text=file_format is None)
+        + _other_date(origin, reading)
+        + _left_in_force(earlier.left_in_force(proposals)),
         [
             {**as_row(item.record), "sentence": item.sentence, "proposal_id": item.proposal_id}
-            for item in proposals
+            for item in proposals.values()
         ],
         origin.vendor,
         origin.url,
-        {key: value for key in ("period", "publisher") if (value := getattr(origin, key))},
+        earlier.meta(),
+        document_id=next(map(document_id, places), None),
+    )
+
+
+def _other_date(origin: Origin, reading: "ProseReading") -> str:
+    used = next((item.published_on for item in reading.proposals), None)
+    is_other = origin.published_on and used and used != origin.published_on
+    return f" The text gives its own date, {used}, which is used." if is_other else ""
+
+
+def _left_in_force(rows: list[str]) -> str:
+    if not rows:
+        return ""
+    return (
+        " What was accepted from its earlier reading is still in force. "
+        f"To take that back: fabricscope ledger undo {' '.join(rows)}"
     )
 
 

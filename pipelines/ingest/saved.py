@@ -21,6 +21,8 @@ class SavedDocument:
     url: str | None = None
     meta: dict[str, str] = field(default_factory=dict)
     facts: Sequence[FiledFact] = ()
+    document_id: str | None = None
+    """Of prose that left something to review."""
 
     def is_in(self, archive: Archive, standing: Sequence[Document]) -> bool:
         """`standing` are the archive's documents that have not been undone."""

@@ -5,7 +5,7 @@ SELECT
     kind,  -- vendor_figure, market_figure or milestone.
     state,  -- waiting, accepted or rejected.
     is_reopened,  -- Whether it waits again because its source changed after a decision.
-    summary,  -- The proposal in a few words.
+    summary,  -- The proposal in a few words; once accepted, as it was accepted.
     sentence,  -- The words that it was read from.
     effect,  -- While it waits, what it does to what is held: new, confirms, replaces or contradicts.
     effect_detail,  -- What it would confirm, replace or contradict, in words.
@@ -15,7 +15,7 @@ SELECT
     source,
     source_url,
     published_on,
-    record,  -- The row that accepting it would enter, as JSON.
+    record,  -- The row that accepting it would enter, or did enter, as JSON.
     found_at,  -- When its document was stored, in UTC.
     position,  -- Its place in the order of reading.
     decided_by,  -- Who accepted or rejected it.
@@ -24,5 +24,7 @@ SELECT
     ledger_id,  -- The decision's row in the ledger. Undoing its entry reopens the proposal.
     reader,
     rival_of,  -- The proposal to which the same document gives another figure. At most one of them is right.
-    caution  -- What to check before accepting it, if anything.
+    caution,  -- What to check before accepting it, if anything.
+    only_confirms,  -- While it waits, whether it agrees with what is held and would move no figure.
+    conflicts_with  -- The IDs of the waiting proposals that disagree with it, separated by spaces.
 FROM raw.proposals
