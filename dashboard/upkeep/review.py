@@ -1,7 +1,10 @@
+import streamlit as st
+
 from dashboard import data, ui
 from dashboard.upkeep.entry_outcome import show_last_change
-from dashboard.upkeep.review_paste import paste_text
-from dashboard.upkeep.review_queue import waiting_proposals
+from dashboard.upkeep.review_actions import carry_out
+from dashboard.upkeep.review_document import documents, review_document
+from dashboard.upkeep.review_paste import paste_or_upload
 from warehouse.database.query import Row
 
 _MOST_ROWS = 300
@@ -13,6 +16,34 @@ def _newest(sql: str) -> list[Row]:
     if len(rows) > _MOST_ROWS:
         ui.note(f"The newest {_MOST_ROWS} of {len(rows):,}. The SQL page has them all.")
     return rows[:_MOST_ROWS]
+
+
+def _title(document: Row) -> str:
+    counts = {"to decide": document["changes"], "only confirming": document["confirmations"]}
+    waits = ", ".join(f"{count} {words}" for words, count in counts.items() if count)
+    return f"{document['source']} ({waits or 'nothing waiting'})"
+
+
+def _waiting(*, may_edit: bool) -> None:
+    titles = {
+        key: _title(row)
+        for key, row in documents().items()
+        if row["changes"] or row["confirmations"] or key == st.query_params.get("document")
+    }
+    if not titles:
+        ui.empty(
+            "No proposal is waiting. They come from each refresh, from pages and PDFs that are uploaded "
+            "on Add data, and from pasted text."
+        )
+        return
+    document = ui.pick("Document", titles, "document", names=titles.__getitem__)
+    # Otherwise the next document's "Accept all" would take this one's place under the pointer.
+    st.query_params["document"] = document
+    review_document(document, may_edit=may_edit)
+
+
+def _open(document_ids: list[str]) -> None:
+    st.query_params.from_dict({"document": document_ids[0]})
 
 
 def _decided() -> None:
@@ -40,25 +71,25 @@ def _unread() -> None:
             "Sentence": row["sentence"],
             "Why it was not read": row["reason"][:1].upper() + row["reason"][1:],
             "Source": ui.joined(ui.link(row["source"], row["source_url"]), ui.small(row["published_on"])),
+            "Its form": ui.page_link("Open the document", "review", document=row["document_id"]),
         },
         empty="No relevant sentence was left unread.",
     )
-    if rows:
-        ui.note("If one holds a figure that matters, enter it on", ui.page_link("Add data", "add_data"))
 
 
 ui.header("Review", "Figures and milestones read from prose. None counts until you accept it.")
 may_edit = ui.may_edit()
 show_last_change()
+carry_out()
 waiting = data.column("SELECT count(*) FROM proposals WHERE state = 'waiting'")[0]
 unread = data.column("SELECT count(*) FROM unread_sentences")[0]
 tabs = {"waiting": f"Waiting ({waiting})", "unread": f"Could not be read ({unread})", "decided": "Decided"}
-match ui.pick_tab(tabs | ({"paste": "Paste text"} if may_edit else {})):
+match ui.pick_tab(tabs | ({"paste": "Paste or upload"} if may_edit else {})):
     case "waiting":
-        waiting_proposals(may_edit=may_edit)
+        _waiting(may_edit=may_edit)
     case "unread":
         _unread()
     case "decided":
         _decided()
     case _:
-        paste_text()
+        paste_or_upload(_open)

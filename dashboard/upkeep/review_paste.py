@@ -1,23 +1,32 @@
-"""Pasted text, read as a saved file of it would be."""
+"""Pasted text and saved documents, taken in for review. Any page can offer this."""
+
+from collections.abc import Callable
 
 import streamlit as st
 
 from dashboard import access, data, ui
-from dashboard.upkeep.entry_outcome import finish, fresh_key
+from dashboard.upkeep.entry_outcome import finish, fresh_key, show_warnings
 from pipelines.ingest.files import Options, Upload, ingest
-from warehouse.errors import InputError
+from warehouse.errors import FabricscopeError, InputError
 
 
-def paste_text() -> None:
+def paste_or_upload(
+    on_read: Callable[[list[str]], None], *, vendor: str | None = None, period: str = ""
+) -> None:
+    """`on_read` is given the IDs of the documents to review, just before the page runs again."""
     catalog = data.inputs().catalog
     speakers = {slug: ui.name(slug) for slug in (*sorted(catalog.sellers), *catalog.publishers)}
     with st.form(fresh_key("paste")):
         text = st.text_area("A release, a transcript or a few remarks", height=220)
-        left, right = st.columns(2)
-        speaker = left.selectbox(
+        files = st.file_uploader("Or saved documents", accept_multiple_files=True)
+        speaker = vendor or st.selectbox(
             "Whose words", list(speakers), None, speakers.__getitem__, placeholder="As the text says"
         )
-        period = right.text_input("Quarter being reported", placeholder="Q3 FY27, or as the text says")
+        left, right = st.columns(2)
+        quarter = left.text_input(
+            "Quarter being reported", period, placeholder="Q3 FY27, or as the text says"
+        )
+        date = right.text_input("Date", placeholder="2026-11-18, or as the text says")
         name = left.text_input("Source", placeholder="Such as: earnings call, third quarter")
         url = right.text_input("Link", placeholder="Optional")
         if not st.form_submit_button("Read it", type="primary"):
@@ -26,19 +35,27 @@ def paste_text() -> None:
     options = Options(
         vendor=speaker if is_vendor else None,
         publisher=None if is_vendor else speaker,
-        period=period.strip() or None,
+        period=quarter.strip() or None,
         url=url.strip() or None,
         is_prose=True,
+        date=date.strip() or None,
     )
     try:
-        if not text.strip() or not name.strip():
-            raise InputError("Give the text, and name its source: every figure is cited by that name.")
-        intake = ingest(
-            data.home(), [Upload(name.strip(), text.encode())], options, who=access.require_editor()
-        )
-    except InputError as error:
+        uploads = [*_pasted(text, name), *(Upload(file.name, file.getvalue()) for file in files)]
+        if not uploads:
+            raise InputError("Paste a text, or choose a file.")
+        intake = ingest(data.home(), uploads, options, who=access.require_editor())
+    except FabricscopeError as error:
         ui.failed(error)
         return
-    if intake.found():
-        st.query_params.clear()
-    finish(" ".join(intake.summaries()))
+    if found := [document.document_id for document in intake.documents if document.document_id]:
+        on_read(found)
+        finish(" ".join(intake.summaries()))
+    # The text stays in its box, to be tried with a speaker or a quarter.
+    show_warnings(intake.summaries())
+
+
+def _pasted(text: str, name: str) -> list[Upload]:
+    if text.strip() and not name.strip():
+        raise InputError("Name the text's source: every figure is cited by that name.")
+    return [Upload(name.strip(), text.encode())] if text.strip() else []

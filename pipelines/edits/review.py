@@ -157,7 +157,8 @@ def _chosen(queue: dict[str, Queued], ids: Sequence[str]) -> tuple[dict[str, Que
     documents: dict[str, list[str]] = {}
     for key, item in queue.items():
         documents.setdefault(item.proposal.document_id, []).append(key)
-    chosen, named = {}, set()
+    chosen: dict[str, Queued] = {}
+    named = set()
     for given in (text.strip().lower() for text in ids):
         matches = [key for key in queue if key.startswith(given) and len(given) >= _SHORTEST_PREFIX]
         if given in documents:

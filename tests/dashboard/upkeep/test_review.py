@@ -1,5 +1,6 @@
 """All prose here is invented."""
 
+from pipelines.edits import review
 from pipelines.ingest.files import Options, Upload, ingest
 from tests.dashboard.support import HOSTILE, serving, settle, tables_of, text_of, visit
 from warehouse.stores.ledger import Ledger
@@ -7,8 +8,9 @@ from warehouse.stores.ledger import Ledger
 REMARKS = "Networking revenue was $20.5 billion, up 39% sequentially. InfiniBand grew high teens."
 
 
-def hear(home):
-    ingest(home, [Upload(HOSTILE, REMARKS.encode())], Options(vendor="nvidia", period="FY2027Q2"))
+def hear(home, text=REMARKS, name=HOSTILE):
+    intake = ingest(home, [Upload(name, text.encode())], Options(vendor="nvidia", period="FY2027Q2"))
+    return intake.documents[0].document_id
 
 
 def labelled(widgets, label):
@@ -43,9 +45,40 @@ def test_a_proposal_can_be_edited_and_a_bad_edit_is_explained(open_page, home):
     labelled(app.button, "Accept as edited").click().run()
     assert "That edit cannot be accepted" in text_of(app) and stored(home) == []
 
-    labelled(app.text_input, "Value").set_value("17.5")
+    assert all(button.disabled for button in app.button if button.label not in ("Accept as edited", "Cancel"))
+    labelled(app.text_input, "Value").set_value("$17,500M")
     labelled(app.button, "Accept as edited").click().run()
-    assert stored(home)[0] == ("vendor_figure", "17.5")
+    assert stored(home)[0] == ("vendor_figure", "17500")
+    (decided,) = tables_of(open_page("review", view="decided"))[0]
+    assert decided["Proposal"].startswith("NVIDIA Networking revenue, FY2027Q2: $17,500M")
+
+
+def test_a_stale_tab_is_told_so_and_stores_nothing(open_page, home):
+    document = hear(home)
+    app = open_page("review")
+    review.reject(home, [document])
+    labelled(app.button, "Accept all 2").click().run()
+    assert "this page was out of date" in text_of(app)
+    assert stored(home) == [("decision", "")] * 2
+
+
+def test_conflicts_stand_together_and_accept_all_leaves_them(open_page, home):
+    hear(home, "Networking revenue was $18.5 billion.", "Invented notes")
+    app = open_page("review", document=hear(home))
+    assert [button.label for button in app.button].count("Accept this one") == 2
+    labelled(app.button, "Accept all 1").click().run()
+    labelled(app.button, "Reject all 1").click().run()
+    assert [value for kind, value in stored(home) if kind == "vendor_figure"] == ["39"]
+    assert "No proposal of this document is waiting" in text_of(app)
+
+
+def test_what_only_confirms_comes_last_and_is_folded_away(open_page, home):
+    hear(home)
+    confirming = hear(home, "Data Center revenue was $89 billion.", "Invented notes")
+    assert labelled(open_page("review").selectbox, "Document").options[-1].endswith("(1 only confirming)")
+    app = open_page("review", document=confirming)
+    assert "$89 billion" not in text_of(app)
+    assert "Confirms $89.02B" in text_of(app.toggle[0].set_value(True).run())
 
 
 def test_unread_sentences_are_listed(open_page, home):
@@ -62,16 +95,39 @@ def test_a_shared_dashboard_shows_the_queue_and_no_way_to_decide(open_page, home
     assert (list(app.button), list(app.text_area)) == ([], [])
 
 
-def test_pasted_text_becomes_proposals_that_can_all_be_accepted(page, home, built_home):
+def test_a_pasted_call_is_opened_filled_in_and_accepted_and_the_figures_change(page, home, built_home):
+    hear(home, "September 1, 2026\n\nRevenue was $50 billion.", "Invented other")
     with serving(home) as address:
+        figure = f"{address}/figure?id=nvidia.networking_revenue.FY2027Q2"
+        assert "$20.5B" not in visit(page, figure)
         visit(page, f"{address}/review?view=paste")
         page.get_by_label("A release, a transcript or a few remarks").fill(REMARKS)
         page.get_by_role("combobox", name="Whose words").fill("NVIDIA")
         page.get_by_role("option", name="NVIDIA").click()
         page.get_by_label("Quarter being reported").fill("Q2 FY27")
         page.get_by_label("Source", exact=True).fill("Invented call")
+        page.get_by_label("Date", exact=True).fill("soon")
         page.get_by_role("button", name="Read it").click()
-        page.get_by_role("button", name="Accept all 2").click()
-        page.get_by_text("Accepted: 2 proposals").first.wait_for()
+        page.get_by_text("Nothing was changed").wait_for()
+        page.get_by_label("Date", exact=True).fill("2026-08-26")
+        page.get_by_role("button", name="Read it").click()
+
+        page.get_by_role("button", name="Fill in").click()
+        page.get_by_label("Value", exact=True).wait_for()
         settle(page)
-    assert [value for kind, value in stored(home) if kind == "vendor_figure"] == ["20.5", "39"]
+        for box, choice in (("Metric", "InfiniBand revenue"), ("Measure", "Growth on the quarter")):
+            page.get_by_role("combobox", name=box).fill(choice)
+            page.get_by_role("option", name=choice).first.click()
+        page.get_by_label("Period", exact=True).fill("Q2 FY27")
+        page.get_by_label("Value", exact=True).fill("17% to 19%")
+        page.get_by_role("button", name="Add this figure").click()
+        page.get_by_text("Entered: 17% to 19%").wait_for()
+
+        page.get_by_role("button", name="Accept all 2").click()
+        page.get_by_text("No proposal of this document is waiting").wait_for()
+        assert "$20.5B" in visit(page, figure)
+    rows = [row.record for row in Ledger(home).rows() if row.record.kind == "vendor_figure"]
+    assert [(str(row.value), row.published_on) for row in rows] == [
+        (value, "2026-08-26") for value in ("17", "20.5", "39")
+    ]
+    assert rows[0].quote == "InfiniBand grew high teens."
