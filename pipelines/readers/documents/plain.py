@@ -3,6 +3,7 @@
 import re
 
 from pipelines.readers.documents.article import Article, TextBlock, block_of, is_title_case, tidy
+from pipelines.readers.documents.captions import without_timings
 from pipelines.readers.documents.text_tables import take_tables
 from warehouse.errors import InputError
 
@@ -14,7 +15,7 @@ _CLOSED = re.compile(r"""[.!?:]["')]*$""")
 
 
 def read_text(text: str) -> Article:
-    lines, grids = take_tables([tidy(line.replace("**", "")) for line in text.splitlines()])
+    lines, grids = take_tables([tidy(line.replace("**", "")) for line in without_timings(text).splitlines()])
     blocks = [_block(paragraph) for paragraph in _paragraphs(lines)]
     first = blocks[0].text if blocks else ""
     is_title = len(blocks) > 1 and len(first.split()) <= _TITLE_WORDS and not _CLOSED.search(first)

@@ -51,6 +51,10 @@ def _settled(versions: list[FoundFigure], hedges: Hedges) -> Iterator[FoundFigur
         candidates.append([best, *agreeing])
         left = [item for item in left if item not in agreeing and item is not best]
     first, *others = sorted(candidates, key=_firmness, reverse=True)
+    if any(other[0].sentence == first[0].sentence for other in others) and first[0].standing != "table":
+        # Nobody contradicts themselves in one sentence, so one of its figures is of something else.
+        yield from (item[0].doubted("it seems to give two figures for one thing") for item in candidates)
+        return
     yield first[0]
     for other in others:
         if _firmness(other)[1] < _firmness(first)[1]:

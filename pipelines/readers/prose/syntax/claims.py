@@ -51,9 +51,8 @@ class Claim:
 
     @property
     def signed(self) -> Quantity:
-        return (
-            self.quantity.negated() if self.is_decline and self.quantity.unit != "multiple" else self.quantity
-        )
+        is_unsigned = self.quantity.unit != "multiple" and self.quantity.value >= 0
+        return self.quantity.negated() if self.is_decline and is_unsigned else self.quantity
 
     def chosen(self, options: list[T]) -> list[T]:
         """Its own one of the things that are listed "respectively"; otherwise all of them."""

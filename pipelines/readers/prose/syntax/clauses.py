@@ -84,7 +84,9 @@ def _runs_on(current: Tokens, joint: str, opened: str, rest: Tokens) -> bool:
     if opened == "comma":
         # "Sequentially, sales rose" and "the two leaders, Arista and Cisco".
         is_rank = kinds <= {"quantity", "fabric", "scope"} and any(token.is_rank for token in current)
-        return kinds == {"basis"} or (is_rank and at(rest, 0).kind == "name")
+        is_cut_short = bool(kinds) and beside(current, len(current), -1).is_a("verb", "is")
+        is_cut_short = is_cut_short and beside(rest, -1, 1, ("filler", "mark")).kind == "quantity"
+        return kinds == {"basis"} or is_cut_short or (is_rank and at(rest, 0).kind == "name")
     following = takewhile(lambda token: token.kind not in ("mark", "joint"), rest)
     return opened in ("and", "or") and joint in _ASIDES and not any(map(_is_predicate, following))
 
@@ -116,6 +118,9 @@ def _joint_at(tokens: Tokens, index: int, current_joint: str) -> str | None:
         return None if token.text.lower() == "as" and after.is_rank else token.value
     if _opens_comparison(tokens, index):
         return "versus"
+    if token.text == "for" and at(tokens, index - 1).kind == "quantity":
+        # "$800 million, for growth of 85%", as a transcript has it with no comma.
+        return "comma" if beside(tokens, index, 1, ("filler", "basis")).kind == "direction" else None
     if token.is_a("prep", "to") and current_joint == "versus" and after.kind == "quantity":
         return "to"
     if token.is_a("forward", "expects") and after.kind not in ("edge", "prep", "quantity", "mark"):
@@ -135,7 +140,9 @@ def _opens_comparison(tokens: Tokens, index: int) -> bool:
         return True
     target = beside(tokens, index, 1, _BEFORE_OUTLOOK)
     is_outlook = target.is_a("forward", "outlook") or target.text.lower() in ("forecast", "guide")
-    return is_comparison(token) and is_outlook and at(tokens, index - 1).kind != "quantity"
+    # With no figure before it, "we exceeded our goal of $2B" is the statement itself.
+    is_main = token.kind == "verb" and not has(tokens[:index], "quantity")
+    return is_comparison(token) and is_outlook and not is_main and at(tokens, index - 1).kind != "quantity"
 
 
 def is_narrowed(tokens: Tokens) -> bool:

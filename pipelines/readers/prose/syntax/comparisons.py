@@ -28,7 +28,8 @@ def _is_than(token: Token) -> bool:
 def _is_baseline(clause: Clause, index: int) -> bool:
     tokens, when = clause.tokens, clause.tokens[index].times[0]
     start = seek(tokens, index, -1, ("filler", "pronoun"))
-    start -= at(tokens, start).is_a("prep", "within") and _is_than(at(tokens, start - 1))
+    if at(tokens, start).is_a("prep", "within") and _is_than(beside(tokens, start, -1, ("filler", "noun"))):
+        start = seek(tokens, start, -1, ("filler", "noun"))
     before = at(tokens, start)
     looks_back = when.kind == "same" or ((when.offset or 0) < 0 and when.kind != "date")
     if before.text.lower() in ("over", "on"):
@@ -51,6 +52,8 @@ def direction_of(claim: Claim) -> str | None:
         after.is_past or has_own_figure or after.text.lower().endswith("ing")
     ):
         return after.value
+    if _is_called_growth(claim):
+        return "up"
     if after.hedge in ("more_than", "less_than") and after.kind == "prep" and _names_past(claim, following):
         return "up" if after.hedge == "more_than" else "down"
     start = seek(tokens, claim.index - (claim.token.choice or (0,))[0], -1, ("filler", "flag"))
@@ -63,6 +66,17 @@ def direction_of(claim: Claim) -> str | None:
     while at(tokens, start).kind in _OBJECT or at(tokens, start).is_a("prep", "within"):
         start -= 1
     return at(tokens, start).value if at(tokens, start).kind == "direction" else None
+
+
+def _is_called_growth(claim: Claim) -> bool:
+    """ "35% revenue growth" and "$7 billion in sequential growth", but not "a third of the growth"."""
+    noun = seek(claim.tokens, claim.index, 1, ("basis", "filler", "noun", "line", "prep"))
+    between = claim.tokens[claim.index : noun]
+    is_other = (
+        has(between, "noun") or has(between, "line") if claim.quantity.is_money else has(between, "prep")
+    )
+    is_growth = at(claim.tokens, noun).text.lower() == "growth"
+    return is_growth and not is_other and not has(claim.tokens[noun:], "quantity")
 
 
 def _names_past(claim: Claim, index: int) -> bool:

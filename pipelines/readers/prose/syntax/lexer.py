@@ -1,13 +1,14 @@
 """A sentence to the tokens that clauses are made of."""
 
 from dataclasses import replace
+from itertools import takewhile
 
 from pipelines.readers.prose.syntax.quantities import join_quantities
 from pipelines.readers.prose.syntax.ranks import join_ranks
 from pipelines.readers.prose.syntax.scanner import scan
 from pipelines.readers.prose.syntax.times import join_times
 from pipelines.readers.prose.syntax.tokens import UNKNOWN_NAME, Token, Tokens, at, beside, has, seek
-from pipelines.readers.prose.syntax.vocabulary import Lexicon
+from pipelines.readers.prose.syntax.vocabulary import UNTRACKED, Lexicon
 
 _LISTED_KINDS = ("name", "fabric", "speed", "line")
 _THINGS = ("name", "fabric", "speed", "line", "margin", "noun", "scope", "outside")
@@ -17,7 +18,7 @@ _COMMA = Token("mark", ",", ",")
 def tokenise(sentence: str, lexicon: Lexicon) -> list[Token]:
     tokens = join_times(_without_brackets(scan(sentence, lexicon)))
     tokens = _join_lists([token for token in join_ranks(join_quantities(tokens)) if token.text != "'s"])
-    tokens = [_verb_by_position(tokens, index) for index in range(len(tokens))]
+    tokens = [_by_position(tokens, index) for index in range(len(tokens))]
     return _join_choices(tokens) if has(tokens, "flag", "respectively") else tokens
 
 
@@ -51,7 +52,12 @@ def _join_lists(tokens: Tokens) -> list[Token]:
     joined: list[Token] = []
     index = 0
     while index < len(tokens):
-        token, length = _list_at(tokens, index) or _pair_at(tokens, index) or (tokens[index], 1)
+        token, length = (
+            _list_at(tokens, index)
+            or _pair_at(tokens, index)
+            or _wider_line_at(tokens, index)
+            or (tokens[index], 1)
+        )
         joined.append(token)
         index += length
     return joined
@@ -109,6 +115,37 @@ def _pair_at(tokens: Tokens, index: int) -> tuple[Token, int] | None:
     if token.kind == other.kind == "time" and (is_fronted or is_last):
         return replace(token, times=token.times + other.times), end - index + 1
     return None
+
+
+def _wider_line_at(tokens: Tokens, index: int) -> tuple[Token, int] | None:
+    """ "Cloud and AI" is one line, and it is not AI."""
+    word, link, line = tokens[index], at(tokens, index + 1), at(tokens, index + 2)
+    if word.kind != "word" or link.text.lower() != "and" or line.kind != "line":
+        return None
+    before = at(tokens, index - 1)
+    opens_phrase = before.kind in ("edge", "mark", "prep", "time") or before.text.lower() in ("our", "the")
+    return (Token("line", UNTRACKED, word.text), 3) if opens_phrase or word.text[0].isupper() else None
+
+
+def _by_position(tokens: Tokens, index: int) -> Token:
+    token, before = tokens[index], at(tokens, index - 1)
+    if token.kind == "word" and before.is_a("filler", "article") and at(tokens, index + 1).kind == "quantity":
+        # "An extraordinary 272%". The words that would make it a part are flags.
+        return replace(token, kind="filler", value="plain")
+    if (
+        token.is_a("joint", "cause")
+        and token.text.lower().startswith("reflect")
+        and _is_bare_rate(tokens, index)
+    ):
+        return replace(token, kind="verb", value="holds")
+    return _verb_by_position(tokens, index)
+
+
+def _is_bare_rate(tokens: Tokens, index: int) -> bool:
+    """ "Reflecting 20% growth" restates a figure, where "reflecting 20% growth in optics" explains it."""
+    rest = list(takewhile(lambda token: token.kind not in ("mark", "joint"), tokens[index + 1 :]))
+    kinds = {token.kind for token in rest}
+    return {"quantity", "direction"} <= kinds <= {"quantity", "direction", "basis", "filler", "prep", "time"}
 
 
 def _verb_by_position(tokens: Tokens, index: int) -> Token:

@@ -11,7 +11,7 @@ SPELT, BEFORE_NOUN, THRESHOLD = "spelt", "before_noun", "threshold"
 """Values of a quantity's token: it is a word such as "doubled"; its whole follows with no "of"; it is passed,
 as in "fell below 20%", and is not the size of the move."""
 _THRESHOLDS = ("above", "below", "past", "beyond", "under")
-_MOST = Quantity(Decimal(50), "percent", "range", Decimal(100))
+MOST = Quantity(Decimal(50), "percent", "range", Decimal(100))
 
 
 def join_quantities(tokens: Tokens) -> list[Token]:
@@ -50,7 +50,7 @@ def _fraction(token: Token, before: Token, after: Token) -> Token:
     value = BEFORE_NOUN if has_noun else ""
     if token.value == "most":
         is_share = words != "most" or ((has_whole or has_noun) and before.text.lower() != "the")
-        return Token("quantity", value, token.text, _MOST) if is_share else Token("word", "most")
+        return Token("quantity", value, token.text, MOST) if is_share else Token("word", "most")
     if has_whole or has_noun or is_led_in:
         # Nobody who says "a third" means 33.3% to the digit.
         return Token("quantity", value, token.text, Quantity(Decimal(token.value), "percent", "about"))
@@ -91,6 +91,8 @@ def _spanning(low: Quantity, high: Quantity) -> Quantity | None:
         unit, top = low.unit, (high.value * (high_money[1] // low_money[1])).quantize(low.value)
     elif low.unit not in ("", high.unit) and not (low_money and high_money and low_money[1] == 1):
         return None
+    if top < low.value < 0:
+        return Quantity(top, unit, "range", low.value)
     return Quantity(low.value, unit, "range", top) if low.value < top else None
 
 

@@ -38,6 +38,13 @@ _RESPELLINGS = [
         (r"\+ ?/ ?[-–−]", "±"),
         (r"\b(double|triple|single)[ -]digits?\b", r"\1digit"),
         (r"&", " and "),
+        (r"(?<!or )\b(?:minus|negative) (?=\d)", "-"),
+        (r"(?<![\d/])1/3(?![\d/])", "a third"),
+        (r"(?<![\d/])2/3(?![\d/])", "two thirds"),
+        (r"(?<![\d/])1/2(?![\d/])", "half"),
+        (r"(?<![\d/])3/4(?![\d/])", "three quarters"),
+        (r"\b(in|for|of|into|full year) '(\d\d)\b", r"\1 Yr_\2"),
+        (r"(?<=\d)-plus (percent|[mb]illion)", r" \1 plus"),
     )
 ]
 _SPELT_NUMBER = re.compile(
@@ -109,7 +116,7 @@ def _phrase_token(phrase: tuple[str, ...], text: str, lexicon: Lexicon) -> Token
     if kind == "word" and text.isdecimal():
         return Token("number", text=text, quantity=Quantity(Decimal(text), ""))
     if kind == "word" and value.endswith("ly") and value not in _NOT_ADVERBS:
-        kind, value = "filler", "plain"
+        kind, value = "filler", "adverb"
     is_past = phrase[0] in lexicon.past_tenses or (phrase[0].endswith("ed") and not phrase[0].endswith("eed"))
     times = (_when(value),) if kind == "time" else ()
     return Token(kind, value, text, times=times, hedge=lexicon.hedges.get(phrase), is_past=is_past)

@@ -35,22 +35,20 @@ def _combined(left: When, link: str, right: When, opener: str) -> When | None:
             return left if left.year else left._replace(year=right.year)
         length = left.last - left.first + 1 if left.kind == "part" else 1
         return right._replace(offset=length)
-    if _is_year(left) and _is_year(right) and left.year and right.year and left.year < right.year:
+    if left.is_year and right.is_year and left.year and right.year and left.year < right.year:
         is_span = link in ("-", "–", "to", "through") or (link, opener) == ("and", "between")
         return When("years", left.year, right.year) if is_span else None
-    if _is_year(right) and link in ("", "of", "of the", "in", "'s", "for"):
+    if right.is_year and link in ("", "of", "of the", "in", "'s", "for"):
         return _in_year(left, right, link)
-    if _is_year(left) and link in ("", "'s") and right.year is None:
+    if right.naming == "fiscal" and link == "," and left.kind == "part" and not left.is_year:
+        return _in_year(left, right, link)
+    if left.is_year and link in ("", "'s") and right.year is None:
         return _in_year(right, left, link)
     if left.kind == "month" and link == "" and right == When("quarter", offset=0):
         return left
     if left.kind == "part" and link == "" and right == When("quarter", offset=-4):
         return left._replace(offset=-1)
     return None
-
-
-def _is_year(when: When) -> bool:
-    return when.kind == "part" and (when.first, when.last) == (1, 4)
 
 
 def _in_year(part: When, year: When, link: str) -> When | None:
@@ -97,7 +95,7 @@ class Clock:
         """A period that is named as the past of another: "a year earlier", "in the first quarter"."""
         if when.kind == "quarter" and when.offset:
             return period.shifted(when.offset)
-        if when.year is None and when.offset == -1 and (when.kind == "same" or _is_year(when)):
+        if when.year is None and when.offset == -1 and (when.kind == "same" or when.is_year):
             return period.shifted(-4)
         if when.kind in ("same", "to_date") and when.year:
             return period.shifted(4 * (when.year - period.last // 4))
@@ -105,7 +103,7 @@ class Clock:
 
     def _year_of(self, when: When, forward: bool) -> int:
         if when.year:
-            is_ambiguous = _is_year(when) and self.calendar.year_end_month < _LATE_YEAR_END_MONTH
+            is_ambiguous = when.is_year and self.calendar.year_end_month < _LATE_YEAR_END_MONTH
             is_calendar = when.naming == "calendar" or (not when.naming and is_ambiguous)
             if is_calendar and not self.calendar.is_calendar_year:
                 raise UnclearError("it may be about a calendar year, which is not the vendor's fiscal year")

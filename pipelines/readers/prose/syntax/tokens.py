@@ -45,6 +45,10 @@ class When(NamedTuple):
     """`fiscal` or `calendar`, where the year was called so."""
     day: date | None = None
 
+    @property
+    def is_year(self) -> bool:
+        return self.kind == "part" and (self.first, self.last) == (1, 4)
+
 
 @dataclass(frozen=True, slots=True)
 class Token:

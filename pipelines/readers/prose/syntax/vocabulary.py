@@ -13,8 +13,12 @@ WordKind = Literal[
     "after_hedge", "basis", "direction", "fabric", "filler", "flag", "forward", "fraction", "joint",
     "multiple", "noun", "ordinal", "outside", "prep", "pronoun", "ranking", "scope", "time", "verb",
 ]  # fmt: skip
+Cue = Literal[
+    "signpost", "looking_back", "next_question", "correction", "recalled", "musing", "other_measure"
+]
 Phrase = tuple[str, ...]
 
+UNTRACKED = "untracked"
 WORD = r"n't\b|'(?:s|re|ve|ll)\b|[^\W_]+?(?=n't\b)|[^\W_]+|[;+±~<>]"
 _CHOICE = re.compile(r"\(([^()]*)\)")
 _MARKET_KINDS = ("scope", "fabric", "outside")
@@ -41,7 +45,12 @@ class ProseWords(Item):
     markets: dict[str, MarketRule]
     speakers: dict[Literal["insiders", "outsiders", "hosts"], str]
     headings: dict[Literal["company"], str]
+    cues: dict[Cue, str]
+    only_as_key_lines: tuple[str, ...]
     key_lines: dict[str, tuple[str, ...]]
+
+    def cue(self, name: Cue) -> re.Pattern[str]:
+        return finder(self.cues[name])
 
     def key_lines_of(self, vendor: str) -> tuple[str, ...]:
         return ("revenue", *self.key_lines.get(vendor, ()))
@@ -71,7 +80,7 @@ def _spellings(entry: str) -> Iterator[str]:
 def finder(listing: str) -> re.Pattern[str]:
     """Finds any of the phrases in running text, the longest first."""
     options = sorted(phrases(listing), key=len, reverse=True)
-    spelt = (r"[\s/-]*".join(map(re.escape, phrase)) for phrase in options)
+    spelt = (r"[\s/,-]*".join(map(re.escape, phrase)) for phrase in options)
     return re.compile(rf"(?<!\w)(?:{'|'.join(spelt) or '(?!)'})(?!\w)", re.IGNORECASE)
 
 
@@ -100,6 +109,8 @@ def vendor_lexicon(catalog: Catalog, vocabulary: ProseWords, vendor: str) -> Lex
     own |= _meanings("line", vocabulary.lines) | _meanings("margin", vocabulary.margins)
     for phrase, meaning in _meanings("line", vocabulary.vendor_lines.get(vendor, {})).items():
         own |= {phrase: meaning, (*phrase, "revenue"): meaning}
+    foreign = set(vocabulary.only_as_key_lines) - set(vocabulary.key_lines_of(vendor))
+    own |= {phrase: ("line", UNTRACKED) for phrase, (_, value) in own.items() if value in foreign}
     own |= _meanings("buyer", {"hyperscalers": _HYPERSCALERS})
     return _lexicon(vocabulary, own, skipping=_MARKET_KINDS)
 
