@@ -9,12 +9,12 @@ from pipelines.readers.documents.sentences import LONGEST, split_sentences
 from pipelines.readers.prose.findings import Doubt, Finding, FoundFigure, FoundMilestone
 from pipelines.readers.prose.market.statements import read_market
 from pipelines.readers.prose.milestones.headlines import (
-    Headlines,
     NewsItem,
     first_named,
     organisation_names,
     read_milestone,
 )
+from pipelines.readers.prose.milestones.words import Headlines
 from pipelines.readers.prose.syntax.tokens import UnclearError
 from pipelines.readers.prose.syntax.vocabulary import ProseWords, market_lexicon
 from pipelines.readers.prose.vendor.issuer import Issuer

@@ -18,9 +18,9 @@ from pipelines.readers.encoding import decode
 from pipelines.readers.prose.coverage import is_results
 from pipelines.readers.prose.findings import ArticleFindings, Caveat
 from pipelines.readers.prose.milestones.headlines import (
-    Headlines,
     first_named,
 )
+from pipelines.readers.prose.milestones.words import Headlines
 from pipelines.readers.prose.proposing import ProseReading, propose_all, sizes_for
 from pipelines.readers.prose.readers import Document, read_with_all
 from pipelines.readers.prose.syntax.vocabulary import ProseWords

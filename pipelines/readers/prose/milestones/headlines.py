@@ -1,19 +1,18 @@
 """A newsroom item's headline and lead to a milestone: whose product reached which stage."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
-from decimal import Decimal
-from typing import Literal
 
-from pipelines.readers.prose.milestones.products import Family, Product, find_product
+from pipelines.readers.prose.milestones.products import Family, Product, find_product, named_products
+from pipelines.readers.prose.milestones.speeds import own_speeds
+from pipelines.readers.prose.milestones.words import Headlines
 from pipelines.readers.prose.syntax.lexer import tokenise
 from pipelines.readers.prose.syntax.times import Clock
 from pipelines.readers.prose.syntax.tokens import UnclearError
 from pipelines.readers.prose.syntax.vocabulary import Lexicon, finder
-from warehouse.catalog import Catalog, Item
-from warehouse.records.fields import Stage
+from warehouse.catalog import Catalog
 from warehouse.records.fiscal import FiscalCalendar
 from warehouse.records.periods import quarter_of
 
@@ -23,30 +22,10 @@ _FABRICS = {
     "nvlink": "nvlink",
     "ualink": "ualink",
 }
-_RATE = re.compile(
-    r"(?<![\w.-])(\d{1,5}(?:\.\d)?)[ -]?(?:([GT])(?:bps|bE|b/s(?:ec)?|b|E)?|([GgTt])(?:iga|era)bits?)\b"
-)
-_FASTEST_PORT_GBPS = 6400
-_SLOWEST_PORT_GBPS = 100
+_PAST_LAUNCH = ("sampling", "shipping", "volume")
+_PURPOSE = re.compile(r"(?i) (?:for|with) ")
+_WORDS_TO_AN_OBJECT = 8
 _TARGET = re.compile(r"(?:[A-Z0-9][\w&.'-]*)(?: (?!(?:To|For|In|And|With|From|As)\b)[A-Z][\w&.-]*){0,3}")
-
-
-class Headlines(Item):
-    organisations: tuple[str, ...]
-    relevant: str
-    sites: str
-    networking: str
-    other_products: str
-    not_events: str
-    future: str
-    built_on: str
-    descriptive: str
-    stages: dict[Stage, str]
-    standards: dict[Literal["document", "released", "unfinished"], str]
-    deals: dict[Literal["closed", "agreed"], str]
-    layers: dict[str, str]
-    networks: dict[str, str]
-    families: dict[str, Family]
 
 
 @dataclass(frozen=True)
@@ -84,7 +63,10 @@ def read_milestone(
     item: NewsItem, words: Headlines, names: Mapping[str, str], lexicon: Lexicon
 ) -> dict[str, object] | None:
     """The columns of a milestone, or None if the item is none."""
-    title = finder(words.sites).sub("", item.title)
+    title = finder(f"{words.sites}, {words.idioms}").sub("", item.title)
+    # A device may come with software; only as the subject does software rule a headline out.
+    if _says(words.software, _PURPOSE.split(title)[0]):
+        return None
     if _says(words.not_events, title) or _says(words.other_products, title) or "?" in title:
         return None
     event = _deal(item, words) or _product_event(item, words)
@@ -108,7 +90,7 @@ def read_milestone(
         "network": product.family.network or _first_key(words.networks, item.text),
         "layer": "cpo" if _says(words.layers["cpo"], item.title) else product.family.layer,
         "stage": stage,
-        **({} if product.family.layer == "company" else _rates(item.text)),
+        **({} if product.family.layer == "company" else own_speeds(item.title, item.summary, product, words)),
     }
 
 
@@ -145,16 +127,32 @@ def _product_event(item: NewsItem, words: Headlines) -> tuple[Product, str] | No
                 [words.descriptive, words.future, *words.layers.values(), *words.stages.values()]
             ),
             layer=layer if is_relevant else None,
+            launch=words.stages["announced"],
         )
         if product and product.family.layer == "standard":
             return (product, stage) if (stage := _standard_stage(item, words)) else None
-        if product and stage:
-            # A launch in the headline must be the launch of this product, not of a GPU that uses it.
-            is_launched = (
-                stage != "announced" or product.name in text or not _names_other_thing(item.title, words)
-            )
-            return (product, stage) if is_launched else None
+        if product and stage == "announced" and _is_launched(product, text, item, words):
+            return product, _stage_reached(product, item.summary, words) or stage
+        if product and stage and stage != "announced":
+            return product, stage
     return None
+
+
+def _is_launched(product: Product, text: str, item: NewsItem, words: Headlines) -> bool:
+    """A launch must be that of this product, not of a GPU that uses it."""
+    if product.name in item.title or not _names_other_thing(item.title, words):
+        return True
+    launch = finder(words.stages["announced"]).search(text)
+    launched = _PURPOSE.split(text[launch.end() :])[0] if launch else ""
+    return product.name in " ".join(launched.split()[:_WORDS_TO_AN_OBJECT])
+
+
+def _stage_reached(product: Product, lead: str, words: Headlines) -> str | None:
+    """A launch's lead often says that the product is sampling or shipping already."""
+    own = finder(words.beside).split(lead)[0]
+    is_about_it = all(named.name in product.name for named in named_products(own, words.families.values()))
+    stage = _stage(own, words)
+    return stage if is_about_it and stage in _PAST_LAUNCH else None
 
 
 def _names_other_thing(title: str, words: Headlines) -> bool:
@@ -208,14 +206,3 @@ def _promised(item: NewsItem, lexicon: Lexicon) -> str:
         if when.kind == "part" and when.naming != "fiscal":
             return clock.place(when, forward=True).label().split("-")[-1]
     raise UnclearError("it does not say when the product is expected")
-
-
-def _rates(text: str) -> dict[str, object]:
-    rates = [(Decimal(match[1]), (match[2] or match[3]).upper()) for match in _RATE.finditer(text)]
-    gbps: Iterable[Decimal] = [number * (1000 if scale == "T" else 1) for number, scale in rates]
-    ports = [rate for rate in gbps if _SLOWEST_PORT_GBPS <= rate <= _FASTEST_PORT_GBPS]
-    capacities = [number for number, scale in rates if scale == "T" and number * 1000 > _FASTEST_PORT_GBPS]
-    return {
-        "port_speed_gbps": int(max(ports)) if ports else None,
-        "capacity_tbps": capacities[0] if capacities else None,
-    }

@@ -1,8 +1,15 @@
 """Invented newsroom items, all of 3 November 2026."""
 
+import csv
+from pathlib import Path
+
 import pytest
 
 from tests.pipelines.readers.prose.support import feed, lines, read
+from warehouse.records.proposals import product_key
+
+with (Path(__file__).parent / "invented_headlines.csv").open(encoding="utf-8") as file:
+    NEWSROOM = list(csv.DictReader(file))
 
 
 def told(title, summary="", organisation="Broadcom"):
@@ -48,3 +55,16 @@ def test_port_speed_and_capacity_are_told_apart():
 )
 def test_other_news_is_no_milestone(title):
     assert lines(told(title)) == []
+
+
+@pytest.mark.parametrize("item", NEWSROOM, ids=lambda item: item["title"][:50])
+def test_headlines_in_the_vendors_styles_give_their_own_product_stage_and_speed(item):
+    name = item["organisation"]
+    reading = read(feed((item["title"], item["summary"]), organisation=name), is_feed=True, organisation=name)
+    found = [
+        (product_key(row.product), row.fabric, row.stage, str(row.port_speed_gbps or ""))
+        for row in (proposal.record for proposal in reading.proposals)
+        if row.kind == "milestone"
+    ]
+    label = product_key(item["product"]), item["fabric"], item["stage"], item["port_speed_gbps"]
+    assert found == ([label] if item["product"] else [])
