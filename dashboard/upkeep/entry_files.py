@@ -8,6 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from dashboard import access, data, ui
 from dashboard.upkeep.entry_outcome import finish, fresh_key, show_effects, show_warnings, stored_words
+from dashboard.upkeep.entry_words import without_flags
 from pipelines.ingest.files import Intake, Options, Upload, ingest
 from pipelines.ingest.templates import template
 from pipelines.readers.tables.cells import MOST_BYTES
@@ -39,7 +40,7 @@ def upload() -> None:
     try:
         intake = ingest(data.home(), files, options, dry_run=True)
     except InputError as error:
-        ui.failed(error)
+        ui.failed(InputError(without_flags(str(error))))
         return
     _preview(intake)
     has_news = intake.receipt.new or len(intake.documents) > len(intake.held_already)
@@ -72,7 +73,7 @@ def _options() -> Options:
 
 def _preview(intake: Intake) -> None:
     for summary in intake.summaries():
-        st.markdown(f"**{ui.plain(summary)}**")
+        st.markdown(f"**{ui.plain(without_flags(summary))}**")
     rows = intake.receipt.preview(data.inputs().catalog, _ROWS_SHOWN)
     if rows:
         ui.table([{name.capitalize(): cell for name, cell in row.items()} for row in rows])
@@ -88,7 +89,7 @@ def _preview(intake: Intake) -> None:
                     ]
                 )
     for remark in intake.remarks[:_ROWS_SHOWN]:
-        ui.note(remark)
+        ui.note(without_flags(remark))
     show_warnings(intake.receipt.warnings)
     show_effects(intake.receipt.effects)
 

@@ -1,66 +1,149 @@
-"""The newest ledger entries, each with its undo."""
+"""Every ledger entry and uploaded SEC file, newest first, with a search and each one's undo."""
+
+from datetime import datetime
+from math import ceil
 
 import streamlit as st
 
 from dashboard import access, data, ui
 from dashboard.upkeep.entry_outcome import finish
-from pipelines.edits.undo import Change, changes, undo
+from dashboard.upkeep.entry_words import in_form_words
+from pipelines.edits.undo import Change, SavedFiling, changes, saved_filings, undo, undo_filing
+from pipelines.ingest.columns import cell_text
 from pipelines.readers.tables.findings import counted
+from warehouse.records.entered import Record
+from warehouse.records.provenance import Sourced
 from warehouse.settle.describe import describe
+from warehouse.settle.limits import Limits
 
-_ENTRIES_SHOWN = 10
+_ON_A_PAGE = 10
 _ROWS_OFFERED = 500
+Row = Sourced[Record]
 
 
 @data.per_build
-def _additions() -> list[Change]:
-    return [change for change in reversed(changes(data.home())) if change.header.action == "add"]
+def _everything() -> list[Change | SavedFiling]:
+    additions = [change for change in changes(data.home()) if change.header.action == "add"]
+    items: list[Change | SavedFiling] = [*additions, *saved_filings(data.home())]
+    return sorted(items, key=_when)[::-1]
 
 
-def recent_entries(*, may_edit: bool) -> None:
-    additions = _additions()
-    if not additions:
+def _when(item: Change | SavedFiling) -> datetime:
+    return item.header.at if isinstance(item, Change) else item.document.fetched_at
+
+
+def _facts(item: Change | SavedFiling) -> list[str]:
+    when = f"{_when(item).astimezone():%Y-%m-%d %H:%M}"
+    if isinstance(item, SavedFiling):
+        return ["Uploaded", when, f"from {item.document.title}"]
+    header = item.header
+    more = [header.file and f"from {header.file}", "override" if header.override else None]
+    return [f"Entry {header.id}", when, header.who, *filter(None, more)]
+
+
+def _filing_words(filing: SavedFiling) -> str:
+    return f"SEC {filing.document.kind.replace('_', ' ')} of {ui.name(filing.document.vendor)}"
+
+
+@data.per_build
+def _searchable() -> dict[str | None, str]:
+    """By its ID, all that a row says."""
+    catalog = data.inputs().catalog
+    return {
+        row.ledger_id: " ".join([describe(catalog, row.record), *map(cell_text, vars(row.record).values())])
+        for item in _everything()
+        if isinstance(item, Change)
+        for row in item.rows
+    }
+
+
+def _has_all(words: list[str], *texts: str) -> bool:
+    text = " ".join(texts).casefold()
+    return all(word in text for word in words)
+
+
+def _matching_rows(change: Change, words: list[str]) -> list[Row]:
+    if not words:
+        return change.rows
+    facts, texts = _facts(change), _searchable()
+    return [row for row in change.rows if _has_all(words, texts[row.ledger_id], *facts)]
+
+
+def _matches(item: Change | SavedFiling, words: list[str]) -> bool:
+    if isinstance(item, Change):
+        return bool(_matching_rows(item, words))
+    return _has_all(words, _filing_words(item), *_facts(item))
+
+
+def entries(*, may_edit: bool) -> None:
+    if not _everything():
         ui.empty("Nothing has been entered yet.")
-    for change in additions[:_ENTRIES_SHOWN]:
+        return
+    left, right = st.columns([3, 1])
+    hint = "A vendor, a period, a source, a file, a date or a person"
+    words = left.text_input("Find an entry", key="entry_search", placeholder=hint).casefold().split()
+    found = [item for item in _everything() if _matches(item, words)]
+    page, pages = 1, ceil(len(found) / _ON_A_PAGE)
+    if pages > 1:
+        page = right.number_input(f"Page, of {pages:,}", 1, pages, key=f"entry_page_{words}")
+    if not found:
+        ui.empty("No entry holds all of those words.")
+    for item in found[(page - 1) * _ON_A_PAGE : page * _ON_A_PAGE]:
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
-            _summary(change)
-            if may_edit and change.state != "undone":
-                _undo_controls(change)
-    if len(additions) > _ENTRIES_SHOWN:
-        st.caption(
-            f"The newest {_ENTRIES_SHOWN} of {len(additions):,}. `fabricscope ledger list` shows them all."
-        )
+            if isinstance(item, SavedFiling):
+                _show_filing(item, may_edit=may_edit)
+            else:
+                _show_change(item, _matching_rows(item, words), may_edit=may_edit)
 
 
-def _summary(change: Change) -> None:
-    header = change.header
-    when = f"{header.at.astimezone():%Y-%m-%d %H:%M}"
-    facts = (
-        f"Entry {header.id}",
-        when,
-        header.who,
-        header.file and f"from {header.file}",
-        header.override and "override",
-    )
-    state = ui.tag(str(change.state).capitalize()) if change.state != "in force" else None
-    st.html(ui.joined(state, change.summary(data.inputs().catalog), ui.small(ui.joined(*facts, by=" · "))))
+def _say(item: Change | SavedFiling, state: str | None, what: str, warning: str | None = None) -> None:
+    facts = ui.small(ui.joined(*_facts(item), by=" · "))
+    st.html(ui.joined(state and ui.tag(state), what, ui.small(warning), facts))
 
 
-def _undo_controls(change: Change) -> None:
-    entry, catalog = str(change.header.id), data.inputs().catalog
-    if len(change.rows) > 1:
-        rows = [row for row in change.rows if row.retracted_at is None][:_ROWS_OFFERED]
-        words = {str(row.ledger_id): describe(catalog, row.record) for row in rows}
-        with st.popover("Undo a row"):
-            row_id = st.selectbox(
-                "Row", list(words), format_func=words.__getitem__, key=f"row_of_{entry}", width=600
-            )
-            if st.button("Undo this row", key=f"undo_row_{entry}"):
-                _undo(row_id)
+def _show_filing(filing: SavedFiling, *, may_edit: bool) -> None:
+    _say(filing, "Undone" if filing.is_undone else None, _filing_words(filing))
+    if may_edit and not filing.is_undone and st.button("Undo", key=filing.id, icon=":material/undo:"):
+        document = undo_filing(data.home(), filing.id, who=access.require_editor())
+        finish(f"Undid the upload of {document.title}: its figures are no longer read.", empties=None)
+
+
+@data.per_build
+def _left_out() -> dict[str | None, str]:
+    limits = Limits(data.inputs())
+    rows = (row for item in _everything() if isinstance(item, Change) for row in item.rows)
+    return {row.ledger_id: why for row in rows if not row.retracted_at and (why := limits.of_stored(row))}
+
+
+def _show_change(change: Change, matching: list[Row], *, may_edit: bool) -> None:
+    reasons = _left_out()
+    flagged = [row.ledger_id for row in change.rows if row.ledger_id in reasons] if reasons else []
+    warning = in_form_words(f"Row {flagged[0]} is left out: {reasons[flagged[0]]}.") if flagged else None
+    state = None if change.state == "in force" else str(change.state).capitalize()
+    _say(change, "Left out" if flagged else state, change.summary(data.inputs().catalog), warning)
+    if not may_edit or change.state == "undone":
+        return
+    entry = str(change.header.id)
+    if len(change.rows) > 1 and (rows := [row for row in matching if row.retracted_at is None]):
+        _offer_rows(entry, rows)
     if st.button("Undo all" if len(change.rows) > 1 else "Undo", key=f"undo_{entry}", icon=":material/undo:"):
         _undo(entry)
 
 
+def _offer_rows(entry: str, rows: list[Row]) -> None:
+    catalog = data.inputs().catalog
+    words = {str(row.ledger_id): describe(catalog, row.record) for row in rows[:_ROWS_OFFERED]}
+    with st.popover("Undo a row"):
+        row_id = st.selectbox(
+            "Row", list(words), format_func=words.__getitem__, key=f"row_of_{entry}", width=600
+        )
+        if len(rows) > len(words):
+            ui.note(f"The first {len(words)} of {len(rows):,}. “Find an entry” narrows them.")
+        if st.button("Undo this row", key=f"undo_row_{entry}"):
+            _undo(row_id)
+
+
 def _undo(target: str) -> None:
     _, rows = undo(data.home(), [target], who=access.require_editor())
-    finish(f"Undid {'row' if '.' in target else 'entry'} {target}: {counted(len(rows), 'row')} retracted.")
+    what = "row" if "." in target else "entry"
+    finish(f"Undid {what} {target}: {counted(len(rows), 'row')} retracted.", empties=None)

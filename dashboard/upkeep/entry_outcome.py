@@ -5,23 +5,26 @@ from collections.abc import Sequence
 import streamlit as st
 
 from dashboard import ui
+from dashboard.upkeep.entry_words import without_flags
 from pipelines.edits.effects import Effect
 from pipelines.edits.entry import Receipt
 from warehouse.figures.figure import Figure
 
-_LAST_CHANGE, _ROUND = "_entry_last_change", "_entry_round"
+_LAST_CHANGE, _ROUND = "_entry_last_change", "_entry_round_"
+_UPLOAD = "upload"
 _EFFECTS_SHOWN = 30
 
 
-def fresh_key(name: str) -> str:
-    """A widget's key that changes after each entry, which empties the widget."""
-    return f"{name}_{st.session_state.get(_ROUND, 0)}"
+def fresh_key(name: str, form: str = _UPLOAD) -> str:
+    """A widget's key that changes after each entry through its form, which empties the widget."""
+    return f"{name}_{st.session_state.get(_ROUND + form, 0)}"
 
 
-def finish(message: str, warnings: Sequence[str] = ()) -> None:
-    """Run the page again on the changed data, and say there what was done."""
+def finish(message: str, warnings: Sequence[str] = (), *, empties: str | None = _UPLOAD) -> None:
+    """Run the page again on the changed data, and say there what was done. Other forms keep their text."""
     st.session_state[_LAST_CHANGE] = message, list(warnings)
-    st.session_state[_ROUND] = st.session_state.get(_ROUND, 0) + 1
+    if empties:
+        st.session_state[_ROUND + empties] = st.session_state.get(_ROUND + empties, 0) + 1
     st.rerun()
 
 
@@ -33,7 +36,7 @@ def show_last_change() -> None:
     if last := st.session_state.pop(_LAST_CHANGE, None):
         message, warnings = last
         # The button that was pressed may be a screen below the message.
-        st.toast(ui.plain(message), icon=":material/check_circle:")
+        st.toast(ui.plain(message), icon=":material/check_circle:", duration="long")
         with st.container():
             st.success(ui.plain(message), icon=":material/check_circle:")
             show_warnings(warnings)
@@ -43,18 +46,19 @@ def show_last_change() -> None:
 
 def show_warnings(warnings: Sequence[str]) -> None:
     if warnings:
-        st.warning("  \n".join(map(ui.plain, warnings)), icon=":material/warning:")
+        st.warning("  \n".join(ui.plain(without_flags(line)) for line in warnings), icon=":material/warning:")
 
 
 def show_effects(effects: Sequence[Effect]) -> None:
-    rows = [
-        {"This changes": effect.what, "From": _figure(effect.before), "To": _figure(effect.after)}
-        for effect in effects[:_EFFECTS_SHOWN]
-    ]
+    rows = [{"This changes": effect.what, **effect_cells(effect)} for effect in effects[:_EFFECTS_SHOWN]]
     if rows:
         ui.table(rows, right=["From", "To"])
     if len(effects) > len(rows):
         ui.note(f"And {len(effects) - len(rows):,} more.")
+
+
+def effect_cells(effect: Effect) -> dict[str, object]:
+    return {"From": _figure(effect.before), "To": _figure(effect.after)}
 
 
 def _figure(figure: Figure | None) -> object:

@@ -6,7 +6,7 @@ from decimal import Decimal
 import streamlit as st
 
 from dashboard import data, ui
-from dashboard.upkeep.entry_forms import field_label
+from dashboard.upkeep.entry_words import field_label
 from dashboard.upkeep.review_actions import set_open_form, show_form_error
 from pipelines.ingest.columns import offered_values
 from warehouse.figures.wording import stated_words

@@ -117,8 +117,9 @@ def filed_effects(inputs: Inputs, facts: Sequence[FiledFact]) -> list[Effect]:
     ]
 
 
-def spend_effects(before: State, rows: Sequence[Sourced[Record]]) -> dict[tuple[int, str], Effect]:
-    """By quarter and fabric, each total of buyer spend that these rows would move, the latest first."""
+def spend_effects(before: State, record: Record, *, override: bool) -> dict[tuple[int, str], Effect]:
+    """By quarter and fabric, each total of buyer spend that a new row would move, the latest first."""
+    rows = Sieve(before.inputs, [Candidate(record)], override=override).new.values()
     old, new = _spend(before), _spend(before.altered(list(rows), []))
     name = before.inputs.catalog.label
     return {

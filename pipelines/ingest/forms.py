@@ -9,7 +9,7 @@ from warehouse.records.fiscal import FiscalCalendar
 from warehouse.records.periods import Span
 from warehouse.stores.inputs import Inputs
 
-_QUARTERS_BACK, _QUARTERS_AHEAD = 20, 4
+_QUARTERS_BACK, _QUARTERS_AHEAD = 20, 20
 
 
 def read_form(inputs: Inputs, model: type[Record], answers: dict[str, str]) -> Candidate:
