@@ -13,7 +13,7 @@ from pipelines.edits.entry import Receipt, plan_entry, store_entry
 from pipelines.ingest import prose, sec
 from pipelines.ingest.saved import SavedDocument
 from pipelines.load.gather import gather
-from pipelines.readers.documents.formats import sniff
+from pipelines.readers.documents.formats import is_written_text, sniff
 from pipelines.readers.documents.origin import Origin
 from pipelines.readers.errors import UnreadableError
 from pipelines.readers.tables.cells import MOST_BYTES
@@ -242,7 +242,8 @@ def _document(
         inspect_package(content)
     elif document := sec.recognise(content, name, inputs.catalog):
         return document
-    if not options.is_prose and sniff(content) is None and is_table(content, name):
+    is_document = options.is_prose or sniff(content) or is_written_text(content, name)
+    if not is_document and is_table(content, name):
         return None
     origin = Origin(name, options.url, False, context.vendor, options.publisher, period=context.period)
     day = context.made_on.isoformat() if context.made_on else None

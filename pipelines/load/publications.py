@@ -107,7 +107,7 @@ class _Shelf:
 
 def _words(archive: Archive, document: Document) -> str:
     """Each word that the readers would see, once."""
-    from pipelines.readers.prose.reading import articles_in
+    from pipelines.readers.documents.files import articles_in
 
     try:
         articles = [] if document.kind == "top500" else articles_in(archive.read(document))

@@ -7,11 +7,16 @@ from datetime import date
 from typing import Literal, NamedTuple
 
 from pipelines.readers.documents.dates import stated_date
+from pipelines.readers.documents.figure_cells import cell_figure, is_figure
 
 OPENING_BLOCKS = 12
+CAPTION_LINES = 6
 _HEADING_WORDS = 14
 _BULLET = re.compile(r"[•◦▪●·]\s*|[-*–]\s+")
 _INVISIBLE = re.compile(r"[®™\u00ad\u200b-\u200f\ufeff\ufffe\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
+_RAISED_DIGITS = re.compile(r"[⁰¹²³⁴-⁹⁽⁾]+")
+_OPENS_A_FIGURE = re.compile(r"(?:[A-Z]{1,2})?[$€£¥] ?\(?|\(")
+_CLOSES_A_FIGURE = re.compile(r"[)% ]+|\)? ?(?:p?pts?|bps|[mb]illion)")
 _PLAIN_MARKS = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "‐": "-", "‑": "-"})
 _BOILERPLATE = re.compile(r"About\b[^\d%$]{0,60}")
 
@@ -22,7 +27,7 @@ class TextBlock(NamedTuple):
 
 
 class Cell(NamedTuple):
-    """It covers the columns from `first` up to, but not including, `end`."""
+    """It covers the columns from `first` up to, but not including, `end`: none, if only its order is known."""
 
     first: int
     end: int
@@ -30,8 +35,10 @@ class Cell(NamedTuple):
 
 
 class TableGrid(NamedTuple):
+    """A table, whatever it came in. Its rows include its titles and headings."""
+
     rows: list[list[Cell]]
-    caption: str
+    caption: tuple[str, ...]
     """The lines just above the table."""
 
 
@@ -45,6 +52,8 @@ class Article:
     """The name of the site or the feed."""
     author: str = ""
     published: date | None = None
+    left_out: list[str] = field(default_factory=list)
+    """The names of an e-mail's attachments that are not documents."""
 
     @property
     def body(self) -> list[TextBlock]:
@@ -75,8 +84,24 @@ class Article:
 
 
 def tidy(text: str) -> str:
-    plain = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).translate(_PLAIN_MARKS)
-    return " ".join(plain.split())
+    # A footnote's raised digit goes first, since normalising would make it part of the number before it.
+    visible = _RAISED_DIGITS.sub("", _INVISIBLE.sub("", text))
+    return " ".join(unicodedata.normalize("NFKC", visible).translate(_PLAIN_MARKS).split())
+
+
+def joined_cells(cells: list[Cell]) -> list[Cell]:
+    """Without the empty ones, and with a figure's "$" and ")%", which often have cells to themselves."""
+    joined: list[Cell] = []
+    for cell in (cell for cell in cells if cell.text):
+        before = joined[-1].text if joined else ""
+        closes = is_figure(before) or before in ("—", "–", "-")
+        if _OPENS_A_FIGURE.fullmatch(before) and cell_figure(f"{before} {cell.text}"):
+            joined[-1] = Cell(joined[-1].first, cell.end, f"{before} {cell.text}")
+        elif closes and _CLOSES_A_FIGURE.fullmatch(cell.text):
+            joined[-1] = joined[-1]._replace(text=before + cell.text)
+        else:
+            joined.append(cell)
+    return joined
 
 
 def is_title_case(text: str) -> bool:

@@ -4,39 +4,75 @@ import io
 import re
 import zipfile
 import zlib
+from pathlib import PurePath
 from typing import Literal
 
-FileFormat = Literal["markup", "feed", "pdf", "top500"]
+from pipelines.readers.documents.dates import has_dateline
+
+FileFormat = Literal["markup", "feed", "pdf", "top500", "word", "rtf", "mail", "captions"]
 
 _HEAD_BYTES = 8192
+_SAMPLE_LINES = 300
 _PART_BYTES = 2**22
 _TOP500_COLUMN = b">interconnect family<"
 _PROLOGUE = re.compile(r"(?:\s+|<\?.*?\?>|<!--.*?-->|<!doctype[^>\[]*(?:\[.*?\])?\s*>)*+", re.DOTALL)
 _FEED_ROOT = re.compile(r"<(?:\w+:)?(?:rss|feed|rdf)[\s>]")
 _PAGE_TAG = re.compile(r"<(?:!doctype html|html|head|body|div|p|h1|h2|table|article|main|section|ul)[\s>]")
+_MAIL_FIELDS = re.compile(r"(?:from .*\n)?(?:[\w-]+:.*\n(?:[ \t].*\n)*)+")
+_TEXT_SUFFIXES = ("", ".txt", ".text", ".md", ".markdown")
+_SEPARATOR = re.compile(r"[\t|]|;\S|,(?! |\d{3}\b|$)")
+_SENTENCE_WORDS = 10
 _NOT_ASCII = re.compile(rb"[^\t\n\r -~]")
 
 
 def sniff(content: bytes) -> FileFormat | None:
     """None for anything else, plain text included."""
     if content.startswith(b"PK"):
-        return "top500" if _names_interconnects(content) else None
+        return _package_format(content)
     if b"%PDF-" in content[:1024]:
         return "pdf"
     # Tags are ASCII whatever the encoding, and a feed names its own to its parser.
     head = _NOT_ASCII.sub(b"", content[:_HEAD_BYTES]).decode().lower()
     if not head.lstrip().startswith("<"):
-        return None
+        return _text_format(head)
     prologue = _PROLOGUE.match(head)
     if _FEED_ROOT.match(head, prologue.end() if prologue else 0):
         return "feed"
     return "markup" if _PAGE_TAG.search(head) else None
 
 
-def _names_interconnects(content: bytes) -> bool:
+def is_written_text(content: bytes, name: str) -> bool:
+    """Whether a text file is a document with tables in it, and not itself a table."""
+    if PurePath(name).suffix.lower() not in _TEXT_SUFFIXES or content.startswith(b"PK"):
+        return False
+    lines = _NOT_ASCII.sub(b"", content[:_PART_BYTES]).decode().splitlines()[:_SAMPLE_LINES]
+    separated = [line for line in lines if _SEPARATOR.search(line)]
+    # Notes come below a table of data; a release's sentences come above its tables.
+    opening = lines[: lines.index(separated[-1])] if separated else lines
+    sentences = [line for line in opening if len(line.split()) >= _SENTENCE_WORDS and line not in separated]
+    is_aligned = not separated and any(re.search(r"\S  +\$? *\d", line) for line in lines)
+    is_led_in = len(sentences) > 1 or any(map(has_dateline, sentences))
+    return is_aligned or (is_led_in and len(separated) > 0) or (not separated and len(sentences) > 2)
+
+
+def _text_format(head: str) -> FileFormat | None:
+    if head.startswith("{\\rtf"):
+        return "rtf"
+    if head.startswith("webvtt"):
+        return "captions"
+    fields = _MAIL_FIELDS.match(head)
+    names = set(re.findall(r"^[\w-]+", fields[0], re.MULTILINE)) if fields else set()
+    is_mail = names & {"mime-version", "received", "message-id"} or {"from", "subject", "date"} <= names
+    return "mail" if is_mail else None
+
+
+def _package_format(content: bytes) -> FileFormat | None:
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as package:
+            if "word/document.xml" in package.namelist():
+                return "word"
             parts = {"xl/sharedStrings.xml", "xl/worksheets/sheet1.xml"} & set(package.namelist())
-            return any(_TOP500_COLUMN in package.open(part).read(_PART_BYTES).lower() for part in parts)
+            is_list = any(_TOP500_COLUMN in package.open(part).read(_PART_BYTES).lower() for part in parts)
+            return "top500" if is_list else None
     except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError):
-        return False
+        return None

@@ -9,14 +9,18 @@ import lxml.etree
 import lxml.html
 from lxml.html import HtmlElement
 
-from pipelines.readers.documents.article import Article, Cell, TableGrid, TextBlock, block_of, tidy
+from pipelines.readers.documents.article import CAPTION_LINES, Article, Cell, TableGrid, TextBlock, block_of, joined_cells, tidy
 from pipelines.readers.documents.dates import parse_date
+from pipelines.readers.documents.figure_cells import is_figure
 from warehouse.figures.wording import web_link
 from warehouse.records.fields import name_key
 
 _DROPPED = "dropped-element"
 _CHROME = """//script | //style | //nav | //aside | //footer | //noscript | //svg | //button | //select
-| //template | //head | //title | //sup[string-length(.) < 4 and not(contains('st nd rd th', .))]"""
+| //template | //head | //title"""
+_MAY_BE_RAISED = "//sup | //*[self::span or self::font or self::a][@style or @class][string-length(.) < 9]"
+_RAISED = re.compile(r"vertical-align: ?(?:super|top|text-top)|(?<![\w-])top: ?-|\bsup(?:er|erscript)?\b|footnote")
+_MARK = re.compile(r"(?:\(?(?:\d\d?|[a-zA-Z]|[*†‡]+)\)?,? ?){1,3}")
 _INLINE = frozenset(
     ["a", "b", "i", "u", "em", "strong", "span", "font", "small", "sup", "sub", "abbr", "mark"]
 )
@@ -26,10 +30,8 @@ _DATE_PLACES = (
     "//meta[@name='date' or @name='pubdate' or @name='publish-date' or @name='DC.date.issued']/@content",
 )
 _JSON_DATE = re.compile(r'"datePublished"\s*:\s*"([^"]{8,40})"')
-_NUMBER_CELL = re.compile(r"[$(\s-]*\d[\d,.]*[)%\s]*")
 _LINKS_OF_A_SITE = 5
 _SENTENCE_LENGTH = 60
-_CAPTION_BLOCKS = 5
 _WIDEST_CELL = 200
 
 Placed = tuple[TextBlock | TableGrid, HtmlElement]
@@ -81,11 +83,19 @@ def _published(root: HtmlElement, markup: str) -> date | None:
 
 
 def _place_parts(root: HtmlElement) -> list[Placed]:
-    for element in root.xpath(_CHROME):
+    for element in (*root.xpath(_CHROME), *filter(_is_footnote_mark, root.xpath(_MAY_BE_RAISED))):
         element.tag = _DROPPED
     # Unlike `drop_tree`, this can keep a tail that holds control characters.
     lxml.etree.strip_elements(root, _DROPPED, with_tail=False)
     return list(_parts(root))
+
+
+def _is_footnote_mark(element: HtmlElement) -> bool:
+    """Raised by its tag or its style, and stuck to the words or the number before it."""
+    looks = f"{element.get('style', '')} {element.get('class', '')}".lower()
+    if not (element.tag == "sup" or _RAISED.search(looks)) or not _MARK.fullmatch(tidy(element.text_content())):
+        return False
+    return element.tag == "sup" or bool(element.xpath("normalize-space(preceding-sibling::node())"))
 
 
 def _parts(element: HtmlElement) -> Iterator[Placed]:
@@ -115,8 +125,8 @@ def _block(run: list[str], element: HtmlElement) -> Iterator[Placed]:
 
 def _table_parts(table: HtmlElement) -> Iterator[Placed]:
     rows = _rows(table)
-    if any(_NUMBER_CELL.fullmatch(cell.text) for row in rows for cell in row[1:]):
-        yield TableGrid(rows, tidy(table.findtext("caption") or "")), table
+    if any(is_figure(cell.text) for row in rows for cell in row[1:]):
+        yield TableGrid(rows, tuple(tidy(title.text_content()) for title in table.findall("caption"))), table
     elif all(len(row) == 1 for row in rows):
         yield from (part for child in table for part in _parts(child))
     else:
@@ -134,10 +144,9 @@ def _rows(table: HtmlElement) -> list[list[Cell]]:
                 column += 1
             end = column + _extent(cell, "colspan")
             taken |= dict.fromkeys(range(column, end), number + _extent(cell, "rowspan"))
-            if text := _cell_text(cell):
-                cells.append(Cell(column, end, text))
+            cells.append(Cell(column, end, _cell_text(cell)))
             column = end
-        rows.append(cells)
+        rows.append(joined_cells(cells))
     return [row for row in rows if row]
 
 
@@ -180,7 +189,7 @@ def _fill(article: Article, placed: list[Placed]) -> None:
     above: list[str] = []
     for part, element in placed:
         if isinstance(part, TableGrid):
-            article.grids.append(TableGrid(part.rows, " ".join([*above[-_CAPTION_BLOCKS:], part.caption])))
+            article.grids.append(TableGrid(part.rows, (*above[-CAPTION_LINES:], *part.caption)))
             above = []
             continue
         above.append(part.text)

@@ -1,71 +1,114 @@
-"""Find tables in plain lines, where a PDF or a paste has kept the order of the cells but not their places."""
+"""Find tables in plain lines: Markdown's, those aligned with spaces, and what a PDF or a paste leaves of one."""
 
 import re
-from math import lcm
+from typing import Literal, NamedTuple
 
-from pipelines.readers.documents.article import Cell, TableGrid
-from pipelines.readers.words import MONTH
+from pipelines.readers.documents.article import CAPTION_LINES, Cell, TableGrid, joined_cells, tidy
+from pipelines.readers.documents.figure_cells import closing_cells, is_figure
+from pipelines.readers.documents.heading_terms import heading_terms, names_period
 
-_CELL = r"(?:(?:Up|Down) )?\$? ?\(?-?\d+(?:,\d{3})*(?:\.\d+)?\)?(?: ?%\)?| pts)?|\$? ?[—–]"
-_CELLS = re.compile(_CELL)
-_ROW = re.compile(rf"(?P<label>[^\d$]{{0,90}}?)(?P<cells>(?:(?:^| )(?>{_CELL})){{2,16}})")
-_DAY = rf"{MONTH}\.? \d\d?\b,?(?: \d{{4}})?"
-_HEADER_CELL = re.compile(
-    rf"(?:\w+ months|(?:fiscal )?(?:quarters?|years?)|two fiscal quarters) ended(?: {_DAY})?|{_DAY}"
-    r"|Q[1-4] ?(?:FY)? ?\d{2,4}|FY ?\d{2,4}|\b20\d\d\b|[QY]/[QY]",
-    re.IGNORECASE,
-)
-_SCALE_NOTE = re.compile(r"\(.*?\)|unaudited|as of", re.IGNORECASE)
-_UNDATED_HEADER = re.compile(r"(?:%|of|total|change|increase|\(?decrease\)?|\s)+", re.IGNORECASE)
-_CAPTION_LINES = 5
-_LABEL_WORDS = 8
-_WIDTH = lcm(*range(1, 17))
+_RULE = re.compile(r"[\s|:+=_-]{4,}")
+_LEADER = re.compile(r"(?: ?\.){4,}")
+_BULLET = re.compile(r"[•◦▪●·]|[-*–] (?=[A-Za-z])")
+_FRAGMENT = re.compile(r"[$%)]+")
+_CONTINUED = re.compile(r"(?:\b(?:and|of|for|from|to|in|a|the|total)|[,%&])$")
+_LABEL_WORDS = 16
+_PROSE_WORDS = 13
+_LONGEST_ROW = 400
+_MOST_LINES_BETWEEN = 40
+
+
+class _Line(NamedTuple):
+    kind: Literal["figures", "figure", "heading", "short", "prose"]
+    """`figure` is a row with only one, which may as well be a sentence that ends in a number."""
+    text: str
+    cells: list[Cell]
+    numbers: tuple[int, ...]
+    """The lines of the text that it was made from."""
 
 
 def take_tables(lines: list[str]) -> tuple[list[str], list[TableGrid]]:
-    """The lines with every row of figures blanked, and the tables that have dated columns."""
-    prose: list[str] = []
+    """The lines, tidied and with the tables' rows blanked; and the tables."""
+    prose = [tidy(line) for line in lines]
     grids: list[TableGrid] = []
-    columns, in_header = 0, False
-    for number, line in enumerate(lines):
-        header, row = _header_cells(line), _ROW.fullmatch(line)
-        if header:
-            if not in_header:
-                grids.append(TableGrid([], " ".join(lines[max(0, number - _CAPTION_LINES) : number + 1])))
-            columns = _add_header(grids[-1], header, columns if in_header else 0)
-        elif row and columns:
-            grids[-1].rows.append(_data_row(row, columns))
-        elif line and not _UNDATED_HEADER.fullmatch(line):
-            columns = columns if len(line.split()) <= _LABEL_WORDS else 0
-            if columns:
-                grids[-1].rows.append([Cell(0, 1, line)])
-        in_header = bool(header)
-        prose.append("" if header or row else line)
-    return prose, grids
+    waiting: list[_Line] = []
+    caption: list[str] = []
+    is_open = False
+    for line in _rejoined([_line(raw, prose[at], at) for at, raw in enumerate(lines) if prose[at]]):
+        is_headed = any(other.kind == "heading" for other in waiting[-3:]) or (is_open and len(waiting) < 2)
+        if line.kind == "figures" or (line.kind == "figure" and is_headed):
+            if not is_open:
+                grids.append(TableGrid([], tuple(caption[-CAPTION_LINES:])))
+            grids[-1].rows.extend(other.cells for other in (*waiting, line) if other.cells)
+            for other in (*(other for other in waiting if other.kind == "heading" and not _is_title(other)), line):
+                for number in other.numbers:
+                    prose[number] = ""
+            waiting, caption, is_open = [], [], True
+        elif line.kind == "prose" or len(waiting) > _MOST_LINES_BETWEEN:
+            caption += [other.text for other in (*waiting, line)]
+            waiting, is_open = [], False
+        else:
+            waiting.append(line._replace(cells=_unplaced(line.text)) if line.kind == "figure" else line)
+    return ["" if _RULE.fullmatch(line) else line for line in prose], grids
 
 
-def _header_cells(line: str) -> list[str]:
-    cells = _HEADER_CELL.findall(line)
-    return cells if len(cells) <= 16 and not _SCALE_NOTE.sub("", _HEADER_CELL.sub("", line)).strip() else []
+def _is_title(line: _Line) -> bool:
+    """A heading such as "Fourth Quarter Outlook" also governs the sentences below its table."""
+    return len(line.cells) == 1 and any(term.kind == "guidance" for term in heading_terms(line.text))
 
 
-def _spread(texts: list[str]) -> list[Cell]:
-    step = _WIDTH // len(texts)
-    return [Cell(1 + place * step, 1 + (place + 1) * step, text) for place, text in enumerate(texts)]
+def _unplaced(label: str, *cells: str) -> list[Cell]:
+    return [Cell(0, 0, text) for text in (label, *cells)]
 
 
-def _add_header(grid: TableGrid, cells: list[str], above: int) -> int:
-    """The number of columns, or 0 if the lines of the header do not divide evenly."""
-    grid.rows.append(_spread(cells))
-    return 0 if above and len(cells) % above else len(cells)
+def _line(raw: str, text: str, number: int) -> _Line:
+    if _RULE.fullmatch(text):
+        return _Line("short", "", [], ())
+    if text.count("|") > 1 or raw.strip().count("\t") > 0:
+        parts = raw.split("\t") if "|" not in text else text.removeprefix("|").split("|")
+        cells = joined_cells([Cell(at, at + 1, tidy(part)) for at, part in enumerate(parts)])
+        if any(is_figure(cell.text) for cell in cells[1:]):
+            return _Line("figures", text, cells, (number,))
+        if "|" in text and all(len(cell.text.split()) <= _LABEL_WORDS for cell in cells):
+            return _Line("heading" if cells[1:] else "short", text, cells, (number,))
+    return _spaced_line(_LEADER.sub("", text).lstrip("# "), number)
 
 
-def _data_row(row: re.Match[str], columns: int) -> list[Cell]:
-    cells = [cell.strip() for cell in _CELLS.findall(row["cells"])]
-    if len(cells) != columns:
-        # Shares of the total often stand beside the amounts, under no date of their own.
-        cells = [cell for cell in cells if "%" not in cell]
-    return [
-        Cell(0, 1, row["label"] or "-"),
-        *(_spread(cells) if len(cells) == columns else [Cell(0, 0, "0")]),
-    ]
+def _spaced_line(text: str, number: int) -> _Line:
+    if len(text) > _LONGEST_ROW or _BULLET.match(text):
+        return _Line("prose", text, [], (number,))
+    label, cells = closing_cells(text)
+    words = len(label.split())
+    is_sentence = words > _PROSE_WORDS or (words > 4 and text.endswith((".", '"')))
+    if names_period(terms := heading_terms(text)) and (len(terms) > 3 or not is_sentence):
+        return _Line("heading", text, _unplaced(text), (number,))
+    figures = sum(map(is_figure, cells))
+    if figures and words <= _LABEL_WORDS and (len(cells) > 1 or not is_sentence):
+        return _Line("figures" if cells[1:] else "figure", text, _unplaced(label, *cells), (number,))
+    is_note = text.startswith("(") and text.endswith(")")
+    return _Line("prose" if is_sentence and not is_note else "short", text, _unplaced(text), (number,))
+
+
+def _rejoined(lines: list[_Line]) -> list[_Line]:
+    """A row again, where its label was wrapped or each of its cells was put on a line."""
+    joined: list[_Line] = []
+    is_gathering = False
+    for line in lines:
+        before = joined[-1] if joined else None
+        label, cells = closing_cells(line.text) if line.kind != "heading" else (line.text, [])
+        is_cell = bool(_FRAGMENT.fullmatch(line.text) or (cells and not label))
+        is_label = bool(before and before.kind == "short" and before.text)
+        is_gathering = is_cell and ((is_label and len(cells) < 2) or is_gathering)
+        is_wrapped = (
+            before
+            and is_label
+            and line.kind == "figures"
+            and not before.text.endswith(":")
+            and (line.text[0].islower() or is_cell or _CONTINUED.search(before.text))
+        )
+        if before and (is_gathering or is_wrapped):
+            whole = _spaced_line(f"{before.text} {line.text}", 0)
+            joined[-1] = whole._replace(numbers=before.numbers + line.numbers)
+        else:
+            joined.append(line)
+    return joined

@@ -18,7 +18,7 @@ from pipelines.readers.prose.milestones.words import Headlines
 from pipelines.readers.prose.syntax.tokens import UnclearError
 from pipelines.readers.prose.syntax.vocabulary import ProseWords, market_lexicon
 from pipelines.readers.prose.vendor.issuer import Issuer
-from pipelines.readers.prose.vendor.release_tables import read_tables
+from pipelines.readers.prose.vendor.tables.reader import read_tables
 from pipelines.readers.prose.vendor.statements import read_vendor
 from warehouse.catalog import Catalog
 
@@ -48,7 +48,7 @@ def _market(document: Document) -> Iterator[Finding]:
 
 
 def _tables(document: Document) -> Iterator[Finding]:
-    for item in read_tables(document.article.grids, document.issuer) if document.issuer else ():
+    for item in read_tables(document.article, document.issuer) if document.issuer else ():
         if isinstance(item, FoundFigure) and not document.has_calendar:
             undated = item._replace(key=item.key | {"period": None})
             yield undated.doubted("its dates cannot be placed until the vendor's fiscal calendar is known")

@@ -9,12 +9,9 @@ from urllib.parse import urlsplit
 
 from pipelines.readers.documents.article import Article
 from pipelines.readers.documents.dates import has_dateline, parse_date
-from pipelines.readers.documents.formats import sniff
+from pipelines.readers.documents.files import articles_in
 from pipelines.readers.documents.origin import Origin
-from pipelines.readers.documents.pages import read_page
-from pipelines.readers.documents.plain import read_pdf, read_text
 from pipelines.readers.documents.sentences import split_sentences
-from pipelines.readers.encoding import decode
 from pipelines.readers.prose.coverage import is_results
 from pipelines.readers.prose.findings import ArticleFindings, Caveat
 from pipelines.readers.prose.milestones.headlines import (
@@ -53,17 +50,6 @@ def find_in(
 ) -> list[ArticleFindings]:
     """The slow half of the reading, which no change in the vendors' figures can alter."""
     return list(map(_ArticleReader(origin, catalog, calendars).read, articles_in(content)))
-
-
-def articles_in(content: bytes) -> list[Article]:
-    file_format = sniff(content)
-    if file_format == "feed":
-        from pipelines.readers.documents.feeds import read_feed
-
-        return read_feed(content)
-    if file_format == "pdf":
-        return [read_pdf(content)]
-    return [(read_page if file_format == "markup" else read_text)(decode(content)[0])]
 
 
 @dataclass

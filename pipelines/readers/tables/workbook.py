@@ -66,7 +66,7 @@ def inspect_package(content: bytes) -> bool:
             raise UnreadableError(
                 f"it unpacks to more than {MOST_UNPACKED_BYTES >> 20} MB, which is the limit"
             )
-        if "xl/workbook.xml" not in package.namelist():
+        if not {"xl/workbook.xml", "word/document.xml"} & set(package.namelist()):
             raise UnreadableError("it is a zip file, but not an xlsx workbook. Save the table as xlsx or CSV")
         for part in parts:
             if part.filename.endswith((".xml", ".rels")):
