@@ -27,7 +27,7 @@ class TextBlock(NamedTuple):
 
 
 class Cell(NamedTuple):
-    """It covers the columns from `first` up to, but not including, `end`: none, if only its order is known."""
+    """It covers the columns from `first` up to, but not, `end`: none, if only its order is known."""
 
     first: int
     end: int

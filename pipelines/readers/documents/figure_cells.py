@@ -28,6 +28,7 @@ _CELL = re.compile(
     (?-x:{FOOTNOTE_MARK})*(?=\ |$)""".replace(_POINTS, f"(?-x:{_POINTS})"),
     re.IGNORECASE | re.VERBOSE,
 )
+_MARK_APART = re.compile(rf"(?<=[\d%]) (?:{FOOTNOTE_MARK})$")
 _YEAR = re.compile(rf"20\d\d(?:{FOOTNOTE_MARK})?")
 
 
@@ -42,7 +43,7 @@ class CellFigure(NamedTuple):
 
 
 def cell_figure(text: str) -> CellFigure | None:
-    match = _CELL.fullmatch(text)
+    match = _CELL.fullmatch(_MARK_APART.sub("", text))
     if not match:
         return None
     if match["blank"]:

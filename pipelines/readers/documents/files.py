@@ -3,7 +3,7 @@
 import email
 import email.policy
 from collections.abc import Iterator
-from email.message import EmailMessage
+from email.message import EmailMessage, MIMEPart
 
 from pipelines.readers.documents.article import Article, tidy
 from pipelines.readers.documents.formats import sniff
@@ -57,12 +57,12 @@ def _mail_articles(message: EmailMessage) -> Iterator[Article]:
     yield from (article, *attached)
 
 
-def _payload(part: EmailMessage) -> bytes:
+def _payload(part: MIMEPart) -> bytes:
     payload = part.get_payload(decode=True)
     return payload if isinstance(payload, bytes) else b""
 
 
-def _text(part: EmailMessage) -> str:
+def _text(part: MIMEPart) -> str:
     try:
         return str(part.get_content())
     except LookupError as error:

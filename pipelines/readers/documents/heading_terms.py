@@ -26,17 +26,20 @@ _YEAR = r"(?:(?:full[ -])?(?:fiscal(?:[ ]year)?|fy|f|year)[ ]?'?(?:20)?\d\d|20\d
 _PERIOD = rf"(?:(?:q[1-4]|{MONTH}\.?[ ]\d\d?,?)[ ])?{_YEAR}"
 _TERM = re.compile(
     rf"""(?P<change>(?:vs\.?|versus|compared[ ](?:to|with))[ ]{_PERIOD})
-    |(?P<yoy>(?:y[/-]?[ot]?-?y|yr/yr|fy/fy|year[ -](?:over|on|to)[ -]year|(?:vs\.?|from)[ ](?:prior|last)[ ]year)
+    |(?P<yoy>(?:y[/-]?[ot]?-?y|yr/yr|fy/fy
+        |year[ -](?:over|on|to)[ -]year|(?:vs\.?|from)[ ](?:prior|last)[ ]year)
         \b(?:[ ]?%)?)
     |(?P<qoq>(?:q[/-]?[ot]?-?q|quarter[ -](?:over|on|to)[ -]quarter|sequential|seq
         |(?:vs\.?|from)[ ](?:prior|last)[ ]quarter)\b(?:[ ]?%)?)
     |(?P<share>(?:as[ ]a[ ])?(?:%|percent(?:age)?)[ ]of(?:[ ](?:total|net|revenues?|sales))*|mix\b)
     |(?P<change_>(?:[%$][ ]?|percent(?:age)?[ ])?(?:change|chg|variance|growth|increase(?:/decrease)?)\b
         (?:[ ]?%|[ ]in[ ](?:dollars|percent))?)
-    |(?P<part>q[1-4]\b|h[12]\b|ytd\b|year[ -]to[ -]date|(?P<nth>{any_of(_NTH)})[ -](?:fiscal[ ])?(?:quarter|half))
+    |(?P<part>q[1-4]\b|h[12]\b|ytd\b|year[ -]to[ -]date
+        |(?P<nth>{any_of(_NTH)})[ -](?:fiscal[ ])?(?:quarter|half))
     |(?P<year>{_YEAR})
     |(?P<length>(?:(?P<count>{_COUNT})[ -])?(?:fiscal[ ]|full[ -])?(?P<unit>month|week|quarter|year)s?\b)
-    |(?P<day>(?P<month>{MONTH})\.?[ ](?P<date>\d\d?)\b|(?P<date_>\d\d?)[ ](?P<month_>{MONTH})\b(?![.]?[ ]\d\d?\b))
+    |(?P<day>(?P<month>{MONTH})\.?[ ](?P<date>\d\d?)\b
+        |(?P<date_>\d\d?)[ ](?P<month_>{MONTH})\b(?![.]?[ ]\d\d?\b))
     |(?P<numeric>(?P<mm>\d\d?)/(?P<dd>\d\d?)/(?P<yy>\d{{4}}|\d\d)\b)
     |(?P<adjusted>non[ -]{{0,2}}(?:gaap|ifrs)\b|adjusted\b)|(?P<gaap>(?:u\.?s\.?[ ])?gaap\b|ifrs\b)
     |(?P<superseded>(?:previous|prior|original)[ ](?:guidance|outlook))
@@ -47,7 +50,9 @@ _TERM = re.compile(
     |(?P<word>[^\W_]+)""",
     re.VERBOSE,
 )
-_ASIDE = re.compile(rf"{FOOTNOTE_MARK}|\((?:[^()]*(?:illions?|thousands?|000|audited)[^()]*|decrease|\W*[mb]?)\)")
+_ASIDE = re.compile(
+    rf"{FOOTNOTE_MARK}|\((?:[^()]*(?:illions?|thousands?|000|audited)[^()]*|decrease|\W*[mb]?)\)"
+)
 
 
 class Term(NamedTuple):

@@ -45,7 +45,7 @@ def _table(table: Any) -> str:
 def _cells(row: Any) -> str:
     """A merged cell comes once for each column that it covers."""
     merged = (list(same) for _, same in groupby(row.cells, key=lambda cell: cell._tc))
-    return "<td></td>" * row.grid_cols_before + "".join(
+    return "<td></td>" * int(row.grid_cols_before) + "".join(
         f"<td colspan='{len(same)}'>{''.join(map(_paragraph, same[0].paragraphs))}</td>" for same in merged
     )
 

@@ -9,7 +9,16 @@ import lxml.etree
 import lxml.html
 from lxml.html import HtmlElement
 
-from pipelines.readers.documents.article import CAPTION_LINES, Article, Cell, TableGrid, TextBlock, block_of, joined_cells, tidy
+from pipelines.readers.documents.article import (
+    CAPTION_LINES,
+    Article,
+    Cell,
+    TableGrid,
+    TextBlock,
+    block_of,
+    joined_cells,
+    tidy,
+)
 from pipelines.readers.documents.dates import parse_date
 from pipelines.readers.documents.figure_cells import is_figure
 from warehouse.figures.wording import web_link
@@ -19,7 +28,9 @@ _DROPPED = "dropped-element"
 _CHROME = """//script | //style | //nav | //aside | //footer | //noscript | //svg | //button | //select
 | //template | //head | //title"""
 _MAY_BE_RAISED = "//sup | //*[self::span or self::font or self::a][@style or @class][string-length(.) < 9]"
-_RAISED = re.compile(r"vertical-align: ?(?:super|top|text-top)|(?<![\w-])top: ?-|\bsup(?:er|erscript)?\b|footnote")
+_RAISED = re.compile(
+    r"vertical-align: ?(?:super|top|text-top)|(?<![\w-])top: ?-|\bsup(?:er|erscript)?\b|footnote"
+)
 _MARK = re.compile(r"(?:\(?(?:\d\d?|[a-zA-Z]|[*†‡]+)\)?,? ?){1,3}")
 _INLINE = frozenset(
     ["a", "b", "i", "u", "em", "strong", "span", "font", "small", "sup", "sub", "abbr", "mark"]
@@ -93,7 +104,9 @@ def _place_parts(root: HtmlElement) -> list[Placed]:
 def _is_footnote_mark(element: HtmlElement) -> bool:
     """Raised by its tag or its style, and stuck to the words or the number before it."""
     looks = f"{element.get('style', '')} {element.get('class', '')}".lower()
-    if not (element.tag == "sup" or _RAISED.search(looks)) or not _MARK.fullmatch(tidy(element.text_content())):
+    if not (element.tag == "sup" or _RAISED.search(looks)) or not _MARK.fullmatch(
+        tidy(element.text_content())
+    ):
         return False
     return element.tag == "sup" or bool(element.xpath("normalize-space(preceding-sibling::node())"))
 

@@ -8,7 +8,7 @@ from pipelines.readers.documents.plain import read_text
 from warehouse.errors import InputError
 
 _MOST_PAGES = 600
-_LAST_DIGIT = re.compile(r"(?<=[\w%)])\d(?![\d,.]?\d)")
+_LAST_DIGIT = re.compile(r"(?<=[\w%)])\s{0,2}\d(?![\d,.]?\d)")
 _RAISED_BY = 0.25
 """Of the height of the character before."""
 
@@ -39,20 +39,24 @@ def _page_text(page: Any) -> str:
     if len(text) != layer.count_chars():
         # Its places do not match those of the characters.
         return text
-    text = _LAST_DIGIT.sub(lambda digit: "\0" if _is_raised(layer, digit.start()) else digit[0], text)
+    # What replaces a mark is as long as it, and is dropped when the text is tidied.
+    text = _LAST_DIGIT.sub(lambda digit: "\0" * len(digit[0]) if _is_raised(layer, digit) else digit[0], text)
     is_slide = page.get_width() > page.get_height() and not page.get_rotation()
     return _top_to_bottom(text, layer) if is_slide else text
 
 
-def _is_raised(layer: Any, index: int) -> bool:
+def _is_raised(layer: Any, digit: re.Match[str]) -> bool:
     """A footnote's mark, which would otherwise become a number's last digit."""
-    _, bottom, _, top = layer.get_charbox(index - 1, loose=True)
-    return bool(layer.get_charbox(index, loose=True)[1] > bottom + _RAISED_BY * (top - bottom))
+    _, bottom, _, top = layer.get_charbox(digit.start() - 1, loose=True)
+    _, foot, _, head = layer.get_charbox(digit.end() - 1, loose=True)
+    return bool(bottom + _RAISED_BY * (top - bottom) < foot < top and head - foot < top - bottom)
 
 
 def _top_to_bottom(text: str, layer: Any) -> str:
     """A slide's text is stored in the order in which its boxes were drawn, often a column at a time."""
-    pieces = [(layer.get_charbox(run.start(), loose=True), run[0]) for run in re.finditer(r"\S[^\r\n]*", text)]
+    pieces = [
+        (layer.get_charbox(run.start(), loose=True), run[0]) for run in re.finditer(r"\S[^\r\n]*", text)
+    ]
     lines: list[list[tuple[float, str]]] = []
     floor = float("inf")
     for (left, bottom, _, top), piece in sorted(pieces, key=lambda piece: -piece[0][1]):

@@ -1,11 +1,11 @@
-"""Find tables in plain lines: Markdown's, those aligned with spaces, and what a PDF or a paste leaves of one."""
+"""Find tables in plain lines: in Markdown, aligned with spaces, or as a PDF or a paste leaves them."""
 
 import re
 from typing import Literal, NamedTuple
 
 from pipelines.readers.documents.article import CAPTION_LINES, Cell, TableGrid, joined_cells, tidy
-from pipelines.readers.documents.figure_cells import closing_cells, is_figure
-from pipelines.readers.documents.heading_terms import heading_terms, names_period
+from pipelines.readers.documents.figure_cells import FOOTNOTE_MARK, closing_cells, is_figure
+from pipelines.readers.documents.heading_terms import heading_terms, names_period, terms_in
 
 _RULE = re.compile(r"[\s|:+=_-]{4,}")
 _LEADER = re.compile(r"(?: ?\.){4,}")
@@ -35,12 +35,15 @@ def take_tables(lines: list[str]) -> tuple[list[str], list[TableGrid]]:
     caption: list[str] = []
     is_open = False
     for line in _rejoined([_line(raw, prose[at], at) for at, raw in enumerate(lines) if prose[at]]):
-        is_headed = any(other.kind == "heading" for other in waiting[-3:]) or (is_open and len(waiting) < 2)
+        is_headed = any(other.kind == "heading" for other in waiting[-6:]) or (is_open and len(waiting) < 3)
         if line.kind == "figures" or (line.kind == "figure" and is_headed):
             if not is_open:
                 grids.append(TableGrid([], tuple(caption[-CAPTION_LINES:])))
             grids[-1].rows.extend(other.cells for other in (*waiting, line) if other.cells)
-            for other in (*(other for other in waiting if other.kind == "heading" and not _is_title(other)), line):
+            for other in (
+                *(other for other in waiting if other.kind == "heading" and not _is_title(other)),
+                line,
+            ):
                 for number in other.numbers:
                     prose[number] = ""
             waiting, caption, is_open = [], [], True
@@ -64,7 +67,7 @@ def _unplaced(label: str, *cells: str) -> list[Cell]:
 def _line(raw: str, text: str, number: int) -> _Line:
     if _RULE.fullmatch(text):
         return _Line("short", "", [], ())
-    if text.count("|") > 1 or raw.strip().count("\t") > 0:
+    if "|" in text or "\t" in raw.strip():
         parts = raw.split("\t") if "|" not in text else text.removeprefix("|").split("|")
         cells = joined_cells([Cell(at, at + 1, tidy(part)) for at, part in enumerate(parts)])
         if any(is_figure(cell.text) for cell in cells[1:]):
@@ -82,7 +85,7 @@ def _spaced_line(text: str, number: int) -> _Line:
     is_sentence = words > _PROSE_WORDS or (words > 4 and text.endswith((".", '"')))
     if names_period(terms := heading_terms(text)) and (len(terms) > 3 or not is_sentence):
         return _Line("heading", text, _unplaced(text), (number,))
-    figures = sum(map(is_figure, cells))
+    figures = any(is_figure(cell) and not re.fullmatch(FOOTNOTE_MARK, cell) for cell in cells)
     if figures and words <= _LABEL_WORDS and (len(cells) > 1 or not is_sentence):
         return _Line("figures" if cells[1:] else "figure", text, _unplaced(label, *cells), (number,))
     is_note = text.startswith("(") and text.endswith(")")
@@ -104,6 +107,7 @@ def _rejoined(lines: list[_Line]) -> list[_Line]:
             and is_label
             and line.kind == "figures"
             and not before.text.endswith(":")
+            and any(term.kind == "word" for term in terms_in(before.text))
             and (line.text[0].islower() or is_cell or _CONTINUED.search(before.text))
         )
         if before and (is_gathering or is_wrapped):

@@ -18,8 +18,8 @@ from pipelines.readers.prose.milestones.words import Headlines
 from pipelines.readers.prose.syntax.tokens import UnclearError
 from pipelines.readers.prose.syntax.vocabulary import ProseWords, market_lexicon
 from pipelines.readers.prose.vendor.issuer import Issuer
-from pipelines.readers.prose.vendor.tables.reader import read_tables
 from pipelines.readers.prose.vendor.statements import read_vendor
+from pipelines.readers.prose.vendor.tables.reader import read_tables
 from warehouse.catalog import Catalog
 
 

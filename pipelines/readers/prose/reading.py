@@ -95,6 +95,9 @@ class _ArticleReader:
         )
         if vendor and not has_calendar:
             findings.append(Caveat(calendar_unknown(self.catalog.label(vendor))))
+        findings += [
+            Caveat(f"Its attachment {name} was not read. Save it, and add it.") for name in article.left_out
+        ]
         return ArticleFindings(
             findings,
             article.url or origin.url or origin.name,
