@@ -63,7 +63,16 @@ def _decided() -> None:
         ui.note("To reopen a proposal, undo its entry on", ui.page_link("Add data", "add_data"))
 
 
+def _document_link(text: str, row: Row) -> object:
+    return ui.page_link(text, "review", document=row["document_id"])
+
+
 def _unread() -> None:
+    # A document that gave nothing at all is in no other list.
+    if warnings := _newest("FROM document_warnings ORDER BY published_on DESC, source"):
+        ui.listing(
+            warnings, lambda row: {"Document": _document_link(row["source"], row), "Warning": row["warning"]}
+        )
     rows = _newest("FROM unread_sentences ORDER BY published_on DESC, source, sentence")
     ui.listing(
         rows,
@@ -71,7 +80,7 @@ def _unread() -> None:
             "Sentence": row["sentence"],
             "Why it was not read": row["reason"][:1].upper() + row["reason"][1:],
             "Source": ui.joined(ui.link(row["source"], row["source_url"]), ui.small(row["published_on"])),
-            "Its form": ui.page_link("Open the document", "review", document=row["document_id"]),
+            "Its form": _document_link("Open the document", row),
         },
         empty="No relevant sentence was left unread.",
     )

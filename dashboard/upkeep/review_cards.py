@@ -23,6 +23,7 @@ from warehouse.records.grouping import grouped
 from warehouse.records.proposals import ProposedRecord
 from warehouse.settle.describe import describe
 
+_SIDE_BY_SIDE = 3
 _EFFECT_TAGS = {
     "new": ui.tag("New"),
     "confirms": ui.tag("Confirms", "good"),
@@ -62,8 +63,10 @@ class Cards:
     def conflict(self, rows: Sequence[Row]) -> None:
         with st.container(border=True):
             ui.note(ui.tag("Conflict", "bad"), "At most one is right. Accepting one rejects the others.")
-            for column, row in zip(st.columns(len(rows)), rows, strict=True):
-                with column:
+            for position, row in enumerate(rows):
+                if position % _SIDE_BY_SIDE == 0:
+                    columns = st.columns(min(len(rows), _SIDE_BY_SIDE))
+                with columns[position % _SIDE_BY_SIDE]:
                     st.html(_quoted(row["sentence"]))
                     ui.note(ui.link(row["source"], row["source_url"]))
                     self._proposal(row, "Accept this one")
@@ -152,7 +155,7 @@ def _fill_in_form(key: str, row: Row, draft: dict[str, str]) -> None:
     cells = {name: cell_text(field.default) for name, field in fields if not field.is_required()}
     cells |= {name: row[name] or "" for name in ("source", "source_url", "published_on")}
     cells |= {"evidence": grades[0]} if grades else {}
-    cells |= {"quote" if is_quoted else "note": row["sentence"], **draft}
+    cells |= {**draft, "quote" if is_quoted else "note": row["sentence"]}
 
     def store(edits: dict[str, str]) -> actions.Done:
         record = amended(data.inputs(), model, cells, edits)

@@ -26,6 +26,7 @@ FROM (
     SELECT document_id, source, source_url, published_on, only_confirms, found_at FROM proposals
     UNION ALL BY NAME SELECT document_id, source, source_url, published_on FROM unread_sentences
     UNION ALL BY NAME SELECT document_id, source, published_on FROM document_warnings
+    UNION ALL BY NAME SELECT document_id, source, published_on FROM key_lines
 )
 GROUP BY document_id
 ORDER BY changes = 0, coalesce(max(published_on), max(found_at)::TEXT) DESC, document_id

@@ -51,7 +51,8 @@ def recognise(content: bytes, origin: Origin, inputs: Inputs) -> SavedDocument |
         origin = origin._replace(name=name)
         reading = read(origin)
     proposals = {proposal.proposal_id: proposal for proposal in reading.proposals}
-    places = (row.place for rows in (reading.proposals, reading.unread, reading.warnings) for row in rows)
+    left = reading.proposals, reading.unread, reading.key_lines, reading.warnings
+    places = (row.place for rows in left for row in rows)
     return SavedDocument(
         content,
         "feed" if origin.is_feed else "article",

@@ -81,6 +81,15 @@ def test_what_only_confirms_comes_last_and_is_folded_away(open_page, home):
     assert "Confirms $89.02B" in text_of(app.toggle[0].set_value(True).run())
 
 
+def test_a_results_document_shows_its_key_lines_its_warnings_and_each_reader(open_page, home):
+    call = "Operator: Welcome to this invented second quarter fiscal 2027 earnings call.\n\n"
+    app = open_page("review", document=hear(home, call + "Networking revenue was $20.5 billion."))
+    outcomes = {row["Key line"]: row["Result"] for row in tables_of(app)[0]}
+    assert (outcomes["Networking revenue"], outcomes["Revenue"]) == ("Found", "Not found")
+    (listed,) = tables_of(open_page("review", view="unread"))[0]
+    assert listed["Warning"] in text_of(app) and "Reader: sentences" in text_of(app)
+
+
 def test_unread_sentences_are_listed(open_page, home):
     hear(home)
     (row,) = tables_of(open_page("review", view="unread"))[0]
