@@ -60,7 +60,7 @@ def review_queue(inputs: Inputs) -> dict[str, Queued]:
 
 
 def _queued(tellings: list[Sourced[Proposal]], verdicts: list[_Verdict]) -> Queued:
-    words = {row.record.source_digest: row for row in tellings}
+    words = {said: row for row in tellings for said in (row.record.source_digest, *row.record.repeat_digests)}
     standing = [verdict for verdict in verdicts if verdict.stands]
     judged = [verdict for verdict in standing if verdict.decision.record.source_digest in words]
     in_force = [row for _, row in verdicts if row and not row.retracted_at]

@@ -31,6 +31,8 @@ class Proposal(Record):
     """The proposal to which the same document gives another figure. At most one of them is right."""
     caution: str | None = None
     """What a person should check before accepting it."""
+    repeat_digests: tuple[str, ...] = ()
+    """Of the document's other words for the same figure. A decision on any of them stands."""
 
     @property
     def document_id(self) -> str:
@@ -39,7 +41,7 @@ class Proposal(Record):
     @property
     def source_digest(self) -> str:
         """Changes with the words or with the figure that was read from them."""
-        return digest(name_key(self.sentence), self.record.model_dump_json(include=_STATED))
+        return words_digest(self.sentence, self.record)
 
 
 class UnreadSentence(Record):
@@ -83,6 +85,10 @@ class DocumentWarning(Record):
     warning: Name
 
 
+def words_digest(sentence: str, record: ProposedRecord) -> str:
+    return digest(name_key(sentence), record.model_dump_json(include=_STATED))
+
+
 def document_id(place: str) -> str:
     return f"doc-{digest(place)[:8]}"
 
@@ -115,6 +121,7 @@ def propose(
     reader: str = "sentences",
     is_rival: bool = False,
     caution: str | None = None,
+    repeat_digests: tuple[str, ...] = (),
 ) -> Proposal:
     """Stored decisions name the ID, so the first candidate's never depends on its value or its reader."""
     first = digest(record.kind, *_identity(record, place))[:_ID_LENGTH]
@@ -124,6 +131,7 @@ def propose(
         reader=reader,
         rival_of=first if is_rival else None,
         caution=caution,
+        repeat_digests=repeat_digests,
         record=record,
         summary=summary,
         sentence=sentence,

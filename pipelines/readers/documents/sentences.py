@@ -11,7 +11,7 @@ _END = re.compile(r"""[.!?]["')\]]*\s+(?=["'(\[]?[A-Z0-9$])""")
 _MONTH = any_of(map(str.title, SHORT_MONTHS))
 _ABBREVIATION = re.compile(
     rf"(?:\b(?:Inc|Corp|Ltd|Co|Calif|Mass|No|no|Nos|vs|approx|Mr|Ms|Mrs|Dr|St|{_MONTH})"
-    r"|\b[A-Za-z]\.[A-Za-z]|(?<![\d.])(?<!\d\s)(?<![/-])\b[A-Z])$"
+    r"|\b[A-Za-z]\.[A-Za-z]|(?<![\d.])(?<!\d\s)(?<![/&-])\b[A-Z])$"
 )
 
 

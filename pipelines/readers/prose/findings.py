@@ -24,6 +24,8 @@ class FoundFigure(NamedTuple):
     is_rival: bool = False
     """The document gives another figure for the same thing, which is proposed first."""
     reader: str = ""
+    repeats: tuple[tuple[str, Quantity], ...] = ()
+    """The document's other sentences that give it, each with its own number."""
 
     def doubted(self, reason: str) -> "Doubt":
         return Doubt(self.sentence, reason, self.key, self.quantity, self.reader)

@@ -13,6 +13,8 @@ from warehouse.settle.vendors.sizes import Sizes
 
 _LEEWAY, _LEEWAY_A_QUARTER, _MOST_LEEWAY = 1.4, 1.25, 25.0
 """The factor by which a level may differ from the nearest known one, and how it widens with the gap."""
+_LINE_LEEWAY = 1.3
+"""More again for anything but total revenue, which moves least."""
 _ABSURDLY_HIGH, _ABSURDLY_LOW = 4, 20
 """How many times outside that leeway an amount is not proposed, however plainly it is stated."""
 _MOST_QUARTERS_OF_REVENUE = 12
@@ -129,6 +131,7 @@ class Yardstick:
             return None
         known = min(levels, key=lambda known: (gap(known), known))
         leeway = min(_LEEWAY * _LEEWAY_A_QUARTER ** min(gap(known), 40), _MOST_LEEWAY)
+        leeway *= 1 if metric == "revenue" else _LINE_LEEWAY
         expected = levels[known] / known.length * quarters
         size = amount(levels[known], self.catalog.vendors[self.vendor].currency)
         words = f"{self.catalog.noun(metric)} of {size} in {known.fiscal_label}"

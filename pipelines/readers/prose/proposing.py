@@ -23,6 +23,7 @@ from warehouse.records.proposals import (
     ProposedRecord,
     UnreadSentence,
     propose,
+    words_digest,
 )
 from warehouse.settle.describe import describe
 from warehouse.settle.vendors.sizes import KnownSizes, Sizes
@@ -102,6 +103,10 @@ class _Proposer:
                 reader=item.reader,
                 is_rival=bool(figure and figure.is_rival),
                 caution=figure.caution if figure else None,
+                repeat_digests=tuple(
+                    words_digest(sentence, record.model_copy(update=_stated(quantity)))
+                    for sentence, quantity in (figure.repeats if figure else ())
+                ),
             )
         except ValidationError as error:
             reason = describe_errors(error)

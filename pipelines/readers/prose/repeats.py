@@ -47,8 +47,10 @@ def _settled(versions: list[FoundFigure], hedges: Hedges) -> Iterator[FoundFigur
     candidates: list[list[FoundFigure]] = []
     while left:
         best = min(left, key=lambda item: (interval_of(item, hedges).width, item.standing == "table"))
+        best = _range_around(best, left, hedges) or best
         agreeing = [item for item in left if interval_of(item, hedges).overlaps(interval_of(best, hedges))]
-        candidates.append([best, *agreeing])
+        repeats = tuple((item.sentence, item.quantity) for item in agreeing if item is not best)
+        candidates.append([best._replace(repeats=repeats), *agreeing])
         left = [item for item in left if item not in agreeing and item is not best]
     first, *others = sorted(candidates, key=_firmness, reverse=True)
     if any(other[0].sentence == first[0].sentence for other in others) and first[0].standing != "table":
@@ -61,6 +63,16 @@ def _settled(versions: list[FoundFigure], hedges: Hedges) -> Iterator[FoundFigur
             yield other[0].doubted("the document gives another figure for the same thing, in plainer words")
         else:
             yield other[0]._replace(is_rival=True)
+
+
+def _range_around(point: FoundFigure, versions: list[FoundFigure], hedges: Hedges) -> FoundFigure | None:
+    """The midpoint of guidance is no more precise than its range, and says less."""
+    ranges = (
+        item for item in versions if item.quantity.high is not None and item.key.get("basis") == "guidance"
+    )
+    return next(
+        (item for item in ranges if interval_of(item, hedges).overlaps(interval_of(point, hedges))), None
+    )
 
 
 def _firmness(versions: list[FoundFigure]) -> tuple[bool, bool]:

@@ -6,7 +6,7 @@ from pipelines.readers.prose.syntax.claims import SEVERAL_YEARS, Claim
 from pipelines.readers.prose.syntax.clauses import Clause
 from pipelines.readers.prose.syntax.comparisons import own_periods
 from pipelines.readers.prose.syntax.roles import with_role
-from pipelines.readers.prose.syntax.tokens import When, beside, has
+from pipelines.readers.prose.syntax.tokens import Tokens, When, beside, has
 
 _IN_PASSING = (When("quarter", offset=0),)
 
@@ -17,7 +17,7 @@ def find_claims(clauses: list[Clause], previous: Claim | None) -> list[Claim]:
     times: tuple[When, ...] = ()
     forward = past = False
     for position, clause in enumerate(clauses):
-        looks_ahead = has(clause.tokens, "forward") or (forward and not clause.is_past)
+        looks_ahead = _looks_ahead(clause) or (forward and not clause.is_past)
         is_past = clause.is_past or (past and not looks_ahead and not has(clause.tokens, "verb"))
         later = clauses[position + 1 :]
         for index, token in enumerate(clause.tokens):
@@ -28,6 +28,22 @@ def find_claims(clauses: list[Clause], previous: Claim | None) -> list[Claim]:
             own = own_periods(clause)
             times, forward, past = clause.tokens[own[-1]].times if own else times, looks_ahead, is_past
     return claims
+
+
+def _looks_ahead(clause: Clause) -> bool:
+    """Not where a result is only set against guidance: "revenue of $2B was within our outlook"."""
+    words = [index for index, token in enumerate(clause.tokens) if token.kind == "forward"]
+    return any(not (clause.is_past and _is_yardstick(clause.tokens, index)) for index in words)
+
+
+def _is_yardstick(tokens: Tokens, index: int) -> bool:
+    """ "Our outlook", after the figure. In "our $2B target" the figure is the guidance itself."""
+    owners = [place for place in range(index) if tokens[place].text.lower() in ("our", "the")]
+    is_owned = bool(owners) and not has(tokens[owners[-1] : index], "quantity")
+    follows_figure = has(tokens[:index], "quantity")
+    if tokens[index].value == "outlook":
+        return is_owned and (follows_figure or has(tokens[:index], "verb", "is"))
+    return follows_figure and tokens[index].is_past and tokens[index - 1].text == "we"
 
 
 def _dated(claim: Claim, carried: tuple[When, ...], later: list[Clause]) -> Claim:

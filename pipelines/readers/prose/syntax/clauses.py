@@ -22,7 +22,8 @@ class Clause:
     def subject(self) -> tuple[Token, ...]:
         """The tokens before the verb. An opening "expects", or the rank in "No. 2 Cisco", is passed over."""
         tokens = self.tokens
-        start = int(self.joint == "says" and at(tokens, 0).kind == "forward")
+        opener = seek(tokens, -1, 1)
+        start = opener + 1 if self.joint == "says" and at(tokens, opener).kind == "forward" else 0
         ends = (
             index
             for index in range(start, len(tokens))

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import takewhile
 
-from pipelines.readers.prose.syntax.quantities import join_quantities
+from pipelines.readers.prose.syntax.quantities import SPELT, join_quantities
 from pipelines.readers.prose.syntax.ranks import join_ranks
 from pipelines.readers.prose.syntax.scanner import scan
 from pipelines.readers.prose.syntax.times import join_times
@@ -138,6 +138,8 @@ def _by_position(tokens: Tokens, index: int) -> Token:
         and _is_bare_rate(tokens, index)
     ):
         return replace(token, kind="verb", value="holds")
+    if token.is_a("joint", "with") and beside(tokens, index, 1).kind == "buyer":
+        return replace(token, kind="prep", value="from")
     return _verb_by_position(tokens, index)
 
 
@@ -158,7 +160,7 @@ def _verb_by_position(tokens: Tokens, index: int) -> Token:
         follows_subject or at(tokens, index - 1).is_a("mark", ",")
     )
     has_object = after.text.lower() in ("a", "an", "the", "its") or (
-        after.quantity and not after.quantity.is_money
+        after.quantity and not after.quantity.is_money and after.value != SPELT
     )
     is_verb = is_participle or (follows_subject and (token.is_past or has_object))
     return replace(token, kind="verb", value="unknown") if is_verb and after.kind != "word" else token

@@ -38,6 +38,7 @@ _RESPELLINGS = [
         (r"\+ ?/ ?[-–−]", "±"),
         (r"\b(double|triple|single)[ -]digits?\b", r"\1digit"),
         (r"&", " and "),
+        (r"\b(?:low|mid|high)[ -]([2-9]0) ?(?:%|percent\b)", r"\1s"),
         (r"(?<!or )\b(?:minus|negative) (?=\d)", "-"),
         (r"(?<![\d/])1/3(?![\d/])", "a third"),
         (r"(?<![\d/])2/3(?![\d/])", "two thirds"),

@@ -22,7 +22,7 @@ UNTRACKED = "untracked"
 WORD = r"n't\b|'(?:s|re|ve|ll)\b|[^\W_]+?(?=n't\b)|[^\W_]+|[;+±~<>]"
 _CHOICE = re.compile(r"\(([^()]*)\)")
 _MARKET_KINDS = ("scope", "fabric", "outside")
-_HYPERSCALERS = "(hyperscale|hyperscaler|webscale|web scale)(|s)(| customer| customers)"
+_HYPERSCALERS = "(hyperscale|hyperscaler|webscale|webscaler|web scale|web scaler)(|s)(| customer| customers)"
 
 
 class MarketRule(Item):
