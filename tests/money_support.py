@@ -3,7 +3,7 @@
 from tests.support import TODAY, inputs_of
 from warehouse.money.quarters import estimate_money
 from warehouse.money.tables import money_tables
-from warehouse.records.entered import Allocation, SupplyLink
+from warehouse.records.entered import Allocation, MarketFigure, Pool, SupplyLink
 from warehouse.records.periods import quarter_index
 from warehouse.settle.market import settle_market
 from warehouse.settle.vendors.settle import settle_vendors
@@ -58,3 +58,15 @@ def lines_of(quarter):
 def rows_of(inputs, name):
     tables = money_tables(inputs, settle_vendors(inputs), settle_market(inputs))
     return [row for table in tables if table.name == name for row in table.rows]
+
+
+def published(subject, measure, period, value, market="ai_backend_switch", **columns):
+    """A research firm's statement, later than any of the starter's."""
+    unit = "rank" if measure == "rank" else "percent"
+    row = {"publisher": "delloro", "market": market, "subject": subject, "measure": measure, "unit": unit}
+    row |= {"period": period, "value": value, "published_on": "2026-12-20", "source": "Invented example"}
+    return MarketFigure.model_validate(row | columns)
+
+
+def pool(name, *shares, **columns):
+    return Pool.model_validate({"pool": name, **_terms(shares), **columns})

@@ -37,7 +37,8 @@ def _table(rows: list[Row], empty: str) -> None:
 def _failed_checks(vendor: str, quarter: str) -> None:
     failed = data.rows(
         "FROM checks WHERE NOT passed AND (agreement IS NOT NULL OR name = 'assumptions_sound') "
-        "AND quarter = ? AND list_contains(string_split_regex(subject, '[ +]'), ?) ORDER BY name, subject",
+        "AND quarter = ? AND (name = 'statement_holds' OR list_contains(string_split(subject, ' '), ?)) "
+        "ORDER BY name, subject",
         quarter,
         vendor,
     )
@@ -54,7 +55,11 @@ def _upkeep(vendor: str) -> None:
         if stale and st.button(
             "Confirm the stale ones as they are", help="Dates them today, in every quarter."
         ):
-            save(as_records(stale))
+            save(
+                as_records(
+                    [row | {"reconcile": row["reconcile"] or row["origin"] == "starter"} for row in stale]
+                )
+            )
         hint = "Takes back your edits for every quarter. The ledger keeps their history."
         if edited and st.button(
             f"Reset {name} to the starter assumptions", help=hint, icon=":material/undo:"
@@ -71,7 +76,8 @@ def _everything() -> None:
 
 
 ui.header(
-    "Assumptions", "Every estimate is a disclosed base × one of these shares. They are yours to change."
+    "Assumptions",
+    "Every estimate starts as a disclosed base × one of these shares. They are yours to change.",
 )
 if message := st.session_state.pop(SAVED, None):
     st.success(message, icon=":material/check:")

@@ -1,7 +1,7 @@
 """Editing assumptions: the fields, a preview of what they would do, and the save."""
 
 from collections.abc import Sequence
-from typing import Any, get_args
+from typing import Any, cast, get_args
 
 import streamlit as st
 from pydantic import ValidationError
@@ -13,7 +13,7 @@ from warehouse.database.query import Row
 from warehouse.errors import describe_errors
 from warehouse.money.assumptions import assumption_problems
 from warehouse.money.preview import Preview, preview_edit
-from warehouse.records.entered import Allocation, SupplyLink
+from warehouse.records.entered import TABLE_KINDS, Assumed
 from warehouse.records.fields import Fabric, Layer, Network
 from warehouse.records.periods import quarter_index, quarter_label
 
@@ -25,7 +25,7 @@ _NO_END = "No end"
 _QUARTERS_OFFERED = 12
 _BASES = {"judgement": "Judgement", "anchored": "Anchored to a stated figure"}
 _UNEXPLAINED = "Not yet given"
-Edit = tuple[Allocation | SupplyLink, ...]
+Edit = tuple[Assumed, ...]
 
 
 def _headings(with_switches: bool) -> None:
@@ -33,7 +33,7 @@ def _headings(with_switches: bool) -> None:
     for column, end in zip(columns, _ENDS.values(), strict=True):
         column.caption(f"{end.capitalize()}, %")
     if with_switches:
-        hint = "The part of the line that is scale-out switches. Used only to compare with research firms."
+        hint = "The part of the line that is scale-out switches."
         last.caption("Switches, %", help=hint)
 
 
@@ -49,7 +49,7 @@ def _shares(row: Row, key: str, heading: str, detail: str) -> Row:
         field: column.number_input(
             ui.plain(f"{heading} {detail}, {word}"),
             0.0,
-            100.0,
+            None if row["kind"] == "pool" else 100.0,
             row.get(field),
             step=1.0,
             format="%g",
@@ -73,6 +73,11 @@ def _terms(key: str, quarter: str, last: str | None) -> dict[str, Any]:
         "to_quarter": None if to_quarter == _NO_END else to_quarter,
         "basis": basis.selectbox("Basis", _BASES, format_func=_BASES.__getitem__, key=f"{key}-basis"),
         "rationale": st.text_input("Why? This is kept with the edit.", key=f"{key}-why").strip(),
+        "reconcile": st.checkbox(
+            "Let the published statements move it",
+            help="Otherwise it stands as typed.",
+            key=f"{key}-reconcile",
+        ),
     }
 
 
@@ -85,12 +90,18 @@ def edit_form(rows: Sequence[Row], quarter: str) -> None:
     for row in rows:
         cells = _shares(row, f"{key}-{row['line']}-{row['supplier']}", ui.name(row["line"]), _detail(row))
         if any(row[field] != cell for field, cell in cells.items()):
-            changed.append(row | cells)
+            # The switch share's range no longer goes with a new mid.
+            is_kept = cells.get("switch_pct") == row["switch_pct"]
+            changed.append(
+                row | cells | ({} if is_kept else {"switch_low_pct": None, "switch_high_pct": None})
+            )
     terms = _terms(key, quarter, min((row["to_quarter"] for row in rows if row["to_quarter"]), default=None))
-    _offer([row | terms for row in changed], key, quarter)
+    _offer([row | terms for row in changed], key)
 
 
 def _detail(row: Row) -> str:
+    if row["pool"]:
+        return f"against {ui.name(row['of'])}"
     if row["supplier"]:
         return f"passed on to {ui.name(row['supplier'])}"
     return f"as a share of {ui.name(row['base'])}" + ("" if row["fabric"] else ", where it is missing")
@@ -121,17 +132,17 @@ def add_form(vendor: str, quarter: str) -> None:
     row |= _shares(row, key, "Its share", "of the base" if "base" in fields else "of the line")
     row |= _terms(key, quarter, None)
     is_filled = all(row[field] is not None for field in (*list(fields)[:2], *_ENDS))
-    _offer([row] if is_filled else [], key, quarter)
+    _offer([row] if is_filled else [], key)
 
 
 def as_records(rows: Sequence[Row]) -> Edit:
     """Rows as set today. Raises `ValidationError`."""
     records = []
     for row in rows:
-        model = Allocation if row["kind"] == Allocation.kind else SupplyLink
+        model = TABLE_KINDS[row["kind"]]
         cells = {name: row.get(name) for name in model.model_fields} | {"set_on": data.today()}
         cells |= {name: f"{cell:.10g}" for name, cell in cells.items() if isinstance(cell, float)}
-        records.append(model.from_cells(cells))
+        records.append(cast(Assumed, model.from_cells(cells)))
     return tuple(records)
 
 
@@ -146,33 +157,32 @@ def _problems(rows: Sequence[Row]) -> list[str]:
 
 
 @data.per_build
-def _preview(edit: Edit, quarter: str) -> Preview:
-    return preview_edit(data.inputs(), settled_vendors(), edit, quarter_index(quarter))
+def _preview(edit: Edit) -> Preview:
+    return preview_edit(data.inputs(), settled_vendors(), edit)
 
 
-def _show_preview(preview: Preview, quarter: str) -> None:
+def _show_preview(preview: Preview) -> None:
     ui.table(
         [
             {"Would change": figure.label, "Now": ui.figure_cell(old), "After": ui.figure_cell(new)}
-            for old, new in preview.changes
+            for changes in reversed(preview.changes.values())
+            for old, new in changes
             if (figure := new or old)
         ],
         right=["Now", "After"],
-        empty=f"No figure of {quarter} would change.",
+        empty="No figure would change.",
     )
-    for check in preview.new_failures:
-        st.warning(
-            ui.plain(f"It can be saved, but a check will fail. {check.detail}"), icon=":material/rule:"
-        )
+    for warning in preview.warnings:
+        st.warning(ui.plain(f"It can be saved. {warning}"), icon=":material/rule:")
 
 
-def _offer(rows: Sequence[Row], key: str, quarter: str) -> None:
+def _offer(rows: Sequence[Row], key: str) -> None:
     drafts = [row | {"rationale": _UNEXPLAINED} for row in rows]
     problems = _problems(drafts)
     for problem in problems:
         st.error(ui.plain(f"This cannot be saved. {problem}"), icon=":material/block:")
     if rows and not problems:
-        _show_preview(_preview(as_records(drafts), quarter), quarter)
+        _show_preview(_preview(as_records(drafts)))
     if st.button("Save", type="primary", key=f"{key}-save") and not problems:
         if not rows:
             st.error("There is nothing to save: set the shares first.", icon=":material/block:")

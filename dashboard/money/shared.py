@@ -45,7 +45,7 @@ def pick_quarter() -> Row | None:
 
 def warn_of_weak_bases(quarter: Row) -> None:
     if quarter["weak_bases"]:
-        state = "is provisional" if quarter["is_provisional"] else "has a weak base"
+        state = "is provisional" if quarter["is_provisional"] else "is provisional in part"
         st.warning(
             ui.plain(f"{quarter['quarter']} {state}: {quarter['weak_bases']}."), icon=":material/warning:"
         )

@@ -28,7 +28,7 @@ def _coverage(total: Row) -> str:
             "No estimate" if not total["figure_id"] else "Partial" if total["is_partial"] else "Understated"
         )
         return f"{effect}: {len(missing)} known {'seller' if len(missing) == 1 else 'sellers'} missing"
-    return "Every known seller is covered" if total["is_complete"] else "Only the lines in the table below"
+    return "Every known seller is counted" if total["is_complete"] else "Only the lines in the table below"
 
 
 def _headline(quarter: str) -> None:
@@ -49,7 +49,7 @@ def _headline(quarter: str) -> None:
 
 def _alerts(quarter: str, checks: list[Row]) -> None:
     for check in checks:
-        is_grave = check["name"] in ("estimate_within_bounds", "assumptions_sound")
+        is_grave = check["name"] in ("statement_holds", "estimate_within_bounds", "assumptions_sound")
         if is_grave and not check["passed"] and check["quarter"] == quarter:
             st.error(ui.plain(check["detail"]), icon=":material/error:")
     if stale := data.column(

@@ -22,6 +22,8 @@ def _vendor_line(row: Row) -> Markup:
 def _working(row: Row) -> Markup:
     if row["is_printed"]:
         return Markup("Printed by the vendor")
+    if row["base_figure_id"] is None:
+        return ui.joined(f"A pool, from {row['mid_pct']:g}%", ui.small(f"of {ui.name(row['base'])}"))
     share = ui.page_link(f"{row['mid_pct']:g}%", "assumptions", vendor=row["vendor"], quarter=row["quarter"])
     base = ui.figure_cell(row["base_figure_id"])
     scaled = ", scaled to fit" if row["fit"] != 1 or row["printed_mid"] else ""
@@ -34,7 +36,9 @@ def _name_missing(names: list[str], what: str) -> None:
 
 
 def _buyer_spend(quarter: Row) -> None:
-    ui.note("The last sale to the operator of the cluster: a disclosed base × an assumed share.")
+    ui.note(
+        "The last sale to the operator of the cluster: a disclosed base × an assumed share, then reconciled."
+    )
     lines = data.rows(
         "FROM who_gets_paid JOIN estimate_workings USING (quarter, vendor, line, figure_id) "
         f"WHERE quarter = ? AND tier = 'direct' {_BY_FABRIC}",
@@ -45,7 +49,7 @@ def _buyer_spend(quarter: Row) -> None:
         lambda row: {
             "Fabric": ui.fabric_mark(row["fabric"]),
             "Seller": _vendor_line(row),
-            "Worked out as": _working(row),
+            "Starts from": _working(row),
         },
         heading="Buyer spend",
         empty="No direct seller has an estimate for this quarter.",

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from dashboard import data
 from dashboard.ui.charts import fabric_colour
-from dashboard.ui.marks import evidence_mark, status_mark
+from dashboard.ui.marks import evidence_mark, footing_mark, status_mark
 from dashboard.ui.tables import table
 from dashboard.ui.text import joined, link, page_address, small
 from warehouse.database.query import Row
@@ -38,6 +38,8 @@ def _number(figure: Figure | None, *, stored: bool, text: FigureText | None = No
 
 def _marks(figure: Figure | None, *, words: bool = True) -> Markup:
     status, evidence = (figure.status, figure.evidence) if figure else (None, None)
+    if figure and figure.status == "estimated" and words:
+        return Markup('<span class="fs-whole">{}</span>').format(footing_mark(figure))
     marks = [status_mark(status, words=words), evidence_mark(evidence, words=words)]
     return Markup('<span class="fs-whole">{}</span>').format(joined(*marks, by=" · " if words else ""))
 
@@ -65,7 +67,7 @@ def figure_table(
                 **cells(row),
                 heading: figure_cell(row["figure_id"], marks=False),
                 "Status": status_mark(figure.status if figure else None),
-                "Evidence": evidence_mark(figure.evidence) if figure else None,
+                "Evidence": footing_mark(figure, sign=False) if figure else None,
                 "Source": link(figure.source, figure.source_url) if figure else None,
             }
         )

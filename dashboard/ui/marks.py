@@ -7,6 +7,8 @@ from markupsafe import Markup, escape
 from dashboard.ui.charts import UNVERIFIED_SIGN, fabric_colour
 from dashboard.ui.states import note
 from dashboard.ui.text import joined, name
+from warehouse.figures.figure import Figure
+from warehouse.figures.wording import footing
 
 STATUSES = {
     "reported": ("●", "printed or said as a level"),
@@ -40,6 +42,15 @@ def evidence_mark(evidence: str | None, *, words: bool = True) -> Markup:
     else:
         return Markup()
     return _MARK.format(evidence, f"{evidence.capitalize()}: {EVIDENCE[evidence]}", text)
+
+
+def footing_mark(figure: Figure, *, sign: bool = True) -> Markup:
+    """`○ assumed; base primary`. A figure with no assumption has only its grade."""
+    if figure.status != "estimated":
+        return evidence_mark(figure.evidence)
+    grade = figure.evidence and joined("; base ", evidence_mark(figure.evidence), by="")
+    rests_on = joined(footing(figure.status, None, figure.is_edited), grade, by="")
+    return joined(sign and status_mark(figure.status, words=False), rests_on)
 
 
 def fabric_mark(fabric: str | None) -> Markup:

@@ -26,6 +26,7 @@ _ALSO_UP_FRONT = {
     "price": ("fabric", "ports", "port_speed_gbps"),
     "allocation": ("fabric", "network", "layer", "tier", "to_quarter"),
     "supply_link": ("to_quarter",),
+    "pool": ("to_quarter", "reconcile"),
 }
 _HINTS = {
     "value": "Such as $14.8B, 25%, >$21B, ~2.6x",

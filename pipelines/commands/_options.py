@@ -11,7 +11,7 @@ from warehouse.records.periods import quarter_index
 
 QuarterOption = Annotated[
     str | None,
-    typer.Option(help="A calendar quarter, as 2026Q2. Default: the latest in which every base is firm."),
+    typer.Option(help="A calendar quarter, as 2026Q2. Default: the latest that most sellers have reported."),
 ]
 NO_ESTIMATES = "There are no estimates yet. Add figures with `fabricscope refresh` or `fabricscope ingest`."
 

@@ -13,7 +13,7 @@ group = typer.Typer(help="The shares behind who gets paid. Change them with `ing
 app.add_typer(group, name="assumptions")
 
 VendorOption = Annotated[str | None, typer.Option(help="Only this vendor's.")]
-AssumptionKind = Literal["allocation", "supply_link"]
+AssumptionKind = Literal["allocation", "supply_link", "pool"]
 
 
 @group.command("list")
@@ -27,7 +27,7 @@ def list_assumptions(
     ] = None,
     style: FormatOption = Format.TABLE,
 ) -> None:
-    """List the allocations and supply links in force."""
+    """List the allocations, supply links and pools in force. --quarter adds their reconciled values."""
     from warehouse.database.query import query
     from warehouse.records.entered import TABLE_KINDS
 
@@ -35,13 +35,15 @@ def list_assumptions(
     slug = None if vendor is None else vendor_slug(home, vendor)
     rows = query(
         ensure_warehouse(home),
+        "SELECT assumptions.*, (SELECT reconciled_pct FROM reconciled_shares "
+        "WHERE quarter = $3 AND assumption_id = figure_id) AS reconciled_pct "
         "FROM assumptions WHERE coalesce(vendor = $1, true) AND coalesce(kind = $2, true) "
         "AND coalesce($3 BETWEEN from_quarter AND coalesce(to_quarter, '9999'), true) "
         "ORDER BY kind, vendor, from_quarter, line, supplier",
         [slug, kind, quarter and parse_quarter(quarter)],
     )
     if style is Format.TABLE:
-        print_rows([_readable(row) for row in rows], style)
+        print_rows([_readable(row, bool(quarter)) for row in rows], style)
     else:
         print_rows(rows, style, list(TABLE_KINDS[kind].model_fields) if kind else None)
     if not rows:
@@ -50,15 +52,18 @@ def list_assumptions(
         say(f"{stale} of {len(rows)} are stale: last set more than two quarters ago.")
 
 
-def _readable(row: dict[str, Any]) -> dict[str, object]:
+def _readable(row: dict[str, Any], in_one_quarter: bool) -> dict[str, object]:
+    reconciled = None if row["reconciled_pct"] is None else round(row["reconciled_pct"], 1)
+    edit = f"{row['who']}, ledger {row['ledger_id']}, {'reconciled' if row['reconcile'] else 'as typed'}"
     return {
         "assumption": row["title"],
         "from": row["from_quarter"],
         "to": row["to_quarter"],
         **{end: row[end] for end in ("low_pct", "mid_pct", "high_pct")},
+        **({"reconciled_pct": reconciled} if in_one_quarter else {}),
         "basis": row["basis"],
         "set on": f"{row['set_on']}{' (stale)' if row['is_stale'] else ''}",
-        "from whom": f"{row['who']}, ledger {row['ledger_id']}" if row["ledger_id"] else row["origin"],
+        "from whom": edit if row["ledger_id"] else row["origin"],
     }
 
 
@@ -66,7 +71,7 @@ def _readable(row: dict[str, Any]) -> dict[str, object]:
 def reset(
     vendor: VendorOption = None,
     line: Annotated[str | None, typer.Option(help="Only this line's, such as infiniband_revenue.")] = None,
-    everything: Annotated[bool, typer.Option("--all", help="Every vendor's.")] = False,
+    everything: Annotated[bool, typer.Option("--all", help="Every vendor's, and the pools.")] = False,
 ) -> None:
     """Take back your edits, so that the starter assumptions apply again. The ledger keeps the history."""
     from pipelines.edits.undo import reset_assumptions

@@ -6,7 +6,7 @@ import typer
 from pipelines.console import Format, FormatOption, print_rows, printable
 from pipelines.load.rebuild import ensure_warehouse
 from warehouse.figures.figure import Figure
-from warehouse.figures.wording import amount
+from warehouse.figures.wording import amount, footing
 from warehouse.home.folder import Home
 
 app = typer.Typer()
@@ -45,7 +45,9 @@ def _tree(figure: Figure, branch: str, indent: str, shown: set[str]) -> Iterator
 
 
 def _details(figure: Figure) -> Iterator[str]:
-    yield f"{figure.status}, {figure.evidence or 'an assumption'}  [{figure.figure_id}]"
+    yield f"{footing(figure.status, figure.evidence, figure.is_edited)}  [{figure.figure_id}]"
+    if figure.likely_low is not None:
+        yield f"likely {amount(figure.likely_low)} to {amount(figure.likely_high)}, on the assumed ranges"
     yield f"= {figure.formula}" + (f": {figure.words}" if figure.words and not figure.inputs else "")
     if figure.note:
         yield figure.note
@@ -56,6 +58,7 @@ def _details(figure: Figure) -> Iterator[str]:
 
 def _rows(figure: Figure, input_of: str | None, shown: set[str]) -> Iterator[dict[str, object]]:
     columns = "label value low high unit status evidence formula words source published_on source_url note"
+    columns += " is_edited likely_low likely_high"
     yield {
         "figure_id": figure.figure_id,
         "input_of": input_of,

@@ -3,18 +3,20 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from pipelines.commands._options import QuarterOption, choose_quarter
+from pipelines.commands._money import amounts, chosen_quarter, say_provisional
+from pipelines.commands._options import QuarterOption
 from pipelines.console import Format, FormatOption, print_rows, say
 from pipelines.load.rebuild import ensure_warehouse
 from warehouse.figures.wording import amount
 from warehouse.home.folder import Home
 
 app = typer.Typer()
-MoneyView = Literal["spend", "totals", "kept", "gross-profit", "exposure"]
+MoneyView = Literal["spend", "map", "totals", "kept", "gross-profit", "exposure"]
 
 # Each view's title, its rows, and the columns that lead its table.
 _VIEWS: dict[MoneyView, tuple[str, str, tuple[str, ...]]] = {
     "spend": ("Buyer spend", "(FROM who_gets_paid WHERE tier = 'direct')", ("fabric", "vendor", "line")),
+    "map": ("Buyer spend by fabric, layer and seller", "money_map", ("fabric", "layer", "seller")),
     "totals": ("Buyer spend by fabric", "fabric_totals", ("fabric",)),
     "kept": ("Who keeps it, after paying suppliers", "who_keeps_it", ("fabric", "keeper")),
     "gross-profit": (
@@ -44,28 +46,29 @@ def paid(
     from warehouse.money.coverage import left_out, slugs
 
     with connect(ensure_warehouse(Home.open())) as connection:
-        quarters = {row["quarter"]: row for row in fetch(connection, "FROM paid_quarters ORDER BY quarter")}
-        default = next((label for label, row in quarters.items() if row["is_default"]), None)
-        chosen = choose_quarter(quarter, list(quarters), default)
+        state = chosen_quarter(connection, quarter)
+        chosen = state["quarter"]
         needed: list[MoneyView] = [view, "totals", "exposure"]
         rows, totals, lines = (fetch(connection, _query(shown), [chosen]) for shown in needed)
         name = stored_labels(connection)
+        edited = {
+            row["figure_id"] for row in fetch(connection, "SELECT figure_id FROM figures WHERE is_edited")
+        }
 
     say(f"{_VIEWS[view][0]}, {chosen}")
     if style is not Format.TABLE:
         print_rows(rows, style)
     else:
-        print_rows([_readable(row, view, name) for row in rows], style)
+        print_rows([_readable(row, view, name, edited) for row in rows], style)
         if view == "spend":
             print()
-            print_rows([_readable(row, "totals", name) for row in totals], style)
-    if weak := quarters[chosen]["weak_bases"]:
-        say(f"{'Provisional' if quarters[chosen]['is_provisional'] else 'Note'}: {weak}.")
+            print_rows([_readable(row, "totals", name, edited) for row in totals], style)
+    say_provisional(state)
     if unconverted := sorted({name(row["vendor"]) for row in lines if row["is_unconverted"]}):
         say(f"Unconverted, for want of an exchange rate for {chosen}: {', '.join(unconverted)}.")
-    if view in ("spend", "totals", "kept"):
+    if view in ("spend", "map", "totals", "kept"):
         say(left_out(totals, name))
-    elif missing := slugs(quarters[chosen]["missing_upstream"]):
+    elif missing := slugs(state["missing_upstream"]):
         say(f"Missing, for want of a base in {chosen}: {', '.join(map(name, missing))}.")
 
 
@@ -75,14 +78,12 @@ def _query(view: MoneyView) -> str:
     return f"FROM {source} WHERE quarter = ? ORDER BY {largest_first}"
 
 
-def _readable(row: dict[str, Any], view: MoneyView, name: Callable[[str], str]) -> dict[str, object]:
+def _readable(
+    row: dict[str, Any], view: MoneyView, name: Callable[[str], str], edited: set[str]
+) -> dict[str, object]:
     cells: dict[str, object] = {}
     for column in _VIEWS[view][2]:
         is_share, cell = column.endswith("_pct"), row[column]
         cells[column.removesuffix("_pct")] = amount(cell, "percent") if is_share else name(cell or "")
-    known = row["mid_usd"] is not None
-    cells["total" if view == "totals" else "mid"] = (
-        "unconverted" if row.get("is_unconverted") else amount(row["mid_usd"])
-    )
-    cells["range"] = f"{amount(row['low_usd'])} to {amount(row['high_usd'])}" if known else None
-    return cells | {column: row[column] for column in ("status", "evidence", "figure_id")}
+    marked = row | {"is_edited": row["figure_id"] in edited}
+    return cells | amounts(marked, "total" if view == "totals" else "mid")

@@ -54,8 +54,8 @@ def scenario(
     else:
         moving = _DEFAULT_POINTS if points is None else points
         _move(money, chosen, moving, to or "ethernet", nvidia_share, style)
-    if money.is_provisional(chosen.quarter):
-        say(f"{chosen.label} is provisional: {'; '.join(chosen.weak_bases)}.")
+    if chosen.weak_bases:
+        say(f"Provisional in {chosen.label}: {'; '.join(chosen.weak_bases)}.")
 
 
 def _move(

@@ -17,7 +17,7 @@ def template(
         str,
         typer.Argument(
             help="vendor_figure, market_figure, milestone, deployment, signal, price, allocation, "
-            "supply_link or exchange_rate."
+            "supply_link, pool or exchange_rate."
         ),
     ],
     output: Annotated[

@@ -13,12 +13,11 @@ from pipelines.readers.tables.names import Names
 from warehouse.catalog import Catalog
 from warehouse.figures.wording import amount
 from warehouse.records.entered import (
-    Allocation,
+    Assumed,
     ExchangeRate,
     MarketFigure,
     Price,
     Record,
-    SupplyLink,
     VendorFigure,
 )
 from warehouse.records.fields import money_unit, period_span
@@ -199,7 +198,7 @@ def _oddities(inputs: Inputs, new: Sequence[Candidate]) -> Iterator[tuple[Candid
     catalog, names = inputs.catalog, Names(inputs.catalog)
     for item in new:
         row = item.record
-        if isinstance(row, Allocation | SupplyLink) and 0 < row.high_pct <= 1:
+        if isinstance(row, Assumed) and 0 < row.high_pct <= 1:
             yield item, f"is 1% or less. {_PERCENT_SCALE}"
         elif (
             isinstance(row, VendorFigure | MarketFigure) and row.unit == "percent" and 0 < abs(row.value) < 1

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from pipelines.readers.tables.findings import Candidate
 from warehouse.money.assumptions import span_of
-from warehouse.records.entered import Allocation, MarketFigure, Record, SupplyLink, VendorFigure
+from warehouse.records.entered import Assumed, MarketFigure, Record, VendorFigure
 from warehouse.records.provenance import Sourced
 from warehouse.settle.trial import Row, rows_by_topic, settle_topic, topic_of
 from warehouse.stores.inputs import Inputs
@@ -15,7 +15,7 @@ from warehouse.stores.inputs import Inputs
 
 def overlap(one: Record, other: Record) -> bool:
     """Whether two rows on one topic speak of the same time."""
-    if isinstance(one, Allocation | SupplyLink) and isinstance(other, Allocation | SupplyLink):
+    if isinstance(one, Assumed) and isinstance(other, Assumed):
         spans = span_of(one), span_of(other)
         return max(span.first for span in spans) <= min(span.last for span in spans)
     return True

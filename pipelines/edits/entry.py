@@ -12,6 +12,7 @@ from pipelines.load.gather import gather
 from pipelines.readers.tables.findings import Candidate, Problem, RefusedError
 from warehouse.catalog import Catalog
 from warehouse.home.folder import Home
+from warehouse.money.preview import market_warnings
 from warehouse.records.entered import TABLE_KINDS, Record
 from warehouse.records.estimates import Estimate
 from warehouse.records.provenance import Sourced
@@ -90,7 +91,7 @@ def plan_entry(
     warnings = Warnings(inputs.catalog)
     effects = EntryEffects(inputs, offered, sieve, warnings)
     add_cautions(inputs, new, effects.settled_before, warnings)
-    lines = [*warnings.lines(), *effects.conflicts]
+    lines = [*warnings.lines(), *effects.conflicts, *market_warnings(inputs, [item.record for item in new])]
     return Receipt(offered, sieve.new, effects.supersedes, frozenset(effects.loses), lines, effects.levels)
 
 

@@ -10,7 +10,7 @@ from warehouse.catalog import Catalog
 from warehouse.errors import InputError
 from warehouse.home.folder import Home
 from warehouse.money.assumptions import new_faults
-from warehouse.records.entered import Allocation, Record, SupplyLink
+from warehouse.records.entered import Assumed, Record
 from warehouse.records.provenance import Sourced
 from warehouse.settle.describe import describe
 from warehouse.stores.archive import Archive, Document
@@ -109,7 +109,7 @@ def undo(
     ledger = Ledger(home)
     with ledger.lock:
         rows = [row for row in ledger.rows() if row.ledger_id in targets or str(row.sequence[0]) in targets]
-        if any(isinstance(row.record, Allocation | SupplyLink) for row in rows):
+        if any(isinstance(row.record, Assumed) for row in rows):
             _require_sound_without(gather(home), {row.ledger_id for row in rows}, "Undo those with it.")
         return ledger.undo(list(dict.fromkeys(targets)), who=who), rows
 
@@ -131,11 +131,11 @@ def reset_assumptions(
         targets = [
             row.ledger_id
             for row in inputs.history
-            if isinstance(row.record, Allocation | SupplyLink)
+            if isinstance(row.record, Assumed)
             and row.ledger_id
             and row.retracted_at is None
-            and vendor in (None, row.record.vendor)
-            and line in (None, row.record.line)
+            and vendor in (None, getattr(row.record, "vendor", None))
+            and line in (None, getattr(row.record, "line", None))
         ]
         advice = "Reset all of the vendor's assumptions, or edit its other lines first."
         _require_sound_without(inputs, set(targets), advice)

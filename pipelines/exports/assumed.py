@@ -5,12 +5,11 @@ from collections.abc import Callable, Iterable
 
 from pipelines.exports.sheets import ModelSheet, SheetRow
 from pipelines.exports.terms import Ends, Term, first_fault, greatest, rounded, term
-from warehouse.money.assumptions import OPEN_END, Assumption
+from warehouse.money.assumptions import OPEN_END, Share, subject_of
 from warehouse.money.quarters import Money
-from warehouse.records.entered import Allocation, SupplyLink
+from warehouse.records.entered import Pool, SupplyLink
 from warehouse.records.periods import Span, quarter_label
 
-Share = Assumption[Allocation] | Assumption[SupplyLink]
 _Key = tuple[str, Span]
 
 
@@ -28,8 +27,10 @@ class AssumptionCells:
         self._rows: dict[_Key, tuple[SheetRow, Ends]] = {}
         self._sums: dict[_Key, list[Term]] = defaultdict(list)
         shares: list[Share] = [*money.allocations, *money.links]
-        vendors = list(dict.fromkeys(share.record.vendor for share in shares))
-        for share in sorted(shares, key=lambda share: (vendors.index(share.record.vendor), -share.span.last)):
+        vendors = list(dict.fromkeys(subject_of(share.record)[0] for share in shares))
+        for share in sorted(
+            shares, key=lambda share: (vendors.index(subject_of(share.record)[0]), -share.span.last)
+        ):
             row = _add_row(sheet, share, label)
             self._rows[_key(share)] = row, row.put_inputs("{}, %", share.figure.interval, most=100)
 
@@ -52,6 +53,7 @@ class AssumptionCells:
 
 def _add_row(sheet: ModelSheet, share: Share, label: Callable[[str], str]) -> SheetRow:
     record, (first, last) = share.record, share.span
+    assert not isinstance(record, Pool)
     if isinstance(record, SupplyLink):
         part, whole = f"Passed on to {label(record.supplier)}", record.line
     else:

@@ -12,6 +12,7 @@ _CURRENCY, _CHECK = Column("Currency", 11), Column("Check", 30)
 _TRUST = Column("Status", 11), Column("Evidence", 12)
 _SOURCE, _ID = Column("Source", 46), Column("Figure ID", 44)
 _DOLLARS = end_columns("{}, USD", _MILLIONS, 13)
+_MOVES = end_columns("Reconciled by, {}", _MILLIONS, 20)
 
 
 class ModelSheets(NamedTuple):
@@ -22,7 +23,6 @@ class ModelSheets(NamedTuple):
     inputs: ModelSheet
     rates: ModelSheet
     bases: ModelSheet
-    sums: ModelSheet
 
 
 def blank_layout() -> ModelSheets:
@@ -39,17 +39,19 @@ def blank_layout() -> ModelSheets:
                 Column("Sellers left out", 52),
                 *_TRUST,
                 _CHECK,
+                *_MOVES,
                 _ID,
             ],
             frozen_columns=2,
         ),
         ModelSheet(
             "Who gets paid",
-            "Each vendor's line: its base × its share ÷ the exchange rate, or the line as printed.",
+            "Each vendor's line: base × share ÷ exchange rate + the reconciliation's move, or as printed.",
             [
                 *(_QUARTER, _VENDOR, _LINE, _FABRIC, Column("Tier", 10), *_DOLLARS, *_TRUST),
                 *(Column("Network", 12), Column("Layer", 14), _BASE, *shares, _CURRENCY),
                 *end_columns("{}, own currency", _WHOLE, 19),
+                *_MOVES,
                 *(_SOURCE, _ID),
             ],
             frozen_columns=3,
@@ -100,11 +102,5 @@ def blank_layout() -> ModelSheets:
                 Column("Fit", 9, "0.0000"),
             ],
             frozen_columns=3,
-        ),
-        ModelSheet(
-            "Sums",
-            "Workings: a fabric's lines from one base. Their high is held to what that base has room for.",
-            [_QUARTER, _FABRIC, _VENDOR, _BASE, *_DOLLARS, Column("Highest share", 15, "0.0%")],
-            frozen_columns=4,
         ),
     )

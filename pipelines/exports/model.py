@@ -1,10 +1,9 @@
 """The who-gets-paid method, restated as spreadsheet formulas.
 
 Which lines exist, and which are printed or filled in, is taken from the warehouse's own estimates. Every
-amount is then worked out again from the input cells, and must come to the warehouse's figure.
+start is worked out again from the input cells. The reconciliation needs a solver, so its moves are inputs.
 """
 
-from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from math import isclose
@@ -26,13 +25,14 @@ from pipelines.exports.terms import (
     term,
 )
 from warehouse.errors import FabricscopeError
-from warehouse.figures.figure import Figure
-from warehouse.money.assumptions import Assumption
-from warehouse.money.estimates import USD, Estimate
+from warehouse.figures.figure import Figure, Interval
+from warehouse.money.assumptions import Assumption, Share
+from warehouse.money.estimates import USD, Estimate, Line
 from warehouse.money.quarters import Money, QuarterMoney
 from warehouse.records.entered import Allocation
 
 DOLLARS = "{}, USD"
+MOVES = "Reconciled by, {}"
 
 
 class _Pool(NamedTuple):
@@ -40,13 +40,6 @@ class _Pool(NamedTuple):
     left: Ends
     fit: Term
     mids_pct: Term
-
-
-class _EstimateCells(NamedTuple):
-    estimate: Estimate
-    usd: Ends
-    share: Ends | None
-    """None where it is printed."""
 
 
 def formula_model(money: Money, label: Callable[[str], str]) -> ModelSheets:
@@ -81,8 +74,8 @@ class _QuarterFormulas:
     _inputs: dict[str, Ends] = field(default_factory=dict)
     _rates: dict[str, Term] = field(default_factory=dict)
     _pools: dict[tuple[str, str], _Pool] = field(default_factory=dict)
-    _lines: dict[tuple[str, str], list[_EstimateCells]] = field(default_factory=lambda: defaultdict(list))
-    """The lines in US dollars, by vendor and base."""
+    _lines: dict[Line, Ends] = field(default_factory=dict)
+    """In US dollars."""
 
     def write(self) -> None:
         for estimate in self.money.estimates:
@@ -163,11 +156,11 @@ class _QuarterFormulas:
         pool = self._pool(vendor, filler.record.base, figure)
         return pool.left.times(self._share(pool, filler))
 
-    def _share(self, pool: _Pool, allocation: Assumption[Allocation]) -> Ends:
+    def _share(self, pool: _Pool, allocation: Share) -> Ends:
         return self.assumed[allocation].each(lambda pct: least(pct * pool.fit / 100, 1))
 
     def _line(self, estimate: Estimate) -> None:
-        record, figure = estimate.record, estimate.figure
+        record, figure, start = estimate.record, estimate.figure, estimate.start
         row = self.sheets.lines.add(
             {
                 **self._place(vendor=record.vendor, line=record.line, base=record.base, fabric=record.fabric),
@@ -179,20 +172,25 @@ class _QuarterFormulas:
                 "Source": LinkCell(figure.source, figure.source_url),
             }
         )
-        if estimate.is_printed:
-            share, amount = None, self._input(record.vendor, figure.inputs[0])
+        if estimate.is_pool:
+            amount = row.put_inputs("{}, own currency", start.interval)
         else:
-            pool = self._pool(record.vendor, record.base, figure)
-            share = row.put_ends("Share {}", self._share(pool, estimate.allocation))
-            amount = pool.left.times(share)
-        amount = row.put_ends("{}, own currency", amount)
+            amount = row.put_ends("{}, own currency", self._start(row, estimate))
         if estimate.per_usd is None:
             _say_instead(row, "unconverted")
         else:
-            amount = row.put_ends(DOLLARS, self._converted(amount, estimate.currency))
-            self._lines[record.vendor, record.base].append(_EstimateCells(estimate, amount, share))
+            amount = self._converted(amount, estimate.currency)
+            _require_equal(amount, start)
+            self._lines[record] = amount = row.put_ends(DOLLARS, _reconciled(row, amount, figure))
             self._flows(estimate, amount)
         _require_equal(amount, figure)
+
+    def _start(self, row: SheetRow, estimate: Estimate) -> Ends:
+        record = estimate.record
+        if estimate.is_printed:
+            return self._input(record.vendor, estimate.start.inputs[0])
+        pool = self._pool(record.vendor, record.base, estimate.start)
+        return pool.left.times(row.put_ends("Share {}", self._share(pool, estimate.assumption)))
 
     def _flows(self, estimate: Estimate, usd: Ends) -> None:
         sold = estimate.record
@@ -235,31 +233,21 @@ class _QuarterFormulas:
         if not figure:
             _say_instead(row, "unknown")
             return
-        sums, mids = [], []
-        for place, lines in self._lines.items():
-            if parts := [
-                x for x in lines if x.estimate.is_buyer_spend and x.estimate.record.fabric == fabric
-            ]:
-                sums.append(self._sum(fabric, place, parts))
-                mids += [self._pools[place].mids_pct] if place in self._pools else []
-        _require_equal(row.put_ends(DOLLARS, added_ends(sums)), figure)
-        row.set("Check", first_fault(over_100(mids)))
+        lines = [item.record for item in self.money.buyer_spend if item.record.fabric == fabric]
+        plain = added_ends([self._lines[line] for line in lines])
+        _require_equal(row.put_ends(DOLLARS, _reconciled(row, plain, figure)), figure)
+        bases = dict.fromkeys((line.vendor, line.base) for line in lines)
+        if mids := [self._pools[base].mids_pct for base in bases if base in self._pools]:
+            row.set("Check", first_fault(over_100(mids)))
 
-    def _sum(self, fabric: str, place: tuple[str, str], parts: list[_EstimateCells]) -> Ends:
-        row = self.sheets.sums.add(self._place(fabric=fabric, vendor=place[0], base=place[1]))
-        plain = added_ends([part.usd for part in parts])
-        shares = [part.share for part in parts if part.share]
-        if len(parts) == 1 or not shares:
-            return row.put_ends(DOLLARS, plain)
-        # Every line of the base takes its low, and these lines then rise into the room that is left.
-        room = term(1) - added(line.share.low for line in self._lines[place] if line.share)
-        own = added_ends(shares)
-        highest = row.put("Highest share", own.low + greatest(0, least(own.high - own.low, room)))
-        pool, currency = self._pools[place], next(part.estimate.currency for part in parts if part.share)
-        left, base = (self._converted(ends, currency).high for ends in (pool.left, pool.base))
-        high = least(added([*(part.usd.high for part in parts if not part.share), left * highest]), base)
-        floor = (plain.mid, *(part.usd.high for part in parts))
-        return row.put_ends(DOLLARS, plain._replace(high=greatest(high, *floor)))
+
+def _reconciled(row: SheetRow, start: Ends, figure: Figure) -> Ends:
+    """The start, plus the move that the build made to each of its ends."""
+    moves = figure.value - start.mid.value, figure.low - start.low.value, figure.high - start.high.value
+    if all(abs(move) < 0.01 for move in moves):
+        return start
+    cells = row.put_inputs(MOVES, Interval(*(move if abs(move) >= 0.01 else 0.0 for move in moves)))
+    return added_ends([start, cells]).each(lambda end: greatest(end, 0))
 
 
 def _say_instead(row: SheetRow, words: str) -> None:

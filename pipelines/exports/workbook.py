@@ -13,6 +13,7 @@ from pipelines.exports.model import formula_model
 from pipelines.exports.sheets import Cell, Input, LinkCell, ModelSheet
 from pipelines.exports.terms import Term, TextFormula
 from warehouse.figures.wording import spreadsheet_text, web_link
+from warehouse.money.coverage import SCOPE
 from warehouse.money.quarters import Money, estimate_money
 from warehouse.records.periods import quarter_label
 from warehouse.settle.vendors.settle import settle_vendors
@@ -33,8 +34,9 @@ _STYLES: dict[str, dict[str, Any]] = {
     "fault": {"font_color": "#9C0006", "bg_color": "#FFC7CE"},
 }
 _CAVEATS = {
-    "Buyer spend": "It is not a market size or a market share. InfiniBand is covered in full and Ethernet is "
-    "not, so the Ethernet total understates it. Each total names the sellers that it leaves out.",
+    "Buyer spend": SCOPE,
+    "Reconciled by": "What the published statements added to a line, or took from it, at the export. "
+    "A change here moves its line, but does not reconcile the market again, or move the pools.",
     "Tiers": "Never add direct and upstream lines: an upstream line is inside a direct seller's product.",
     "Ranges": "Low and high are bounds, not confidence intervals. Never add the highs of one base.",
     "Assumptions": "The starter shares are model-made judgements, not data. If the mids of one base pass "

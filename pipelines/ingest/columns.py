@@ -6,7 +6,8 @@ from functools import cache
 from pipelines.readers.tables.keywords import choices
 from warehouse.catalog import Catalog
 from warehouse.database.views import load_views
-from warehouse.records.entered import MarketFigure, Record, Signal, VendorFigure
+from warehouse.money.market.settings import market_settings
+from warehouse.records.entered import MarketFigure, Pool, Record, Signal, VendorFigure
 from warehouse.starter import starter_rows
 
 _VIEWS = {"vendor_figure": "vendor_statements", "allocation": "assumptions", "supply_link": "assumptions"}
@@ -37,6 +38,9 @@ _HOW_TO_WRITE = {
         ("low_pct", "mid_pct", "high_pct", "switch_low_pct", "switch_pct", "switch_high_pct"),
         "From 0 to 100.",
     ),
+    "pool.of": "It can be left empty.",
+    **dict.fromkeys(("pool.low_pct", "pool.mid_pct", "pool.high_pct"), "In percent. Optics can pass 100."),
+    "reconcile": "The default is false: it stands as typed.",
     "set_on": "The default is today.",
 }
 _MARKET_UNITS = ("usd_billion", "usd_million", "percent", "multiple", "rank", "ports", "million_ports")
@@ -58,6 +62,8 @@ def offered_values(model: type[Record], field: str, catalog: Catalog) -> list[st
     """The slugs or words for a drop-down; none for a column of free text."""
     if field == "unit":
         return list(_MARKET_UNITS) if model is MarketFigure else _vendor_units(catalog)
+    if (model, field) == (Pool, "of"):
+        return [entry.of for entry in market_settings(catalog).pools.values()]
     lists = {
         "vendor": sorted(catalog.sellers),
         **dict.fromkeys(("metric", "of", "base", "line"), sorted(catalog.metrics)),
@@ -65,6 +71,7 @@ def offered_values(model: type[Record], field: str, catalog: Catalog) -> list[st
         "publisher": [*catalog.publishers, *(sorted(catalog.sellers) if model is Signal else ())],
         "supplier": [*sorted(catalog.sellers), *catalog.groups],
         "is_forecast": ["false", "true"],
+        "reconcile": ["false", "true"],
     }
     return lists.get(field) or list(choices(model, field))
 

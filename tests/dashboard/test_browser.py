@@ -9,7 +9,7 @@ from tests.dashboard.support import PAGES, PATIENCE, settle, visit
 
 expect.set_options(timeout=PATIENCE * 1000)
 FIGURES = {
-    "who_gets_paid": ("?quarter=2026Q1", ["$4.3B (", "$5.5B ("]),
+    "who_gets_paid": ("?quarter=2026Q2", ["$4.9B (", "$5.5B ("]),
     "scenarios": ("?quarter=2026Q2", ["$4.5B"]),
     "assumptions": ("?vendor=nvidia&quarter=2026Q2", ["26% (16 to 31)"]),
     "cluster": ("", ["InfiniBand"]),

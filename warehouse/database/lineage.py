@@ -29,6 +29,9 @@ class _Node:
     published_on: str | None
     note: str | None
     quote: str | None
+    is_edited: bool
+    likely_low: float | None
+    likely_high: float | None
 
 
 @dataclass(frozen=True, slots=True)

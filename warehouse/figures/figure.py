@@ -84,6 +84,11 @@ class Figure:
     """Whether it rests on words such as "about" or "more than"."""
     quote: str | None = None
     """The source's own sentence. `words` and `note` are ours."""
+    is_edited: bool = False
+    """Whether it rests on an assumption that the user set."""
+    likely_low: float | None = None
+    likely_high: float | None = None
+    """The 10th and 90th percentiles, for a figure of the reconciled market."""
 
     @property
     def value(self) -> float:
@@ -133,6 +138,7 @@ def combine(
         published_on=newest.published_on if newest else None,
         note=note,
         hedged=any(item.hedged for item in inputs),
+        is_edited=any(item.is_edited for item in inputs),
     )
 
 

@@ -108,6 +108,20 @@ def figure_text(figure: Figure) -> FigureText:
     return text
 
 
+def likely_text(figure: Figure) -> FigureText:
+    """With its likely range, where it has one, in place of its bounds."""
+    if figure.likely_low is None or figure.likely_high is None:
+        return figure_text(figure)
+    return interval_text(figure.value, figure.likely_low, figure.likely_high, figure.unit)
+
+
+def footing(status: str, evidence: str | None, is_edited: bool = False) -> str:
+    """What a figure rests on. An assumption comes first, and the grade is then only the base's."""
+    if status != "estimated":
+        return ", ".join(filter(None, [status, evidence]))
+    return ("your edit" if is_edited else "assumed") + (f"; base {evidence}" if evidence else "")
+
+
 def _ends_beside(words: str, figure: Figure) -> str:
     """A hedge's range in the scale that its speaker chose: `nearly $1,000B (900 to 1,000)`."""
     letter = words[-1] if words[-1] in _SIZES else ""

@@ -16,5 +16,8 @@ SELECT
     source_url,
     published_on,
     note,
-    quote
+    quote,
+    is_edited,
+    likely_low,  -- The 10th percentile, for a figure of the reconciled market.
+    likely_high  -- The 90th percentile, for a figure of the reconciled market.
 FROM raw.figures

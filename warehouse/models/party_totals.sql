@@ -10,6 +10,8 @@ SELECT
     figures.high AS high_usd,
     figures.status,
     figures.evidence,
-    parties.figure_id
+    parties.figure_id,
+    figures.likely_low AS likely_low_usd,
+    figures.likely_high AS likely_high_usd
 FROM raw.paid_parties AS parties
 JOIN raw.figures AS figures USING (figure_id)

@@ -1,4 +1,4 @@
-"""Which allocations and supply links are in force, and whether an edit to them may be stored.
+"""Which allocations, supply links and pools are in force, and whether an edit to them may be stored.
 
 The user's later rows lie over earlier ones and the starter's, for the quarters that they cover.
 """
@@ -15,7 +15,8 @@ from warehouse.catalog import Catalog
 from warehouse.figures.figure import Figure, Interval
 from warehouse.figures.wording import listed
 from warehouse.home.cache import digest
-from warehouse.records.entered import Allocation, Record, SupplyLink
+from warehouse.money.market.settings import market_settings
+from warehouse.records.entered import Allocation, Assumed, Pool, Record, SupplyLink
 from warehouse.records.fields import YEARS
 from warehouse.records.fiscal import DAYS_IN_QUARTER
 from warehouse.records.grouping import grouped
@@ -24,7 +25,7 @@ from warehouse.records.provenance import Sourced
 from warehouse.settle.giving_way import displaces
 from warehouse.stores.inputs import Inputs
 
-A = TypeVar("A", Allocation, SupplyLink)
+A = TypeVar("A", Allocation, SupplyLink, Pool)
 OPEN_END = YEARS.stop * 4
 """The last quarter of a row with no `to_quarter`."""
 STALE_AFTER_DAYS = 2 * DAYS_IN_QUARTER
@@ -43,19 +44,26 @@ class Assumption(Generic[A]):
     def record(self) -> A:
         return self.sourced.record
 
+    @property
+    def is_typed(self) -> bool:
+        """A user's edit stands as typed, unless it asks to be reconciled."""
+        return self.sourced.origin == "user" and not getattr(self.record, "reconcile", False)
+
     def is_stale(self, today: date) -> bool:
         return (today - self.record.set_on).days > STALE_AFTER_DAYS
 
 
-Share = Assumption[Allocation] | Assumption[SupplyLink]
+Share = Assumption[Allocation] | Assumption[SupplyLink] | Assumption[Pool]
 
 
-def subject_of(record: Allocation | SupplyLink) -> tuple[str, ...]:
+def subject_of(record: Assumed) -> tuple[str, ...]:
     """Rows with one subject replace each other."""
+    if isinstance(record, Pool):
+        return (record.pool,)
     return record.vendor, record.line, *([record.supplier] if isinstance(record, SupplyLink) else [])
 
 
-def span_of(record: Allocation | SupplyLink) -> Span:
+def span_of(record: Assumed) -> Span:
     last = quarter_index(record.to_quarter) if record.to_quarter else OPEN_END
     return Span(quarter_index(record.from_quarter), last)
 
@@ -66,7 +74,11 @@ def span_words(span: Span) -> str:
     return f"in {quarter_label(span.first)}" + (f" to {quarter_label(span.last)}" if span.length > 1 else "")
 
 
-def describe(catalog: Catalog, record: Allocation | SupplyLink) -> str:
+def describe(catalog: Catalog, record: Assumed) -> str:
+    if isinstance(record, Pool):
+        market = catalog.label(market_settings(catalog).pools[record.pool].of)
+        relation = "ratio to" if record.pool == "optics" else "share of"
+        return f"{catalog.label(record.pool)} as a {relation} {market}"
     line = f"{catalog.label(record.vendor)}: {catalog.label(record.line)}"
     if isinstance(record, SupplyLink):
         return f"{line} passed on to {catalog.label(record.supplier)}"
@@ -80,7 +92,7 @@ def in_force(inputs: Inputs, model: type[A]) -> list[Assumption[A]]:
         subject = subject_of(sourced.record)
         layers[subject] = [rest for below in layers[subject] for rest in _uncovered(below, top.span)]
         layers[subject].append(top)
-        if sourced.record.vendor in inputs.catalog.later["assumptions"]:
+        if subject[0] in inputs.catalog.later["assumptions"]:
             for rows in layers.values():
                 for below in [row for row in rows if displaces(sourced, row.sourced)]:
                     rows.remove(below)
@@ -100,8 +112,10 @@ def _uncovered(below: Assumption[A], cover: Span) -> list[Assumption[A]]:
 
 def _figure(catalog: Catalog, sourced: Sourced[A]) -> Figure:
     row = sourced.record
+    # Left out at its default, so that a row stored without that column keeps its ID.
+    unsaid = None if getattr(row, "reconcile", False) else {"reconcile"}
     return Figure(
-        f"assumed.{digest(row.kind, row.model_dump_json(exclude_none=True))[:12]}",
+        f"assumed.{digest(row.kind, row.model_dump_json(exclude_none=True, exclude=unsaid))[:12]}",
         f"{describe(catalog, row)}, {span_words(span_of(row))}",
         Interval(float(row.mid_pct), float(row.low_pct), float(row.high_pct)),
         "percent",
@@ -111,6 +125,7 @@ def _figure(catalog: Catalog, sourced: Sourced[A]) -> Figure:
         source="Your assumption" if sourced.origin == "user" else "Starter assumption (model-made)",
         published_on=row.set_on.isoformat(),
         note=row.rationale,
+        is_edited=sourced.origin == "user",
     )
 
 
@@ -133,7 +148,7 @@ def lines_within(catalog: Catalog, allocations: Sequence[Allocation], line: str)
 
 def assumption_problems(inputs: Inputs, new_records: Iterable[Record]) -> list[str]:
     """Why these records, stored as one edit, must be refused. Records of other kinds are passed over."""
-    edit = [row for row in dict.fromkeys(new_records) if isinstance(row, Allocation | SupplyLink)]
+    edit = [row for row in dict.fromkeys(new_records) if isinstance(row, Assumed)]
     if not edit:
         return []
     if problems := [*_unknown_names(inputs.catalog, edit), *_overlaps(inputs.catalog, edit)]:
@@ -146,6 +161,11 @@ def with_edit(inputs: Inputs, edit: Sequence[Record]) -> Inputs:
     """As if these rows were the ledger's next entry."""
     entry = max((row.sequence[0] for row in inputs.history if row.ledger_id), default=0) + 1
     now = datetime.now(UTC)
+    # The ledger writes out every default, and a row from before `reconcile` is known by its lack.
+    edit = [
+        row.model_copy(update={"reconcile": row.reconcile}) if isinstance(row, Allocation) else row
+        for row in edit
+    ]
     return inputs.with_rows(
         [Sourced(row, "user", now, f"{entry}.{n}") for n, row in enumerate(edit, start=1)]
     )
@@ -188,7 +208,7 @@ def _overlap(one: Span, other: Span) -> Span | None:
 
 def _stretches(assumptions: list[Assumption[A]]) -> Iterator[tuple[str, Span, list[A]]]:
     """Each vendor's rows, for each run of quarters in which none of them changes."""
-    for vendor, own in grouped(assumptions, lambda row: row.record.vendor).items():
+    for vendor, own in grouped(assumptions, lambda row: subject_of(row.record)[0]).items():
         edges = sorted({edge for row in own for edge in (row.span.first, row.span.last + 1)})
         for first, following in pairwise(edges):
             if rows := covering(own, first):
@@ -217,14 +237,14 @@ def _nested_lines(catalog: Catalog, allocations: list[Allocation]) -> Iterator[s
             yield f"{catalog.label(row.line)} has a fabric and contains {names}, which would be counted twice"
 
 
-def _is_a_groups_link(catalog: Catalog, row: Allocation | SupplyLink) -> bool:
-    """A group of sellers passes money on too, though it has no allocation."""
-    return isinstance(row, SupplyLink) and row.vendor in catalog.groups
-
-
-def _unknown_names(catalog: Catalog, edit: list[Allocation | SupplyLink]) -> Iterator[str]:
+def _unknown_names(catalog: Catalog, edit: list[Assumed]) -> Iterator[str]:
+    pools = market_settings(catalog).pools
     for row in edit:
-        if row.vendor not in catalog.vendors and not _is_a_groups_link(catalog, row):
+        if isinstance(row, Pool):
+            if row.of not in (None, pools[row.pool].of):
+                yield f"The pool {row.pool} is measured against {pools[row.pool].of}, not {row.of}."
+            continue
+        if row.vendor not in catalog.vendors and not _is_from_a_pool(catalog, row):
             yield f"No vendor is called {row.vendor!r}. `fabricscope vendor list` shows them."
         for metric in (row.line, row.base) if isinstance(row, Allocation) else (row.line,):
             if metric not in catalog.metrics:
@@ -238,21 +258,28 @@ def _unknown_names(catalog: Catalog, edit: list[Allocation | SupplyLink]) -> Ite
                 yield f"{catalog.label(row.vendor)} cannot be its own supplier."
 
 
-def _overlaps(catalog: Catalog, edit: list[Allocation | SupplyLink]) -> Iterator[str]:
+def _is_from_a_pool(catalog: Catalog, row: Allocation | SupplyLink) -> bool:
+    lines = {(entry.seller, entry.line) for entry in market_settings(catalog).pools.values()}
+    return isinstance(row, SupplyLink) and (row.vendor, row.line) in lines
+
+
+def _overlaps(catalog: Catalog, edit: list[Assumed]) -> Iterator[str]:
     ordered = sorted(edit, key=lambda row: (subject_of(row), span_of(row)))
     for one, other in pairwise(ordered):
         if subject_of(one) == subject_of(other) and (shared := _overlap(span_of(one), span_of(other))):
             yield f"{describe(catalog, one)}: two rows of this edit overlap {span_words(shared)}."
 
 
-def _idle_links(inputs: Inputs, edit: list[Allocation | SupplyLink]) -> Iterator[str]:
+def _idle_links(inputs: Inputs, edit: list[Assumed]) -> Iterator[str]:
     direct = [row for row in in_force(inputs, Allocation) if row.record.tier == "direct"]
     for link in edit:
-        if _is_a_groups_link(inputs.catalog, link):
-            continue
-        if isinstance(link, SupplyLink) and not any(
-            subject_of(row.record) == (link.vendor, link.line) and _overlap(row.span, span_of(link))
-            for row in direct
+        if (
+            isinstance(link, SupplyLink)
+            and not _is_from_a_pool(inputs.catalog, link)
+            and not any(
+                subject_of(row.record) == (link.vendor, link.line) and _overlap(row.span, span_of(link))
+                for row in direct
+            )
         ):
             yield (
                 f"{describe(inputs.catalog, link)}: only buyer spend is passed on, and this line has no "

@@ -5,22 +5,21 @@ from typing import Any
 
 from warehouse.figures.wording import listed
 
+SCOPE = (
+    "A platform's total holds its cards and optics, so compare sellers on switches alone. "
+    "Cards that are sold apart from a platform are in no total."
+)
+
 
 def left_out(totals: Iterable[Mapping[str, Any]], name: Callable[[str], str]) -> str:
     """From a quarter's rows of `fabric_totals`."""
-    covered, gaps = [], []
+    gaps = []
     for row in totals:
-        fabric, missing = name(row["fabric"]), [name(slug) for slug in slugs(row["missing_vendors"])]
-        if missing:
+        if missing := [name(slug) for slug in slugs(row["missing_vendors"])]:
+            fabric = name(row["fabric"])
             effect = "is unknown" if row["mid_usd"] is None else "understates it"
             gaps.append(f"There is no {fabric} estimate for {listed(missing, 'or')}, so its total {effect}.")
-        elif row["is_complete"]:
-            covered.append(fabric)
-    full = [f"{listed(covered)} {'are' if len(covered) > 1 else 'is'} covered in full."] if covered else []
-    scope = (
-        "These totals are not market sizes or shares: take which fabric is winning from the research firms."
-    )
-    return " ".join([*gaps, *full, scope])
+    return " ".join([*gaps, SCOPE])
 
 
 def slugs(joined: str) -> list[str]:

@@ -1,22 +1,27 @@
 """Who gets paid: every estimate, total and keeper, a pure function of the inputs and settled vendors."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from warehouse.catalog import Catalog
 from warehouse.figures.figure import Figure, combine
 from warehouse.money.assumptions import Assumption, Share, covering, in_force
-from warehouse.money.estimates import USD, Allocator, Estimate, Rates, exchange_rates
+from warehouse.money.estimates import USD, Allocator, Estimate, Line, Rates, exchange_rates
 from warehouse.money.margins import Margins
+from warehouse.money.market.model import Model, Sale
+from warehouse.money.market.problem import sum_of
+from warehouse.money.market.reconciled import Market, reconcile
 from warehouse.money.totals import Flow, flows_of, total, weighted_total
-from warehouse.records.entered import Allocation, SupplyLink
+from warehouse.records.entered import Allocation, Pool, SupplyLink
 from warehouse.records.grouping import grouped
 from warehouse.records.periods import quarter_label
+from warehouse.settle.market import MarketStatement, settle_market
 from warehouse.settle.vendors.settled import SettledVendor
 from warehouse.stores.inputs import Inputs
 
 _SUM = "the sum of the lines; the highs of one base are held to that base"
+_ENOUGH_REPORTED = 0.8
 
 
 @dataclass(frozen=True)
@@ -29,33 +34,33 @@ class QuarterMoney:
     quarter: int
     allocations: list[Assumption[Allocation]]
     links: list[Assumption[SupplyLink]]
+    starts: list[Estimate]
+    """Each vendor's line before the market is reconciled."""
+    filled_bases: dict[tuple[str, str], Figure]
+    """By vendor and metric."""
+    market: Market
 
     @property
     def label(self) -> str:
         return quarter_label(self.quarter)
 
     @cached_property
-    def _allocators(self) -> list[Allocator]:
-        by_vendor = grouped(self.allocations, lambda row: row.record.vendor)
-        return [
-            Allocator(self.catalog, self.settled_vendors[vendor], self.quarter, rows, self.rates)
-            for vendor, rows in by_vendor.items()
-            if vendor in self.settled_vendors
-        ]
+    def sales(self) -> dict[Line, Sale]:
+        return {sale.record: sale for sale in self.market.model.sales[self.quarter]}
 
     @cached_property
     def estimates(self) -> list[Estimate]:
-        """Every line, upstream and unconverted ones included."""
-        return [estimate for allocator in self._allocators for estimate in allocator.estimates()]
+        """Every line: the reconciled ones and the pools, then the upstream and unconverted ones."""
+        others = [start for start in self.starts if not start.is_buyer_spend]
+        return [*map(self._reconciled, self.sales.values()), *others]
 
-    @cached_property
-    def filled_bases(self) -> dict[tuple[str, str], Figure]:
-        """By vendor and metric."""
-        return {
-            (allocator.settled.vendor, metric): figure
-            for allocator in self._allocators
-            for metric, figure in allocator.filled_bases().items()
-        }
+    def _reconciled(self, sale: Sale) -> Estimate:
+        estimate, figure = sale.start, sale.start.figure
+        if estimate.start is figure:
+            return replace(estimate, figure=self.market.ranged(figure, sale.amount))
+        return replace(
+            estimate, figure=self.market.moved(figure.figure_id, figure.label, estimate.start, sale.amount)
+        )
 
     @cached_property
     def buyer_spend(self) -> list[Estimate]:
@@ -78,7 +83,8 @@ class QuarterMoney:
     def _total(self, slug: str, name: str, lines: list[Estimate]) -> Figure:
         label, interval = f"{name}: buyer spend, {self.label}", total(lines, self.estimates)
         inputs = [line.figure for line in lines]
-        return combine(f"total.{slug}.{self.label}", label, interval, USD, "reported", _SUM, inputs)
+        figure = combine(f"total.{slug}.{self.label}", label, interval, USD, "reported", _SUM, inputs)
+        return self.market.ranged(figure, sum_of(self.sales[line.record].amount for line in lines))
 
     @cached_property
     def sold(self) -> dict[str, Figure]:
@@ -115,7 +121,9 @@ class QuarterMoney:
         return sorted(expected - {e.record.vendor for e in self.estimates if e.record.tier == "upstream"})
 
     def missing_vendors(self, fabric: str) -> list[str]:
-        """The fabric's known sellers that have no estimate in US dollars, or none for one of their lines."""
+        """The fabric's known sellers that have no estimate in US dollars, and that no pool stands in for."""
+        if any(line.is_pool and line.record.fabric == fabric for line in self.buyer_spend):
+            return []
         counted = {(e.record.vendor, e.record.line) for e in self.buyer_spend if e.record.fabric == fabric}
         expected = {(row.vendor, row.line) for row in self.direct_allocations if row.fabric == fabric}
         known = self.catalog.fabrics[fabric].sellers if fabric in self.catalog.fabrics else ()
@@ -126,22 +134,42 @@ class QuarterMoney:
     def direct_allocations(self) -> list[Allocation]:
         return [row.record for row in self.allocations if row.record.tier == "direct"]
 
+    def weakness(self, estimate: Estimate) -> str | None:
+        """In words, why a line is provisional: its base is late, estimated or hedged, or its rate is old."""
+        name, base = (
+            self.catalog.label(estimate.record.vendor),
+            estimate.remainder and estimate.remainder.base,
+        )
+        rate, flaws = self.rates.get((estimate.currency, self.quarter)), []
+        if base and not estimate.is_printed:
+            whose = f"{name}'s {self.catalog.label(estimate.record.base)}"
+            if estimate.is_late:
+                flaws.append(f"{whose} is not yet reported, and is taken at {base.formula}")
+            elif base.status == "estimated" or base.hedged:
+                flaw = "estimated" if base.status == "estimated" else "hedged"
+                flaws.append(f"{whose} is {flaw}" + (f" ({base.words})" if base.words else ""))
+        if rate and rate.status == "estimated":
+            flaws.append(f"{name} is converted at {rate.formula}")
+        return "; ".join(flaws) or None
+
     @cached_property
     def weak_bases(self) -> list[str]:
-        """In words, each direct seller's base that is missing, estimated or hedged."""
-        found = {(estimate.record.vendor, estimate.record.line): estimate for estimate in self.estimates}
-        reasons = []
-        for row in self.direct_allocations:
-            estimate = found.get((row.vendor, row.line))
-            name = f"{self.catalog.label(row.vendor)}'s {self.catalog.label(row.base)}"
-            if estimate is None:
-                reasons.append(f"{name} is missing")
-            elif estimate.pool and not estimate.is_printed:
-                base = estimate.pool.base
-                if base.status == "estimated" or base.hedged:
-                    flaw = "estimated" if base.status == "estimated" else "hedged"
-                    reasons.append(f"{name} is {flaw}" + (f" ({base.words})" if base.words else ""))
-        return list(dict.fromkeys(reasons))
+        """In words, each part of buyer spend that is provisional or missing."""
+        direct, name = [item for item in self.starts if item.record.tier == "direct"], self.catalog.label
+        found = {item.record[:2] for item in direct}
+        missing = [row for row in self.direct_allocations if (row.vendor, row.line) not in found]
+        reasons = [
+            *map(self.weakness, direct),
+            *(f"{name(r.vendor)}'s {name(r.base)} is missing" for r in missing),
+        ]
+        return list(dict.fromkeys(filter(None, reasons)))
+
+    @cached_property
+    def reported_share(self) -> float:
+        """The part of the named sellers' money, at the start, whose bases are reported, hedged or not."""
+        named = [item for item in self.starts if item.is_buyer_spend]
+        whole = sum(item.start.value for item in named)
+        return sum(item.start.value for item in named if not item.is_late) / whole if whole else 0.0
 
 
 @dataclass(frozen=True)
@@ -150,37 +178,89 @@ class Money:
     """Each calendar quarter that has an estimate or a filled base, oldest first."""
     allocations: list[Assumption[Allocation]]
     links: list[Assumption[SupplyLink]]
+    pools: list[Assumption[Pool]]
     margins: Margins
+    market: Market
 
     @property
     def shares(self) -> list[Share]:
-        return [*self.allocations, *self.links]
+        return [*self.allocations, *self.links, *self.pools]
 
     @cached_property
     def default_quarter(self) -> int | None:
-        """The latest in which every direct seller's base is firm, or else the latest with an estimate."""
+        """The latest in which sellers with four-fifths of the money have reported, or else the latest."""
         ranked = [
-            (bool(money.buyer_spend), bool(money.buyer_spend) and not money.weak_bases, quarter)
+            (money.reported_share >= _ENOUGH_REPORTED, money.reported_share > 0, quarter)
             for quarter, money in self.quarters.items()
-            if money.estimates
+            if money.starts
         ]
         return max(ranked)[-1] if ranked else None
 
     def is_provisional(self, quarter: int) -> bool:
-        default = self.default_quarter
-        return default is None or quarter > default or bool(self.quarters[default].weak_bases)
+        return self.default_quarter is None or quarter > self.default_quarter
 
 
-def estimate_money(inputs: Inputs, settled_vendors: dict[str, SettledVendor]) -> Money:
-    allocations, links = in_force(inputs, Allocation), in_force(inputs, SupplyLink)
-    rates = exchange_rates(inputs)
-    quarters = {}
+def estimate_money(
+    inputs: Inputs,
+    settled_vendors: dict[str, SettledVendor],
+    statements: list[MarketStatement] | None = None,
+    *,
+    ranges: bool = True,
+) -> Money:
+    """Without `ranges`, buyer spend has its mids alone."""
+    catalog, rates = inputs.catalog, exchange_rates(inputs)
+    allocations, links, pools = (
+        in_force(inputs, Allocation),
+        in_force(inputs, SupplyLink),
+        in_force(inputs, Pool),
+    )
+    shipped = tuple(row for row in inputs.of(Allocation) if row.origin == "starter")
+    model = Model(catalog, in_force(replace(inputs, history=shipped), Allocation), pools, links)
+    started = list(_starts(catalog, settled_vendors, allocations, rates))
+    for quarter, starts, _ in started:
+        model.add_quarter(quarter, starts)
+    statements = settle_market(inputs) if statements is None else statements
+    market = reconcile(model, settled_vendors, statements, inputs.cache, ranges=ranges)
+    quarters = {
+        quarter: QuarterMoney(
+            catalog,
+            settled_vendors,
+            rates,
+            quarter,
+            covering(allocations, quarter),
+            covering(links, quarter),
+            starts,
+            filled,
+            market,
+        )
+        for quarter, starts, filled in started
+    }
+    return Money(quarters, allocations, links, pools, Margins(catalog, settled_vendors), market)
+
+
+def _starts(
+    catalog: Catalog,
+    settled_vendors: dict[str, SettledVendor],
+    allocations: list[Assumption[Allocation]],
+    rates: Rates,
+) -> Iterator[tuple[int, list[Estimate], dict[tuple[str, str], Figure]]]:
+    """Each quarter's lines and filled bases. A late seller joins a quarter that another has opened."""
+    earlier: dict[tuple[str, str], tuple[int, Figure]] = {}
     for quarter in sorted(_quarters_with_figures(allocations, settled_vendors)):
-        rows = covering(allocations, quarter), covering(links, quarter)
-        money = QuarterMoney(inputs.catalog, settled_vendors, rates, quarter, *rows)
-        if money.estimates or money.filled_bases:
-            quarters[quarter] = money
-    return Money(quarters, allocations, links, Margins(inputs.catalog, settled_vendors))
+        starts, filled = [], dict[tuple[str, str], Figure]()
+        for vendor, rows in grouped(covering(allocations, quarter), lambda row: row.record.vendor).items():
+            if vendor in settled_vendors:
+                allocator = Allocator(catalog, settled_vendors[vendor], quarter, rows, rates, earlier)
+                starts += allocator.estimates()
+                filled |= {(vendor, metric): figure for metric, figure in allocator.filled_bases().items()}
+        if all(item.is_late for item in starts if item.record.tier == "direct"):
+            starts = [item for item in starts if not item.is_late]
+        for row in allocations:
+            place, settled = (row.record.vendor, row.record.base), settled_vendors.get(row.record.vendor)
+            if settled and (base := settled.level_in(row.record.base, quarter) or filled.get(place)):
+                earlier[place] = quarter, base
+        if starts or filled:
+            yield quarter, starts, filled
 
 
 def _quarters_with_figures(

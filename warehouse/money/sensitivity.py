@@ -1,15 +1,19 @@
-"""Which assumption moves a total most: each goes to its low and its high, with the rest at their mids."""
+"""Which assumption moves a total most: each goes to its low and its high, the rest as reconciled."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from warehouse.errors import InputError
-from warehouse.figures.figure import Figure, Interval
-from warehouse.money.assumptions import A, Assumption, Share, describe
+from warehouse.figures.figure import Figure, Interval, walk
+from warehouse.money.assumptions import Assumption, Share, describe
+from warehouse.money.estimates import Estimate, Line
+from warehouse.money.money_map import ALL
 from warehouse.money.quarters import QuarterMoney
-from warehouse.records.entered import Allocation
+from warehouse.records.entered import SupplyLink
 
-ALL = "all"
+Lines = dict[Line, float]
+"""Each direct line's mid, in US dollars."""
+Link = Assumption[SupplyLink]
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,48 +44,87 @@ def sensitivity(quarter: QuarterMoney, total: str) -> list[Swing]:
         raise InputError(
             f"{quarter.label} has no total called {total!r}. There are: {', '.join(names) or 'none'}."
         )
-    mid = _mid(quarter, total)
-    swings = [
-        Swing(describe(quarter.catalog, row.record), row.figure, _mid(low, total), mid, _mid(high, total))
-        for row, (low, high) in _variants(quarter)
-    ]
+    lines = {estimate.record: estimate.figure.value for estimate in quarter.buyer_spend}
+    mid = _mid(quarter, total, lines)
+    swings = []
+    for row, ends in _variants(quarter, lines):
+        low, high = (
+            _mid(version, total, _same_optics(quarter, lines, version, moved)) for version, moved in ends
+        )
+        swings.append(Swing(describe(quarter.catalog, row.record), row.figure, low, mid, high))
     return sorted((swing for swing in swings if swing.swing_usd >= 1), key=lambda swing: -swing.swing_usd)
 
 
-def _mid(quarter: QuarterMoney, total: str) -> float:
+def _mid(quarter: QuarterMoney, total: str, lines: Lines) -> float:
     return sum(
-        flow.figure.value
+        lines[flow.estimate.record] * flow.share.value
         for flow in quarter.flows
         if total in (ALL, flow.estimate.record.fabric, flow.keeper)
     )
 
 
-def _variants(quarter: QuarterMoney) -> Iterator[tuple[Share, list[QuarterMoney]]]:
-    for row in quarter.allocations:
-        ends = [_moved(quarter.allocations, row, end) for end in (row.figure.low, row.figure.high)]
-        yield row, [replace(quarter, allocations=rows) for rows in ends]
+def _same_optics(quarter: QuarterMoney, lines: Lines, version: QuarterMoney, moved: Lines) -> Lines:
+    """The pool is held, so the more of it that sellers resell, the less is bought directly."""
+    pool = next(
+        (item.record for item in quarter.buyer_spend if item.is_pool and item.record.layer == "optics"), None
+    )
+    if pool is None:
+        return moved
+    held = _mid(quarter, pool.vendor, lines) - _mid(version, pool.vendor, moved | {pool: lines[pool]})
+    return moved | {pool: max(moved[pool] + held, 0.0)}
+
+
+def _variants(
+    quarter: QuarterMoney, lines: Lines
+) -> Iterator[tuple[Share, list[tuple[QuarterMoney, Lines]]]]:
+    for estimate in quarter.buyer_spend:
+        row, share_pct = estimate.assumption, quarter.market.share_pct(quarter.sales[estimate.record])
+        if not estimate.is_printed and share_pct is not None:
+            ends = min(row.figure.low, share_pct), max(row.figure.high, share_pct)
+            yield row, [(quarter, _at_share(quarter, lines, estimate, share_pct, end)) for end in ends]
+    for filler in quarter.allocations:
+        own = [
+            item.record
+            for item in quarter.buyer_spend
+            if item.remainder and filler.figure in walk([item.remainder.base])
+        ]
+        if own and filler.figure.value:
+            factors = (end / filler.figure.value for end in (filler.figure.low, filler.figure.high))
+            yield (
+                filler,
+                [(quarter, lines | {line: lines[line] * factor for line in own}) for factor in factors],
+            )
     for link in quarter.links:
-        links = [_moved(quarter.links, link, end) for end in (link.figure.low, link.figure.high)]
-        yield link, [replace(quarter, links=rows) for rows in links]
+        versions = (_with_link(quarter.links, link, end) for end in (link.figure.low, link.figure.high))
+        yield link, [(replace(quarter, links=links), lines) for links in versions]
 
 
-def _whole(row: Assumption[A]) -> tuple[str, str]:
-    return row.record.vendor, row.record.base if isinstance(row.record, Allocation) else row.record.line
-
-
-def _moved(rows: list[Assumption[A]], moved: Assumption[A], share_pct: float) -> list[Assumption[A]]:
-    """Where the shares of one whole fill it, or would pass it, the others give or take the difference."""
-    siblings = [row for row in rows if row is not moved and _whole(row) == _whole(moved)]
-    others_pct = sum(row.figure.value for row in siblings)
-    is_full = others_pct + max(moved.figure.value, share_pct) >= 100 - 1e-9
-    factor = (100 - share_pct) / others_pct if is_full and others_pct else 1
-    changed = {id(moved): share_pct} | {id(row): row.figure.value * factor for row in siblings}
-    return [
-        replace(row, figure=replace(row.figure, interval=Interval.point(changed[id(row)])))
-        if id(row) in changed
-        else row
-        for row in rows
+def _at_share(quarter: QuarterMoney, lines: Lines, moved: Estimate, now_pct: float, pct: float) -> Lines:
+    """Where the lines of one base fill it, or would pass it, the others give or take the difference."""
+    market, line = quarter.market, moved.record
+    unknown = market.model.unknowns[quarter.sales[line].unknown]
+    change = (pct - now_pct) / 100 * market.usd(unknown.whole)
+    if not moved.remainder:
+        # The other sellers are a part of their own whole, which grows with them.
+        is_inside = quarter.sales[line].switches is not None
+        return lines | {line: max(lines[line] + (change / (1 - pct / 100) if is_inside else change), 0.0)}
+    amount = min(lines[line] + change * moved.remainder.fit, moved.left_usd)
+    siblings = [
+        item.record
+        for item in quarter.buyer_spend
+        if (item.record.vendor, item.record.base) == (line.vendor, line.base)
+        and item is not moved
+        and not item.is_printed
     ]
+    others = sum(lines[sibling] for sibling in siblings)
+    is_full = others + max(lines[line], amount) >= moved.left_usd * (1 - 1e-6)
+    factor = (moved.left_usd - amount) / others if is_full and others else 1
+    return lines | {line: amount} | {sibling: lines[sibling] * factor for sibling in siblings}
+
+
+def _with_link(links: list[Link], moved: Link, pct: float) -> list[Link]:
+    point = replace(moved, figure=replace(moved.figure, interval=Interval.point(pct)))
+    return [point if link is moved else link for link in links]
 
 
 def swing_rows(quarter: str, total: str, swings: list[Swing]) -> list[dict[str, object]]:

@@ -12,7 +12,10 @@ from warehouse.money.bounds.tables import bounds_tables
 from warehouse.money.cross_checks.run import run_cross_checks
 from warehouse.money.estimates import USD, Estimate
 from warehouse.money.margins import margin_period
+from warehouse.money.market.settings import market_settings
+from warehouse.money.market_tables import market_tables
 from warehouse.money.quarters import Money, QuarterMoney, estimate_money
+from warehouse.records.entered import Pool
 from warehouse.records.periods import quarter_label
 from warehouse.settle.market import MarketStatement
 from warehouse.settle.vendors.settled import SettledVendor
@@ -50,6 +53,9 @@ class _PaidRow:
     margin_period: str | None
     margin: Figure | None
     gross_profit: Figure | None
+    start: Figure
+    weakness: str | None
+    is_pool: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +66,7 @@ class _Total:
     is_complete: bool
     is_partial: bool
     assumption_steps: str | None
+    growth_yoy_pct: float | None
     figure: Figure | None
 
 
@@ -99,6 +106,7 @@ class _Quarter:
     is_provisional: bool
     weak_bases: str | None
     missing_upstream: str
+    reported_pct: float
     figure: Figure | None
 
 
@@ -127,12 +135,15 @@ class _Assumed:
     switch_low_pct: float | None = None
     switch_high_pct: float | None = None
     supplier: str | None = None
+    pool: str | None = None
+    of: str | None = None
+    reconcile: bool | None = None
 
 
 def money_tables(
     inputs: Inputs, settled_vendors: dict[str, SettledVendor], market: list[MarketStatement]
 ) -> list[Table]:
-    money = estimate_money(inputs, settled_vendors)
+    money = estimate_money(inputs, settled_vendors, market)
     bounds = record_bounds(inputs, settled_vendors, market)
     quarters = money.quarters.values()
     filled = [
@@ -151,12 +162,13 @@ def money_tables(
         Table("paid_quarters", _Quarter, [_quarter(money, q) for q in quarters if q.estimates]),
         Table("assumptions", _Assumed, [_assumed(inputs, row) for row in money.shares]),
         *bounds_tables(inputs, settled_vendors, bounds),
-        Table("checks", Check, run_cross_checks(inputs, settled_vendors, market, money, bounds)),
+        Table("checks", Check, run_cross_checks(inputs, money, bounds)),
+        *market_tables(money),
     ]
 
 
 def _line(money: Money, quarter: QuarterMoney, estimate: Estimate) -> _PaidRow:
-    row, pool = estimate.record, estimate.pool
+    row, pool = estimate.record, estimate.remainder
     margin = money.margins.latest(row.vendor, quarter.quarter)
     return _PaidRow(
         quarter.label,
@@ -176,10 +188,13 @@ def _line(money: Money, quarter: QuarterMoney, estimate: Estimate) -> _PaidRow:
         pool and pool.fit,
         estimate.figure,
         pool and pool.base,
-        estimate.allocation.figure,
+        estimate.assumption.figure,
         margin_period(margin) if margin else None,
         margin,
         _gross_profit(estimate.figure, margin) if margin and estimate.per_usd else None,
+        estimate.start,
+        quarter.weakness(estimate),
+        estimate.is_pool,
     )
 
 
@@ -211,8 +226,14 @@ def _totals(money: Money, quarter: QuarterMoney) -> Iterator[_Total]:
                 not missing and fabric in fabrics and bool(fabrics[fabric].sellers),
                 quarter.quarter > default and bool(awaited),
                 "; ".join(_steps(money.quarters.get(quarter.quarter - 1), quarter, fabric)) or None,
+                _growth(money.quarters.get(quarter.quarter - 4), figure, fabric),
                 figure,
             )
+
+
+def _growth(year_before: QuarterMoney | None, figure: Figure | None, fabric: str) -> float | None:
+    before = year_before.totals.get(fabric) if year_before else None
+    return 100 * (figure.value / before.value - 1) if figure and before and before.value else None
 
 
 def _steps(before: QuarterMoney | None, now: QuarterMoney, fabric: str) -> Iterator[str]:
@@ -222,7 +243,7 @@ def _steps(before: QuarterMoney | None, now: QuarterMoney, fabric: str) -> Itera
 
     def shares(quarter: QuarterMoney) -> dict[tuple[str, str], str]:
         return {
-            (e.record.vendor, e.record.line): "printed" if e.is_printed else f"{e.allocation.figure.value:g}%"
+            (e.record.vendor, e.record.line): "printed" if e.is_printed else f"{e.assumption.figure.value:g}%"
             for e in quarter.buyer_spend
             if e.record.fabric == fabric
         }
@@ -252,6 +273,7 @@ def _quarter(money: Money, quarter: QuarterMoney) -> _Quarter:
         money.is_provisional(quarter.quarter),
         "; ".join(quarter.weak_bases) or None,
         ", ".join(quarter.missing_upstream),
+        100 * quarter.reported_share,
         quarter.grand_total,
     )
 
@@ -262,6 +284,9 @@ def _assumed(inputs: Inputs, assumption: Share) -> _Assumed:
     for name in ("switch_low_pct", "switch_pct", "switch_high_pct"):
         if columns.get(name) is not None:
             columns[name] = float(columns[name])
+    if isinstance(row, Pool):
+        entry = market_settings(inputs.catalog).pools[row.pool]
+        columns |= {"vendor": entry.seller, "line": entry.line, "of": entry.of}
     return _Assumed(
         kind=row.kind,
         title=describe(inputs.catalog, row),

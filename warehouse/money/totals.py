@@ -26,25 +26,13 @@ def total(estimates: Iterable[Estimate], everything: Sequence[Estimate]) -> Inte
 
 def _within_base(parts: list[Weighted], everything: Sequence[Estimate]) -> Interval:
     alone = [estimate.figure.interval.times(weight) for estimate, weight in parts]
-    plain = added(alone)
-    shared = [(estimate, weight) for estimate, weight in parts if not estimate.is_printed]
-    if len(parts) == 1 or not shared:
+    plain, first = added(alone), parts[0][0]
+    if len(parts) == 1 or not first.remainder or first.currency != first.remainder.base.unit:
         return plain
-    first = shared[0][0]
-    assert first.pool and first.per_usd
-    pool, place = first.pool, (first.record.vendor, first.record.base)
-    siblings = [e for e in everything if (e.record.vendor, e.record.base) == place and not e.is_printed]
-    # Every line starts at its low, and the rest of the base goes to the heaviest lines first.
-    room = 1 - sum(pool.share(sibling.allocation).low for sibling in siblings)
-    fraction = 0.0
-    for estimate, weight in sorted(shared, key=lambda part: -part[1].high):
-        share = pool.share(estimate.allocation)
-        extra = max(0.0, min(share.width, room))
-        room -= extra
-        fraction += (share.low + extra) * weight.high
-    printed = sum(estimate.figure.high * weight.high for estimate, weight in parts if estimate.is_printed)
-    whole_base = pool.base.high / first.per_usd * max(weight.high for _, weight in parts)
-    high = min(printed + pool.left.high / first.per_usd * fraction, whole_base)
+    place, counted = (first.record.vendor, first.record.base), {estimate.record for estimate, _ in parts}
+    others = (e for e in everything if (e.record.vendor, e.record.base) == place and e.record not in counted)
+    room = first.remainder.base.high / (first.per_usd or 1) - sum(other.figure.low for other in others)
+    high = min(plain.high, room * max(weight.high for _, weight in parts))
     return plain._replace(high=max(high, plain.value, *(part.high for part in alone)))
 
 

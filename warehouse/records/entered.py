@@ -225,7 +225,7 @@ class Price(Record):
         return self
 
 
-def _check_assumption(row: "Allocation | SupplyLink") -> None:
+def _check_assumption(row: "Allocation | SupplyLink | Pool") -> None:
     if not row.low_pct <= row.mid_pct <= row.high_pct:
         raise ValueError(
             f"low {row.low_pct}, mid {row.mid_pct} and high {row.high_pct} must be in rising order"
@@ -256,6 +256,7 @@ class Allocation(Record):
     set_on: Day
     basis: Literal["anchored", "judgement"] = "judgement"
     rationale: Name
+    reconcile: bool = False
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -297,6 +298,35 @@ class SupplyLink(Record):
         return self
 
 
+class Pool(Record):
+    """Money that no named seller's base covers, as a share of the market's switches or a ratio to them."""
+
+    kind = "pool"
+    date_field = "set_on"
+
+    pool: Literal["other_sellers", "optics"]
+    of: str | None = None
+    from_quarter: Quarter
+    to_quarter: Quarter | None = None
+    low_pct: Annotated[Decimal, Field(ge=0, le=1000)]
+    mid_pct: Annotated[Decimal, Field(ge=0, le=1000)]
+    high_pct: Annotated[Decimal, Field(ge=0, le=1000)]
+    set_on: Day
+    basis: Literal["anchored", "judgement"] = "judgement"
+    rationale: Name
+    reconcile: bool = False
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        _check_assumption(self)
+        if self.pool == "other_sellers" and self.high_pct > 99:
+            raise ValueError("the other sellers are a part of their market, so their share is at most 99")
+        return self
+
+
+Assumed = Allocation | SupplyLink | Pool
+
+
 class ExchangeRate(Record):
     kind = "exchange_rate"
     date_field = None
@@ -318,6 +348,7 @@ TABLE_KINDS: dict[str, type[Record]] = {
         Price,
         Allocation,
         SupplyLink,
+        Pool,
         ExchangeRate,
     )
 }

@@ -4,10 +4,12 @@ from warehouse.catalog import Catalog
 from warehouse.figures.wording import stated_words
 from warehouse.records.entered import (
     Allocation,
+    Assumed,
     Deployment,
     ExchangeRate,
     MarketFigure,
     Milestone,
+    Pool,
     Price,
     Record,
     Signal,
@@ -57,6 +59,8 @@ def describe(catalog: Catalog, row: Record) -> str:
             return f"{name(row.vendor)} {name(row.line)} as a share of {name(row.base)}, {_assumed(row)}"
         case SupplyLink():
             return f"{name(row.vendor)} {name(row.line)} passed to {name(row.supplier)}, {_assumed(row)}"
+        case Pool():
+            return f"The pool of {catalog.noun(row.pool)}, {_assumed(row)}"
         case ExchangeRate():
             return f"{row.currency}, {row.quarter}: {row.per_usd:f} to the US dollar"
         case Decision():
@@ -64,6 +68,6 @@ def describe(catalog: Catalog, row: Record) -> str:
     raise TypeError(f"a {row.kind} is never entered")
 
 
-def _assumed(row: Allocation | SupplyLink) -> str:
+def _assumed(row: Assumed) -> str:
     dates = f"{row.from_quarter} to {row.to_quarter}" if row.to_quarter else f"from {row.from_quarter}"
     return f"{dates}: {row.mid_pct:f}% ({row.low_pct:f} to {row.high_pct:f})"

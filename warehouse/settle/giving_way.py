@@ -5,7 +5,15 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
 
 from warehouse.catalog import Catalog
-from warehouse.records.entered import Allocation, MarketFigure, Record, SupplyLink, VendorFigure
+from warehouse.records.entered import (
+    Allocation,
+    Assumed,
+    MarketFigure,
+    Pool,
+    Record,
+    SupplyLink,
+    VendorFigure,
+)
 from warehouse.records.provenance import Sourced
 from warehouse.stores.archive import Document
 from warehouse.stores.inputs import Notice
@@ -74,9 +82,11 @@ def _topic(row: Record) -> Hashable:
     return None
 
 
-def displaces(own: Sourced[Allocation | SupplyLink], other: Sourced[Allocation | SupplyLink]) -> bool:
+def displaces(own: Sourced[Assumed], other: Sourced[Assumed]) -> bool:
     """Whether a user's assumption stands for the same dollars as a starter one, under any line's name."""
     theirs, ours = own.record, other.record
+    if isinstance(theirs, Pool) or isinstance(ours, Pool):
+        return False
     if (own.origin, other.origin) != ("user", "starter") or theirs.vendor != ours.vendor:
         return False
     if isinstance(theirs, SupplyLink) and isinstance(ours, SupplyLink):

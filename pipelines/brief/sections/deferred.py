@@ -23,7 +23,9 @@ def billed_not_counted(reader: BriefReader) -> Section:
     history = reader.rows(
         "FROM derived_figures WHERE vendor = ? AND name = ? ORDER BY quarter", VENDOR, _COVERAGE
     )
-    sellers = reader.rows("SELECT DISTINCT vendor FROM who_gets_paid WHERE tier = 'direct' ORDER BY vendor")
+    sellers = reader.rows(
+        "SELECT DISTINCT vendor FROM who_gets_paid WHERE tier = 'direct' AND NOT is_pool ORDER BY vendor"
+    )
     rows = [_row(reader, row["vendor"]) for row in sellers if row["vendor"] != VENDOR]
     lead, sentences = _story(reader)
     return section(

@@ -5,7 +5,10 @@ from pipelines.brief.reader import NOT_DISCLOSED, BriefReader
 from pipelines.brief.sections.nvidia import VENDOR
 from warehouse.database.query import Row
 
-_LINES = "FROM who_gets_paid WHERE vendor <> ? AND quarter = ? ORDER BY tier, mid_usd DESC NULLS LAST, vendor"
+_LINES = (
+    "FROM who_gets_paid WHERE vendor <> ? AND quarter = ? AND NOT is_pool "
+    "ORDER BY tier, mid_usd DESC NULLS LAST, vendor"
+)
 _RANKS = """
 FROM market_figures
 WHERE market = 'ai_backend_ethernet_switch' AND measure = 'rank' AND is_current AND NOT is_forecast

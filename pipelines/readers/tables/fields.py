@@ -23,7 +23,7 @@ from pipelines.readers.tables.numbers import Amount, parse_amount
 from pipelines.readers.tables.periods import calendar_span, parse_period
 from pipelines.readers.tables.units import CURRENCIES, Unit, find_unit, parse_unit
 from pipelines.readers.tables.workbook import UNCALCULATED
-from warehouse.records.entered import ExchangeRate, MarketFigure, Price, Record, SupplyLink
+from warehouse.records.entered import ExchangeRate, MarketFigure, Pool, Price, Record, SupplyLink
 from warehouse.records.fields import SCALES
 
 Parser = Callable[[str], Any]
@@ -85,7 +85,7 @@ class ColumnParsers:
             **dict.fromkeys((*PERIOD_COLUMNS, *YEAR_COLUMNS), text),
             **dict.fromkeys(("unit", "currency", "scale"), parse_unit),
             **dict.fromkeys(("value", "value_high"), partial(parse_amount, notation=notation)),
-            "is_forecast": parse_truth,
+            **dict.fromkeys(("is_forecast", "reconcile"), parse_truth),
             **dict.fromkeys(
                 ("low_pct", "mid_pct", "high_pct", "switch_low_pct", "switch_pct", "switch_high_pct"),
                 self._percent,
@@ -100,6 +100,7 @@ class ColumnParsers:
         }
         self._own: dict[tuple[type[Record], str], Parser] = {
             (MarketFigure, "publisher"): names.publishers.resolve,
+            (Pool, "of"): names.markets.resolve,
             (SupplyLink, "vendor"): names.suppliers.resolve,
             (Price, "vendor"): names.companies,
             (ExchangeRate, "currency"): _currency,

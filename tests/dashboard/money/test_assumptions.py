@@ -17,18 +17,18 @@ def press(app, label):
 
 
 def test_an_edit_is_checked_previewed_stored_and_reset(open_page, home):
-    app = open_page("assumptions")
+    app = open_page("assumptions", quarter="2026Q2")
     set_field(app, "infiniband_revenue-None-mid_pct", 36.0)
     press(app, "Save")
     assert "must be in rising order" in text_of(app)
     set_field(app, "infiniband_revenue-None-high_pct", 40.0)
     press(app, "Save")
-    assert "add up to 110%" in text_of(app)
+    assert "add up to 111%" in text_of(app)
     set_field(app, "nvlink_revenue-None-low_pct", 20.0)
-    set_field(app, "nvlink_revenue-None-mid_pct", 22.0)
+    set_field(app, "nvlink_revenue-None-mid_pct", 21.0)
     press(app, "Save")
-    assert "Say why" in text_of(app) and "a check will fail" in text_of(app)
-    assert any(row["After"].startswith("$6.3B") for row in tables_of(app)[-1])
+    assert "Say why" in text_of(app) and "It can be saved. Set aside" in text_of(app)
+    assert any(row["After"].startswith("$6.287B") for row in tables_of(app)[-1])
     assert Ledger(home).rows() == []
 
     set_field(app, "-why", "Invented example")
@@ -36,30 +36,30 @@ def test_an_edit_is_checked_previewed_stored_and_reset(open_page, home):
     stored = {(row.record.line, row.record.mid_pct, row.record.rationale) for row in Ledger(home).rows()}
     assert stored == {
         ("infiniband_revenue", 36, "Invented example"),
-        ("nvlink_revenue", 22, "Invented example"),
+        ("nvlink_revenue", 21, "Invented example"),
     }
-    assert "Saved as ledger entry 1" in text_of(app) and "above the ceiling" in text_of(app)
+    assert "Saved as ledger entry 1" in text_of(app) and "Set aside" in text_of(app)
 
     press(app, "Reset NVIDIA")
-    assert Ledger(home).rows() == [] and "above the ceiling" not in text_of(app)
+    assert Ledger(home).rows() == [] and "Set aside" not in text_of(app)
 
 
 def test_a_missing_seller_can_be_added(open_page, home):
-    app = open_page("assumptions", vendor="hpe")
-    line = {"line": "ai_backend_revenue", "base": "networking_revenue", "fabric": "ethernet"}
+    app = open_page("assumptions", vendor="dell")
+    line = {"line": "ai_backend_revenue", "base": "revenue", "fabric": "ethernet"}
     line |= {"network": "scale_out", "layer": "switch_system", "tier": "direct", "why": "Invented example"}
     for field, value in (line | {"low_pct": 1.0, "mid_pct": 2.5, "high_pct": 5.0}).items():
         set_field(app, f"-{field}", value)
     press(app, "Save")
     (row,) = Ledger(home).rows()
-    assert (row.record.vendor, str(row.record.mid_pct)) == ("hpe", "2.5")
+    assert (row.record.vendor, str(row.record.mid_pct)) == ("dell", "2.5")
     assert tables_of(app)[0][0]["Share"].startswith("2.5% (1.0 to 5.0)")
 
 
 def test_a_stale_assumption_is_flagged_until_it_is_confirmed(open_page, home):
-    old = allocation("hpe", "revenue", "ai_backend_revenue", 1, 2, 3, set_on=date(2020, 1, 1))
+    old = allocation("dell", "revenue", "ai_backend_revenue", 1, 2, 3, set_on=date(2020, 1, 1))
     enter(home, [old], file=None)
-    app = open_page("assumptions", vendor="hpe")
+    app = open_page("assumptions", vendor="dell")
     assert "Stale" in tables_of(app)[0][0]["Set"]
     press(app, "Confirm")
     assert "Stale" not in tables_of(app)[0][0]["Set"]

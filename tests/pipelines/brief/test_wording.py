@@ -73,13 +73,11 @@ def turned(tmp_path_factory):
     return document_of(tmp_path_factory.mktemp("brief"), inputs_of(*rows, starter=True))
 
 
-def test_the_starter_brief_gives_aristas_coverage_its_fall_and_the_missing_sellers(starter):
+def test_the_starter_brief_gives_aristas_coverage_its_fall_and_no_pool_as_a_company(starter):
     text = words(starter)
     assert "Arista's deferred revenue fell on the quarter" in text
     assert "Coverage is 1.87 quarters of revenue" in text
-    assert (
-        "The Ethernet total leaves sellers out (Accton, Dell, HPE, Huawei and Nokia have no estimate)" in text
-    )
+    assert "| Optics makers |" not in text and "leaves sellers out" not in text
 
 
 def test_it_answers_each_question_in_order(starter):
@@ -95,8 +93,8 @@ def test_it_answers_each_question_in_order(starter):
     ]
     text = words(starter)
     assert "Ethernet leads, by Dell'Oro's count" in text
-    assert "The 2026Q2 level itself is not disclosed" in text
-    assert "The split by fabric is not disclosed; we estimate $6.8B (6.4 to 8.3) from Ethernet" in text
+    assert "networking revenue rose to more than $21B" in text
+    assert "The split by fabric is not disclosed; we estimate $8.0B (7.2 to 10.1)" in text
     assert "run at 1.6T on Ethernet and 800G on InfiniBand" in text
     assert "Nothing changed since the starter data" in text
 
@@ -139,7 +137,7 @@ def test_every_figure_has_a_footnote_that_names_its_source(name, request):
 def test_unverified_evidence_is_marked_in_the_text(starter):
     text = to_markdown(starter)
     assert "1.87 quarters†[^" in text
-    assert "$14.8B[^" in text
+    assert "$17.5B[^" in text
 
 
 def test_the_html_is_one_file_with_its_charts_and_notes(starter):

@@ -43,7 +43,7 @@ def test_an_assumption_is_stale_after_two_quarters(today, is_stale):
 @pytest.mark.parametrize(
     ("edit", "reason"),
     [
-        ([nvidia("infiniband_revenue", 16, 36, 40)], "add up to 110%, which passes 100% in 2026Q2"),
+        ([nvidia("infiniband_revenue", 16, 36, 40)], "add up to 111%, which passes 100% in 2026Q2"),
         (
             [nvidia("infiniband_revenue", 16, 26, 40, from_quarter="2025Q1")],
             "105%, which passes 100% in 2025Q1",
@@ -64,7 +64,7 @@ def test_a_bad_edit_is_refused_with_its_reason(edit, reason):
 
 
 def test_shares_are_judged_together_and_exactly():
-    edit = [nvidia("infiniband_revenue", 16, "35.9", 40), nvidia("nvlink_revenue", 20, "22.1", 35)]
+    edit = [nvidia("infiniband_revenue", 16, "35.9", 40), nvidia("nvlink_revenue", 20, "21.1", 35)]
     assert (
         assumption_problems(inputs_of(starter=True), [*edit, stated("arista", "revenue", "FY2026Q1", 1)])
         == []

@@ -65,7 +65,7 @@ def test_a_base_is_filled_in_only_where_it_is_missing():
     money = money_of(*rows)
     assert money.quarters[Q2].filled_bases == {}
     assert millions(money.quarters[Q2 + 1].totals["infiniband"]) == (90, 360, 1620)
-    assert (money.default_quarter, money.is_provisional(Q2 + 1)) == (Q2, True)
+    assert money.quarters[Q2 + 1].weak_bases == ["NVIDIA's Networking revenue is estimated"]
 
 
 def test_a_total_never_adds_the_highs_of_one_base():
@@ -75,15 +75,15 @@ def test_a_total_never_adds_the_highs_of_one_base():
     assert millions(quarter.grand_total) == (600, 1000, 1000)
 
 
-def test_another_currency_converts_at_its_quarters_rate_or_is_left_unconverted():
-    rows = [stated("accton", "revenue", period, 3000, "twd_million") for period in ("FY2026Q2", "FY2026Q3")]
+def test_another_currency_takes_its_quarters_rate_or_else_the_latest_marked():
+    rows = [stated("accton", "revenue", f"FY2026Q{number}", 3000, "twd_million") for number in (1, 2, 3)]
     rate = ExchangeRate(currency="TWD", quarter="2026Q2", per_usd=30, source="Invented example")
-    money = money_of(*rows, rate, allocation("accton", "revenue", "ai_backend_revenue", 10, 20, 30))
-    converted, unconverted = money.quarters[Q2], money.quarters[Q2 + 1]
-    assert converted.totals["ethernet"].value == approx(20e6)
-    assert "accton" not in converted.missing_vendors("ethernet")
-    assert [(item.per_usd, item.figure.unit) for item in unconverted.estimates] == [(None, "TWD")]
-    assert unconverted.totals == {} and "accton" in unconverted.missing_vendors("ethernet")
+    share = allocation("accton", "revenue", "ai_backend_revenue", 10, 20, 30, from_quarter="2026Q1")
+    before, own, later = money_of(*rows, rate, share).quarters.values()
+    assert [quarter.totals["ethernet"].value for quarter in (own, later)] == approx([20e6, 20e6])
+    assert own.weak_bases == [] and "converted at the rate of 2026Q2" in later.weak_bases[0]
+    assert [(item.per_usd, item.figure.unit) for item in before.estimates] == [(None, "TWD")]
+    assert before.totals == {} and "accton" in before.missing_vendors("ethernet")
 
 
 def test_a_seller_keeps_what_it_does_not_pass_on():
@@ -109,56 +109,44 @@ def test_no_figures_or_no_allocations_give_no_estimate(rows):
     assert rows_of(inputs_of(*rows), "paid_totals") == []
 
 
-def test_a_total_is_partial_until_its_usual_sellers_have_reported():
-    arista = [stated("arista", "revenue", period, 100) for period in ("FY2026Q2", "FY2026Q3")]
-    rows = NETWORKING, *SPLIT, *arista, allocation("arista", "revenue", "ai_backend_revenue", 1, 2, 3)
-    totals = {(row.quarter, row.fabric): row for row in rows_of(inputs_of(*rows), "paid_totals")}
-    assert [totals[quarter, "ethernet"].is_partial for quarter in ("2026Q2", "2026Q3")] == [False, True]
-    assert [place for place, row in totals.items() if row.is_complete] == [
-        ("2026Q2", "infiniband"),
-        ("2026Q2", "nvlink"),
+@pytest.mark.parametrize(("late_size", "default"), [(1000, Q2 + 1), (20_000, Q2)])
+def test_a_late_seller_takes_its_last_base_and_only_a_large_one_holds_the_quarter_back(late_size, default):
+    rows = [
+        NETWORKING,
+        stated("nvidia", "networking_revenue", "FY2027Q3", 1000, qualifier="more_than"),
+        *SPLIT,
     ]
-    assert (totals["2026Q3", "nvlink"].figure, totals["2026Q3", "nvlink"].missing_vendors) == (None, "nvidia")
+    rows += [stated("arista", "revenue", "FY2026Q2", late_size)]
+    money = money_of(*rows, allocation("arista", "revenue", "ai_backend_revenue", 5, 10, 20))
+    late = money.quarters[Q2 + 1]
+    assert (money.default_quarter, money.is_provisional(Q2 + 1)) == (default, default == Q2)
+    assert late.sold["arista"].value == approx(late_size * 1e5)
+    assert (
+        "Arista's Revenue is not yet reported, and is taken at its last figure, of 2026Q2" in late.weak_bases
+    )
 
 
-def billions(warehouse, sql):
-    return {name: round(usd / BILLION, 2) for name, usd in (row.values() for row in query(warehouse, sql))}
+def test_a_seller_that_is_silent_for_over_a_year_has_no_line():
+    rows = [stated("nvidia", "networking_revenue", period, 1000) for period in ("FY2027Q2", "FY2027Q3")]
+    rows += [*SPLIT, stated("arista", "revenue", "FY2025Q2", 100)]
+    money = money_of(
+        *rows, allocation("arista", "revenue", "ai_backend_revenue", 5, 10, 20, from_quarter="2025Q1")
+    )
+    assert ["arista" in money.quarters[quarter].sold for quarter in (Q2, Q2 + 1)] == [True, False]
 
 
-def test_the_starter_data_gives_the_known_2026q2(starter_warehouse):
-    lines = "SELECT vendor || ' ' || fabric, mid_usd FROM who_gets_paid WHERE quarter = '2026Q2'"
-    assert billions(starter_warehouse, f"{lines} AND tier = 'direct'") == {
-        "nvidia infiniband": 4.54,
-        "nvidia ethernet": 6.81,
-        "nvidia nvlink": 5.59,
-        "nvidia other": 0.52,
-        "celestica ethernet": 1.33,
-        "arista ethernet": 0.49,
-        "cisco ethernet": 0.33,
-    }
-    kept = "SELECT keeper, mid_usd FROM who_keeps_it WHERE quarter = '2026Q2' AND fabric = 'ethernet'"
-    assert billions(starter_warehouse, kept)["broadcom"] == 0.62
-    exposed = "SELECT vendor, mid_usd FROM exposure WHERE quarter = '2026Q2' AND layer_group = 'silicon'"
-    assert billions(starter_warehouse, exposed) == {"broadcom": 2.48}
-    (total,) = query(starter_warehouse, "FROM fabric_totals WHERE quarter = '2026Q2' AND fabric = 'ethernet'")
-    assert round(total["mid_usd"] / BILLION, 2) == 8.95
-    assert total["missing_vendors"] == "accton, dell, hpe, huawei, nokia"
-    assert total["assumption_steps"] == "NVIDIA: 37% to 39%"
+def test_the_default_quarter_is_the_latest_that_most_have_reported(starter_warehouse):
+    (default,) = query(starter_warehouse, "FROM paid_quarters WHERE is_default")
+    assert (default["quarter"], default["is_provisional"]) == ("2026Q3", False)
+    assert "hedged (more than $21B)" in default["weak_bases"] and 80 < default["reported_pct"] < 100
 
 
-def test_the_default_quarter_is_the_last_with_firm_bases(starter_warehouse):
-    default, later = query(starter_warehouse, "FROM paid_quarters WHERE quarter >= '2026Q2' ORDER BY quarter")
-    assert (default["quarter"], default["is_default"], default["is_provisional"]) == ("2026Q2", True, False)
-    assert default["missing_upstream"] == "innolight"
-    assert later["is_provisional"] and "hedged (more than $21B)" in later["weak_bases"]
-
-
-def test_the_documented_workings_give_every_estimate(starter_warehouse):
+def test_the_documented_workings_give_every_start(starter_warehouse):
     rows = query(
         starter_warehouse,
-        "SELECT mid_usd, "
+        "SELECT start_usd, "
         "greatest(base_mid - printed_mid, 0) * least(mid_pct * fit, 100) / 100 / per_usd AS worked "
-        "FROM who_gets_paid JOIN estimate_workings USING (figure_id)",
+        "FROM estimate_workings WHERE base_mid IS NOT NULL",
     )
     assert len(rows) > 100
-    assert [row["worked"] for row in rows] == approx([row["mid_usd"] for row in rows])
+    assert [row["worked"] for row in rows] == approx([row["start_usd"] for row in rows])

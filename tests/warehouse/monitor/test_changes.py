@@ -252,8 +252,8 @@ def test_a_fresh_install_replays_the_starter_data_by_publication():
     assert "Arista revenue, FY2026Q3" not in labels
     # Neither the starter's assumptions nor its undated rows about old periods are news.
     assert {item.cause for item in found.items} == {"new_data"}
-    assert min(item.quarter for item in found.items if item.quarter) == "2026Q3"
-    assert total(found, "2026Q3", "infiniband").action == "new"
+    assert min(item.quarter for item in found.items if item.quarter and item.topic != "estimate") == "2026Q3"
+    assert total(found, "2026Q3", "infiniband").new_data_usd > 5e8
 
 
 def test_a_publishers_restatement_in_the_starter_data_is_found():

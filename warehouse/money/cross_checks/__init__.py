@@ -1,1 +1,1 @@
-"""The estimates against evidence that they were not computed from. A failure is shown, never tuned away."""
+"""What the reconciliation does not settle: suppliers' lines, what is passed on, and the assumptions."""

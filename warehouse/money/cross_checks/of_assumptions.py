@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from warehouse.database.tables import Check
 from warehouse.figures.wording import amount
-from warehouse.money.assumptions import describe, faults, span_words
+from warehouse.money.assumptions import describe, faults, span_words, subject_of
 from warehouse.money.quarters import Money, QuarterMoney
 from warehouse.records.grouping import grouped
 from warehouse.records.periods import quarter_label
@@ -29,7 +29,7 @@ def assumption_checks(inputs: Inputs, money: Money) -> Iterator[Check]:
         Check(_SOUND, *place, False, " ".join(dict.fromkeys(texts))) for place, texts in found.items()
     )
 
-    for vendor, own in grouped(money.shares, lambda row: row.record.vendor).items():
+    for vendor, own in grouped(money.shares, lambda row: subject_of(row.record)[0]).items():
         name = catalog.label(vendor)
         if not any(vendor == faulty for faulty, _ in found):
             yield Check(_SOUND, vendor, None, True, f"{name}'s assumptions count no dollar twice.")
@@ -42,13 +42,13 @@ def assumption_checks(inputs: Inputs, money: Money) -> Iterator[Check]:
 def _overruns(quarter: QuarterMoney) -> Iterator[tuple[str, str]]:
     """Printed lines that exceed their base, and lines of several bases that exceed the vendor's revenue."""
     name = quarter.catalog.label
-    for estimate in quarter.estimates:
-        vendor, pool = estimate.record.vendor, estimate.pool
+    for estimate in quarter.starts:
+        vendor, pool = estimate.record.vendor, estimate.remainder
         if pool and pool.printed.low > pool.base.high:
             printed, base = (amount(value, pool.base.unit) for value in (pool.printed.value, pool.base.value))
             yield vendor, f"{name(vendor)}'s printed lines, {printed}, exceed their base of {base}."
         revenue = quarter.settled_vendors[vendor].level_in("revenue", quarter.quarter)
-        own = [item for item in quarter.estimates if item.record.vendor == vendor]
+        own = [item for item in quarter.starts if item.record.vendor == vendor]
         if revenue and all(item.currency == revenue.unit for item in own):
             lines = sum(item.figure.value * (item.per_usd or 1) for item in own)
             if lines > revenue.high * (1 + 1e-9):

@@ -1,9 +1,8 @@
-"""What every cross-check shares: its settings, and its verdict."""
+"""What every cross-check shares: its verdict."""
 
 import math
 from typing import Literal
 
-from warehouse.catalog import Item
 from warehouse.database.tables import Check
 from warehouse.figures.figure import Figure, Interval
 from warehouse.records.periods import Span, quarter_label
@@ -14,15 +13,6 @@ VERDICTS: dict[Agreement, str] = {
     "range": "Only the range agrees.",
     "neither": "Neither the mid nor the range agrees.",
 }
-
-
-class Settings(Item):
-    switch_markets: dict[str, tuple[str, ...]]
-    wider_markets: dict[str, tuple[str, ...]]
-    fitted: dict[str, tuple[str, ...]]
-
-    def is_fitted(self, check: str, *vendors: str) -> bool:
-        return any(vendor in self.fitted.get(check, ()) for vendor in vendors)
 
 
 def agreement(ours: Interval, low: float | None, high: float | None) -> Agreement:

@@ -124,7 +124,7 @@ def assumption_entries(before: State, after: State) -> tuple[Entries, Entries]:
             label = f"{describe(after.inputs.catalog, record)}, {span_words(Span(first, following - 1))}"
             words = f"{record.mid_pct:f}% ({record.low_pct:f} to {record.high_pct:f})"
             entry = Entry(
-                "assumption", record.vendor, label, quarter_label(first), words, row.figure, row.sourced
+                "assumption", subject[0], label, quarter_label(first), words, row.figure, row.sourced
             )
             yield (*subject, first), entry
 

@@ -6,6 +6,7 @@ from typing import Literal, get_args
 
 from warehouse.figures.figure import EVIDENCE_GRADES, Figure
 from warehouse.figures.wording import amount, ranged
+from warehouse.money.estimates import START
 from warehouse.monitor.changes import entries
 from warehouse.monitor.changes.entries import Entries, Entry, Topic
 from warehouse.monitor.changes.states import Cause, State, Step
@@ -84,9 +85,11 @@ def _action(old: Entry | None, new: Entry | None) -> Action | None:
         return "revised" if old.words != new.words or _record(old) != _record(new) else None
     if new.topic == "assumption":
         return "revised" if _terms(old) != _terms(new) else None
+    if new.topic == "estimate":
+        return "revised" if _is_notable(old.figure, new.figure) else None
     if not _same_number(old.figure, new.figure):
         return "revised"
-    return "confirmed" if new.topic != "estimate" and _grade(new.figure) < _grade(old.figure) else None
+    return "confirmed" if _grade(new.figure) < _grade(old.figure) else None
 
 
 def _record(entry: Entry) -> object:
@@ -108,6 +111,13 @@ def _same_number(old: Figure, new: Figure) -> bool:
         return False
     is_rounding = not (old.hedged or new.hedged or "estimated" in (old.status, new.status))
     return is_rounding or ranged(*old.interval, old.unit) == ranged(*new.interval, new.unit)
+
+
+def _is_notable(old: Figure, new: Figure) -> bool:
+    """One statement moves every reconciled line a little, so those are listed only from a hundredth."""
+    if "estimated" == old.status == new.status and new.inputs[0].figure_id.startswith(START):
+        return abs(new.value - old.value) > 0.01 * old.value
+    return not _same_number(old, new)
 
 
 def _grade(figure: Figure) -> int:

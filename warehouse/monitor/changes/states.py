@@ -40,7 +40,7 @@ class State:
 
     @cached_property
     def money(self) -> Money:
-        return estimate_money(self.inputs, self.settled_vendors)
+        return estimate_money(self.inputs, self.settled_vendors, self.market)
 
     def altered(self, added: Rows, removed: Rows) -> "State":
         """Only the vendors whose rows differ are settled again."""

@@ -1,0 +1,126 @@
+"""The mids, with conflicts set aside; their ranges; and each statement left out in turn."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from warehouse.money.market.distance import Array, Distance, matrix
+from warehouse.money.market.problem import Conflict, Problem, Solution, Spread, Sum
+
+DRAWS = 200
+_SEED = 2024
+_LIKELY_PERCENTILES = 10, 90
+_MOST_EXPLAINED = 50
+"""Past this many conflicts, a statement is set aside without a search for those that it contradicts."""
+
+
+def solve(problem: Problem) -> Solution:
+    distance = Distance(problem)
+    standing = _admitted(distance, [], list(range(problem.statements)))
+    refused = sorted(set(range(problem.statements)) - set(standing))
+    set_aside = dict.fromkeys(refused, Conflict([], False))
+    unedited = Distance(problem, ("free", "typed")) if refused else distance
+    for statement in refused[:_MOST_EXPLAINED]:
+        others = _contradicted(distance, statement, [other for other in standing if other < statement])
+        set_aside[statement] = Conflict(others, unedited.solve([statement, *others]) is not None)
+    values = _solved(distance, standing).tolist()
+    # Two ranks make one order. Where that order is lost, so are both.
+    for row in problem.rows:
+        lost = [set_aside[statement] for statement in row.statements if statement in refused]
+        if lost and not row.holds(values):
+            set_aside |= {other: lost[0] for other in row.statements if other not in set_aside}
+    values = _solved(distance, _standing(problem, set_aside)).tolist()
+    return Solution(values, set_aside, {owner: pull.tolist() for owner, pull in distance.pulls().items()})
+
+
+def _standing(problem: Problem, set_aside: dict[int, Conflict]) -> list[int]:
+    return [statement for statement in range(problem.statements) if statement not in set_aside]
+
+
+def _solved(distance: Distance, standing: Sequence[int]) -> Array:
+    values = distance.solve(standing)
+    return distance.start if values is None else values
+
+
+def _admitted(distance: Distance, standing: list[int], waiting: list[int]) -> list[int]:
+    """Strongest first, each statement that can hold with those before it."""
+    if distance.solve([*standing, *waiting]) is not None:
+        return [*standing, *waiting]
+    if len(waiting) <= 1:
+        return standing
+    half = len(waiting) // 2
+    return _admitted(distance, _admitted(distance, standing, waiting[:half]), waiting[half:])
+
+
+def _contradicted(distance: Distance, statement: int, stronger: list[int]) -> list[int]:
+    """Some of `stronger` with which it cannot hold, none of which can be spared."""
+    members = [statement]
+
+    def conflicts(count: int) -> bool:
+        return distance.solve([*members, *stronger[:count]]) is None
+
+    while 0 < (needed := bisect_left(range(len(stronger) + 1), True, key=conflicts)) <= len(stronger):
+        members.append(stronger[needed - 1])
+        stronger = stronger[: needed - 1]
+    return sorted(members[1:])
+
+
+def left_out(problem: Problem, solution: Solution) -> dict[int, list[float]]:
+    """The unknowns without each statement that binds. Leaving out any other changes nothing."""
+    distance, standing = Distance(problem), set(_standing(problem, solution.set_aside))
+    return {owner: _solved(distance, sorted(standing - {owner})).tolist() for owner in solution.pulls}
+
+
+def spreads(problem: Problem, solution: Solution, sums: Sequence[Sum]) -> list[Spread]:
+    distance = Distance(problem)
+    weights, constants = matrix(sums, len(problem.unknowns))
+    draws = _draws(distance, _standing(problem, solution.set_aside), solution) @ weights.T + constants
+    likely = np.percentile(draws, _LIKELY_PERCENTILES, axis=0).T.tolist()
+    bounds = _bounds(problem, solution, distance.ceilings.tolist(), sums)
+    return [Spread(*ends, *inner) for ends, inner in zip(bounds, likely, strict=True)]
+
+
+def _draws(distance: Distance, standing: list[int], solution: Solution) -> Array:
+    """Each noise is used with both signs, which steadies the percentiles."""
+    noises = np.random.default_rng(_SEED).standard_normal((DRAWS // 2, distance.size + len(distance.start)))
+    distance.solve(standing)
+    draws = [np.array(solution.values)]
+    for noise in (*noises, *-noises):
+        if (values := distance.again(noise[: distance.size])) is not None:
+            draws.append(values + distance.held_moves(noise[distance.size :]))
+    return np.array(draws)
+
+
+def _bounds(
+    problem: Problem, solution: Solution, ceilings: list[float], sums: Sequence[Sum]
+) -> Iterator[tuple[float, float]]:
+    from warehouse.money.bounds.problem import Inequality
+    from warehouse.money.bounds.program import Program
+
+    # Each row gives way by as much as the mids miss it, which is the solver's tolerance at most.
+    rows = [
+        Inequality(floor.terms, min(floor.at(solution.values), 0) - floor.constant, None)
+        for floor in _floors(problem, solution, ceilings)
+        if floor.terms
+    ]
+    program = Program(dict.fromkeys(range(len(problem.unknowns)), 0.0), rows)
+    lows, highs = (
+        [amount.at(program.minimise(dict((amount * way).terms)) or solution.values) for amount in sums]
+        for way in (1, -1)
+    )
+    return zip(lows, highs, strict=True)
+
+
+def _floors(problem: Problem, solution: Solution, ceilings: list[float]) -> Iterator[Sum]:
+    """The statements, and each assumed range, stretched toward where its mid moved by as much."""
+    for row in problem.rows:
+        if row.kind != "wish" and solution.set_aside.keys().isdisjoint(row.statements):
+            yield from (row.amount, row.amount * -1) if row.kind == "equal" else (row.amount,)
+    for index, item in enumerate(problem.unknowns):
+        whole = item.whole.at(solution.values)
+        moved = item.part.at(solution.values) / whole - item.mid if whole > 0 else 0.0
+        yield item.part - item.whole * (item.low + min(moved, 0))
+        yield item.whole * (item.high + max(moved, 0)) - item.part
+        if item.hold == "free":
+            yield Sum(((index, -1.0),), ceilings[index])
