@@ -37,7 +37,8 @@ def test_a_refresh_that_reaches_nothing_shows_no_tick_moves_nothing_and_has_fail
             settle(page)
             place = sources.bounding_box()["y"]
             expect(main).to_contain_text("crawling Invented news")
-            expect(main.get_by_test_id("stSpinnerIcon")).to_be_visible()
+            notice = main.get_by_test_id("stAlert").filter(has_text="Refreshing")
+            assert notice.evaluate("notice => notice.getAnimations({subtree: true}).length")
             assert not main.locator("[data-testid*=Check], [data-testid*=Success]").count()
             assert sources.bounding_box()["y"] == place
         finally:
