@@ -1,7 +1,7 @@
 -- One row per sentence or table row that looks relevant and holds a number which could not be read safely.
 -- key: document_id, sentence
 SELECT
-    document_id,  -- The document, as in `proposals`.
+    document_id,
     sentence,  -- The words, for a person to look at.
     reason,  -- Why the number was not read.
     source,
