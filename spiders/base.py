@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, Self
 
 from scrapy import Request, Spider, signals
@@ -74,7 +75,7 @@ class SourceSpider(Spider, ABC):
         """The start requests. Each is done with, and all that it led to, before the next is drawn."""
 
     async def start(self) -> AsyncIterator[Request]:
-        for request in filter(None, self.requests()):
+        for request in islice(filter(None, self.requests()), 1 if self.job.probe else None):
             yield request
             await self.crawler.signals.wait_for(signals.scheduler_empty)
             if self._crashed:

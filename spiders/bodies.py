@@ -6,8 +6,9 @@ import zipfile
 from codecs import BOM_UTF8
 from typing import Any
 
-from spiders import edgar
+from spiders import edgar, twse
 from spiders.faults import CUT_OFF, Barren, Fault, Transient
+from spiders.page_text import is_bot_wall
 
 _HEAD_BYTES = 8192
 _TAIL_BYTES = 65536
@@ -16,6 +17,7 @@ _HTML_END = re.compile(rb"</(?:html|body)\s*>", re.IGNORECASE)
 _INLINE_XBRL = re.compile(rb"http://www\.xbrl\.org/20\d\d/inlineXBRL")
 _INSTANCE = re.compile(rb"<(?:\w+:)?xbrl[\s>]")
 _INSTANCE_END = re.compile(rb"</(?:\w+:)?xbrl\s*>")
+_DATED_ROW = re.compile(rb"[\r\n]\"?\d{4}-\d\d-\d\d\"?,")
 _TITLE = re.compile(rb"<title[^>]{0,200}>([^<]{1,200})<", re.IGNORECASE)
 # Whole titles, or their part before the site's name: "Forward error correction at 1.6T" is an article.
 _ERROR_TITLE = re.compile(
@@ -50,6 +52,8 @@ def require_content(content: bytes) -> None:
         raise Transient(page)
     if _ERROR_TITLE.fullmatch(title := title_of(content)):
         raise Transient(f'an HTML error page, "{title}"')
+    if is_html(content) and is_bot_wall(content):
+        raise Fault("a check for robots or a web filter's notice, in place of the page")
 
 
 def title_of(content: bytes) -> str:
@@ -133,3 +137,23 @@ def workbook(content: bytes) -> None:
         raise unexpected(content, "a workbook")
     if not zipfile.is_zipfile(io.BytesIO(content)):
         raise Transient(CUT_OFF)
+
+
+def daily_rates(content: bytes) -> None:
+    """A CSV whose rows start with a date, or a zip."""
+    require_content(content)
+    if content.startswith(b"PK"):
+        if not zipfile.is_zipfile(io.BytesIO(content)):
+            raise Transient(CUT_OFF)
+    elif is_html(content) or not _DATED_ROW.search(content[:_HEAD_BYTES]):
+        raise unexpected(content, "a table of rates")
+
+
+def monthly_revenue(company_code: str, content: bytes) -> None:
+    require_content(content)
+    try:
+        row = twse.company_row(content, company_code)
+    except ValueError as error:
+        raise unexpected(content, "a whole table in JSON") from error
+    if row is None:
+        raise Barren(f"the table has no row for the code {company_code}")

@@ -7,6 +7,7 @@ from scrapy.crawler import AsyncCrawlerProcess
 
 from spiders.archiving import ArchivedCopies, ArchivePipeline
 from spiders.base import SourceSpider
+from spiders.files import MonthlyRevenueSpider, RatesSpider
 from spiders.job import Job
 from spiders.middleware.compression import Compression
 from spiders.middleware.redirects import Redirects
@@ -20,7 +21,8 @@ from spiders.transport import Transport
 from warehouse.home.settings import Settings
 
 SPIDERS: dict[str, type[SourceSpider]] = {
-    spider.name: spider for spider in (NewsSpider, SecSpider, TickerSpider, Top500Spider)
+    spider.name: spider
+    for spider in (MonthlyRevenueSpider, NewsSpider, RatesSpider, SecSpider, TickerSpider, Top500Spider)
 }
 
 
@@ -74,6 +76,10 @@ def _user_agent(contact: str) -> str:
 
 def run(orders: str) -> None:
     job = Job.model_validate_json(orders)
-    process = AsyncCrawlerProcess(scrapy_settings(job.settings))
+    settings = scrapy_settings(job.settings)
+    if job.probe:
+        del settings["DOWNLOADER_MIDDLEWARES"][ArchivedCopies]
+        settings |= {"ITEM_PIPELINES": {}, "RETRY_TIMES": 0}
+    process = AsyncCrawlerProcess(settings)
     process.crawl(SPIDERS[job.spider or job.source.kind], job=job)
     process.start(install_signal_handlers=False)

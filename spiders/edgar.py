@@ -46,6 +46,11 @@ class ListedFiling(NamedTuple):
     def is_earnings_release(self) -> bool:
         return self.base_form == "8-K" and EARNINGS_ITEM in self.items
 
+    @property
+    def is_foreign_notice(self) -> bool:
+        """A foreign filer's one form for all its news, results included."""
+        return self.base_form == "6-K"
+
 
 class OlderPage(NamedTuple):
     url: str

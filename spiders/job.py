@@ -35,6 +35,8 @@ class Job(BaseModel):
     today: date = Field(default_factory=date.today)
     spider: str | None = None
     """Left out, it is the one named by the source's kind."""
+    probe: bool = False
+    """Ask once for the first address, judge the reply, and store nothing."""
 
     @property
     def home(self) -> Home:
@@ -56,13 +58,18 @@ def how_to_set_contact(home: Home) -> str:
     )
 
 
-def require_crawl_settings(home: Home, settings: Settings) -> None:
-    if not (settings.contact or "").strip():
+def require_contact(home: Home, settings: Settings) -> str:
+    if not (contact := (settings.contact or "").strip()):
         raise InputError(how_to_set_contact(home))
-    if not _E_MAIL.search(settings.contact or ""):
+    if not _E_MAIL.search(contact):
         raise InputError(
             "The contact has no e-mail address, and the SEC blocks requests without one. "
             + how_to_set(home, "contact", _EXAMPLE_CONTACT)
         )
+    return contact
+
+
+def require_crawl_settings(home: Home, settings: Settings) -> None:
+    require_contact(home, settings)
     if settings.mirror and not web_link(settings.mirror):
         raise InputError(f"{PREFIX}MIRROR must start with http:// or https://, not {settings.mirror!r}.")

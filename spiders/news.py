@@ -10,6 +10,7 @@ from spiders.archiving import conditions_for
 from spiders.base import Output, Page, Recovery, Requests, SourceSpider, Wanted
 from spiders.faults import Barren, Fault, Forbidden
 from spiders.links import Link, Sitemap
+from spiders.page_text import is_bot_wall
 
 _MAX_SITEMAPS = 20
 _CORRECTIONS_COME_WITHIN = timedelta(days=30)
@@ -22,13 +23,20 @@ class NewsSpider(SourceSpider):
         source, tally = self.job.source, self.tally
         self._found: dict[str, Link] = {}
         for url in source.feeds:
-            yield self.request(Wanted(tally, url, "feed", links.feed_links), self.parse_feed)
+            # A wire's other headlines are not this source's words, so its feed is only a list of links.
+            wanted = Wanted(tally, url, "listing" if source.wire else "feed", links.feed_links)
+            yield self.request(wanted, self.parse_feed)
         for url in source.sitemaps:
             yield from self._sitemaps(url)
         for url in source.listings:
             yield self.request(Wanted(tally, url, "listing", links.listing_links), self.parse_listing)
         if source.fetch_pages:
             yield from self._pages()
+
+    def stored(self, url: str) -> bytes | None:
+        """A wall that was once stored as the page is a gap too."""
+        ours = super().stored(url)
+        return None if ours and bodies.is_html(ours) and is_bot_wall(ours) else ours
 
     def parse_feed(self, response: Response) -> Output:
         yield Page(response)
@@ -70,7 +78,8 @@ class NewsSpider(SourceSpider):
 
     def _matching(self, url: str, found: list[Link]) -> list[Link]:
         pattern = self.job.source.link_pattern or ""
-        if not (matching := [link for link in found if re.search(pattern, link.url)]):
+        matching = [link for link in found if re.search(pattern, link.url)]
+        if not matching and not self.job.source.wire:
             self.tally.fail(url, Barren(f"yields nothing: no link matches the pattern {pattern}"))
         return matching
 

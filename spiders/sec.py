@@ -1,24 +1,23 @@
 """SEC EDGAR: company facts, filing lists, periodic reports and earnings releases."""
 
-import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from scrapy import Request
 from scrapy.http import Response
 
-from spiders import bodies, edgar, links
+from spiders import bodies, edgar, inline, links
 from spiders.base import Output, Page, Recovery, Requests, SourceSpider, Wanted
 from spiders.edgar import ListedFiling
 from spiders.faults import Fault, Missing
 from spiders.job import Report
+from spiders.page_text import holds_results
 from spiders.tally import Tally
 from warehouse.stores.archive import DocumentKind
 
 # A whole report holds many hundreds; the cover of one that spans several files, a handful.
 _FEW_FACTS = 100
-_NUMERIC_FACT = re.compile(rb"<\w+:nonFraction\s[^>]*?\bname=[\"']([\w-]+):", re.IGNORECASE)
 _READABLE_EXHIBITS = (".htm", ".html", ".txt", ".pdf")
 
 
@@ -111,10 +110,11 @@ class SecSpider(_EdgarSpider):
 
     def _is_wanted(self, filing: ListedFiling) -> bool:
         has_no_figures = filing.is_amendment and filing.has_xbrl is False
-        return filing.is_earnings_release or (filing.base_form in self.job.forms and not has_no_figures)
+        is_report = filing.base_form in self.job.forms and not has_no_figures
+        return is_report or filing.is_earnings_release or filing.is_foreign_notice
 
     def _first_request(self, filing: _Filing) -> Request | None:
-        if filing.listed.is_earnings_release:
+        if filing.listed.is_earnings_release or filing.listed.is_foreign_notice:
             return self.request(filing.index(), self.parse_exhibits, filing=filing)
         if not edgar.is_file_name(filing.listed.primary_document):
             return self._through_index(filing, partial(filing.tally.fail, filing.index().url))
@@ -152,15 +152,27 @@ class SecSpider(_EdgarSpider):
             give_up(Missing("the filing holds no XBRL"))
 
     def parse_report(self, response: Response, filing: _Filing) -> Output:
-        """Ask for the instance too if the report's facts may be in other files."""
+        """Ask for the instance too if the report cannot be read, or its facts may be in other files."""
         yield Page(response)
-        prefixes = _NUMERIC_FACT.findall(response.body)
-        if len(prefixes) < _FEW_FACTS:
-            is_needed = set(prefixes) <= {b"dei"} and not filing.listed.is_amendment
-            yield self.request(filing.instance(None if is_needed else {Missing: lambda _: None}))
+        body = response.body
+        prefixes = inline.fact_prefixes(body)
+        is_only_a_cover = set(prefixes) <= {b"dei"} and not filing.listed.is_amendment
+        if is_only_a_cover or inline.lacks_contexts(body) or not inline.is_well_formed(body):
+            yield self.request(filing.instance())
+        elif len(prefixes) < _FEW_FACTS or inline.links_to_a_part(body):
+            yield self.request(filing.instance({Missing: lambda _: None}))
 
     def parse_exhibits(self, response: Response, filing: _Filing) -> Output:
         yield Page(response)
+        is_notice = filing.listed.is_foreign_notice
         for name, kind in links.attachments(response.body):
-            if kind.startswith("EX-99") and name.lower().endswith(_READABLE_EXHIBITS):
-                yield self.request(filing.file(filing.url(name), "release", bodies.prose))
+            is_text = kind.startswith("EX-99") or (is_notice and kind == filing.listed.form)
+            if is_text and name.lower().endswith(_READABLE_EXHIBITS):
+                release = filing.file(filing.url(name), "release", bodies.prose)
+                yield self.request(release, self.parse_notice if is_notice else None)
+
+    def parse_notice(self, response: Response) -> Output:
+        """Only a 6-K's text says whether it holds results. One that does not is kept, but never read."""
+        if "cached" not in response.flags and not holds_results(response.body):
+            response.meta["wanted"] = replace(response.meta["wanted"], kind="notice")
+        yield Page(response)

@@ -19,9 +19,10 @@ class Top500Spider(SourceSpider):
             year, month = edition.split("-")
             url = (source.edition_url or "").replace("{year}", year).replace("{month}", month)
             recover: Recovery = {Missing: self._not_out_yet} if edition == f"{self.job.today:%Y-%m}" else {}
-            meta = {"edition": edition}
+            # A workbook is revised in the days after its release.
+            meta, is_final = {"edition": edition}, edition != due[0]
             yield self.request(
-                Wanted(tally, url, "top500", bodies.workbook, meta, never_changes=True, recover=recover)
+                Wanted(tally, url, "top500", bodies.workbook, meta, never_changes=is_final, recover=recover)
             )
 
     def _not_out_yet(self, _: Fault) -> None:

@@ -9,8 +9,9 @@ from pipelines.ingest.saved import SavedDocument
 from pipelines.readers.sec.company_facts import read_company_facts
 from pipelines.readers.sec.mapping import Mapping
 from pipelines.readers.sec.read import read_sec_file
-from pipelines.readers.sec.xbrl import is_xbrl, read_xbrl
+from pipelines.readers.sec.xbrl import is_xbrl, parse_filing, read_xbrl
 from spiders.edgar import block_or_error_page, listed_filings
+from spiders.inline import lacks_contexts
 from warehouse.catalog import Catalog
 from warehouse.errors import InputError
 from warehouse.stores.archive import MANUAL_SOURCE, Document, DocumentKind
@@ -24,6 +25,10 @@ _JSON_MARKS: dict[DocumentKind, re.Pattern[bytes]] = {
 _CIK = re.compile(rb'"cik"\s*:\s*"?(\d{1,10})')
 _COMPANY = re.compile(rb'"name"\s*:\s*"([^"\\]*)"')
 _NOUNS = {"company_facts": "company facts", "filing_list": "filing list", "filing": "filing"}
+_A_PART = (
+    "One document of an SEC filing that has several. Its figures are read together with the document "
+    "that names the filer: add that too, if you have not."
+)
 
 
 def recognise(content: bytes, name: str, catalog: Catalog) -> SavedDocument | None:
@@ -48,6 +53,9 @@ def _kind(content: bytes) -> DocumentKind | None:
 
 
 def _read(content: bytes, name: str, kind: DocumentKind, catalog: Catalog) -> SavedDocument:
+    if kind == "filing" and lacks_contexts(content):
+        parse_filing(content)
+        return SavedDocument(content, kind, name, _A_PART, [])
     cik, company = _filer(content, name, kind)
     vendor = catalog.vendor_by_cik(cik)
     if vendor is None:

@@ -1,11 +1,12 @@
 """The archive's SEC files to filed facts. Each file is parsed once, and a bad one costs only itself."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from decimal import Decimal
 
 from pipelines.readers.sec.mapping import Mapping
+from pipelines.readers.sec.parts import Marks, main_document, marks_of
 from pipelines.readers.sec.read import UNKNOWN_ACCESSION, SecReading, read_sec_file
 from warehouse.catalog import Catalog
 from warehouse.home.cache import Cache
@@ -15,7 +16,7 @@ from warehouse.records.extracted import FiledFact, ListedReport
 from warehouse.records.grouping import grouped
 from warehouse.records.provenance import Sourced
 from warehouse.settle.vendors.filed_copies import ANNUAL_ONLY_FORMS, own_period_end
-from warehouse.stores.archive import Archive, Document, UnreadableDocumentError
+from warehouse.stores.archive import MANUAL_SOURCE, Archive, Document, UnreadableDocumentError
 from warehouse.stores.inputs import Notice
 
 _KINDS = ("company_facts", "filing", "filing_list")
@@ -32,7 +33,7 @@ def read_filings(
     facts = (row.record for row in starter if isinstance(row.record, FiledFact))
     shipped = grouped(facts if by_vendor else (), lambda fact: fact.vendor)
     rows: list[Sourced[Record]] = []
-    notices: list[Notice] = []
+    parts, notices = _pair_parts(Archive(home), by_vendor.pop(None, []), documents)
     for vendor, stored in by_vendor.items():
         if vendor is None or vendor not in catalog.vendors:
             detail = f"{len(stored)} stored SEC files are not read: {vendor} is no longer in the catalog"
@@ -40,15 +41,42 @@ def read_filings(
             continue
         reader = _VendorFiles(Archive(home), cache, Mapping(catalog, vendor))
         for document in stored:
-            reader.add(document)
+            reader.add(document, parts.get(document.sha256, []))
         rows += reader.rows(shipped[vendor], catalog.xbrl.since)
         notices += reader.notices()
     return rows, notices
 
 
-def _filing(archive: Archive, document: Document, mapping: Mapping) -> SecReading:
+def _pair_parts(
+    archive: Archive, parts: list[Document], documents: Sequence[Document]
+) -> tuple[dict[str, list[Document]], list[Notice]]:
+    """Saved documents that name no filer, by the hash of the saved document that does."""
+    notices: list[Notice] = []
+
+    def marks(among: Iterable[Document]) -> Iterator[tuple[Document, Marks]]:
+        for document in among:
+            try:
+                yield document, marks_of(archive.read(document), document.title)
+            except UnreadableDocumentError as error:
+                notices.append(Notice("sec", document.vendor, f"{document.title}: {error}"))
+
+    saved = (
+        each for each in documents if (each.kind, each.source) == ("filing", MANUAL_SOURCE) and each.vendor
+    )
+    candidates = {document.sha256: found for document, found in marks(saved if parts else ())}
+    paired: dict[str, list[Document]] = defaultdict(list)
+    for part, found in marks(parts):
+        if main := main_document(found, candidates):
+            paired[main].append(part)
+        else:
+            detail = f"{part.title} is not read: add the document of its filing that names the filer"
+            notices.append(Notice("sec", None, f"{detail}, under the name that the SEC gives it"))
+    return paired, notices
+
+
+def _filing(archive: Archive, document: Document, parts: list[Document], mapping: Mapping) -> SecReading:
     try:
-        return read_sec_file(archive.read(document), document, mapping)
+        return read_sec_file(archive.read(document), document, mapping, *map(archive.read, parts))
     except ValueError as error:
         return SecReading(problems=[str(error)])
 
@@ -61,18 +89,25 @@ class _VendorFiles:
         self._reports: dict[str, Sourced[ListedReport]] = {}
         self._in_company_facts: set[str] | None = None
         self._faults: dict[str, str] = {}
+        self._inline: dict[str, str] = {}
+        """The address of each fetched inline report, by accession."""
 
-    def add(self, document: Document) -> None:
+    def add(self, document: Document, parts: list[Document]) -> None:
         self._faults.pop(document.title, None)
-        key = document, self._archive.path(document), repr(self._mapping.signature)
+        key = document, parts, self._archive.path(document), repr(self._mapping.signature)
         try:
-            reading = self._cache.reuse(_filing, self._archive, document, self._mapping, key=key)
+            reading = self._cache.reuse(_filing, self._archive, document, parts, self._mapping, key=key)
         except UnreadableDocumentError as error:
             self._faults[document.title] = str(error)
             return
         if problems := reading.problems:
             more = f" (and {len(problems) - 1} more)" if len(problems) > 1 else ""
             self._faults[document.title] = problems[0] + more
+        if accession := document.meta.get("accession"):
+            if not document.title.endswith(".xml"):
+                self._inline[accession] = document.title
+            elif not problems:  # The instance holds every fact of the report, so nothing is lost.
+                self._faults.pop(self._inline.get(accession, ""), None)
         for fact in reading.facts:
             self._facts.setdefault(tuple(vars(fact).values()), Sourced(fact, "archive", document.fetched_at))
         for report in reading.reports:

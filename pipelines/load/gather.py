@@ -5,6 +5,7 @@ from datetime import date
 
 from pipelines.load.filings import read_filings
 from pipelines.load.publications import read_publications
+from pipelines.load.series import read_series
 from warehouse.catalog import load_catalog
 from warehouse.home.cache import Cache
 from warehouse.home.folder import Home
@@ -27,6 +28,8 @@ def gather(home: Home, *, starter: bool = True, today: date | None = None) -> In
     documents = documents_under_own_slugs(catalog, standing_documents(archive.documents(), entries))
     shipped, unfit = fitting_rows(catalog, starter_rows() if starter else (), entered)
     filed, notices = read_filings(home, catalog, documents, shipped, cache)
+    series, unread = read_series(archive, catalog, documents, cache)
+    notices += unread
     notices += [
         Notice(
             "archive",
@@ -38,7 +41,7 @@ def gather(home: Home, *, starter: bool = True, today: date | None = None) -> In
     inputs = Inputs(
         catalog,
         today or date.today(),
-        (*shipped, *filed, *entered, *attempt_rows(home)),
+        (*shipped, *filed, *series, *entered, *attempt_rows(home)),
         documents,
         (*notices, *unfit),
         refreshes=refresh_times(home),

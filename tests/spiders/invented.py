@@ -64,7 +64,8 @@ def filing_list(cik, *filings, files=()):
 
 def report(facts=200, prefix="us-gaap"):
     tags = f'<ix:nonFraction name="{prefix}:Invented">1</ix:nonFraction>' * facts
-    return f'<html xmlns:ix="http://www.xbrl.org/2013/inlineXBRL"><body>{tags}</body></html>'.encode()
+    body = f'<body><context id="c"/>{tags}</body>'
+    return f'<html xmlns:ix="http://www.xbrl.org/2013/inlineXBRL">{body}</html>'.encode()
 
 
 def filing_index(**types):

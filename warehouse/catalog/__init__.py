@@ -6,7 +6,7 @@ from datetime import date
 from decimal import Decimal
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal, Self, TypeVar
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, model_validator
 
@@ -57,6 +57,8 @@ class Vendor(Named):
     """Metric to this filer's concepts, in place of the metric's own. `CONCEPT[MEMBER]` names one member."""
     parts: dict[str, tuple[str, ...]] = Field(default_factory=dict)
     """A whole to the lines that add up to it, for this vendor alone."""
+    totals_since: dict[str, Annotated[str, Field(pattern=r"^FY\d{4}Q[1-4]$")]] = Field(default_factory=dict)
+    """Metric to the first fiscal quarter in which its tag is on the total, and not on a minor part."""
     breaks: tuple[SeriesBreak, ...] = ()
 
     @property

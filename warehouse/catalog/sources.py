@@ -27,11 +27,12 @@ def _pattern(text: str) -> str:
 
 
 WebAddress = Annotated[str, AfterValidator(web_address)]
+Currency = Annotated[str, Field(pattern=r"^[A-Z]{3}$")]
 
 
 class Source(Item):
     name: str
-    kind: Literal["news", "sec", "top500"] = "news"
+    kind: Literal["news", "sec", "top500", "rates", "monthly_revenue"] = "news"
     publisher: str | None = None
     """The research firm whose statements these are."""
     vendor: str | None = None
@@ -46,6 +47,8 @@ class Source(Item):
     listings: tuple[WebAddress, ...] = ()
     link_pattern: Annotated[str, AfterValidator(_pattern)] | None = None
     """Only the pages whose address holds a match are fetched."""
+    wire: bool = False
+    """Its feeds carry everyone's releases: only matching pages are read, and on most days there is none."""
     hosts: tuple[str, ...] = ()
     """Hosts that may be asked beside those of its own addresses."""
     fetch_pages: bool = True
@@ -55,10 +58,18 @@ class Source(Item):
     edition_url: WebAddress | None = None
     """A TOP500 workbook's address, with `{year}` and `{month}` in it."""
     first_edition: str = Field(default="2022-06", pattern=r"^\d{4}-(06|11)$")
+    files: tuple[WebAddress, ...] = ()
+    """Of daily exchange rates, or of monthly revenue."""
+    base_currency: Currency = "USD"
+    """The rates are units of each currency to one of this."""
+    columns: dict[str, Currency] = Field(default_factory=dict)
+    """The currency of each column that is not named by its code."""
+    company_code: str | None = None
+    """The vendor's code in a table of monthly revenue."""
 
     @property
     def addresses(self) -> tuple[str, ...]:
-        return (*self.feeds, *self.sitemaps, *self.listings, *filter(None, [self.edition_url]))
+        return (*self.feeds, *self.sitemaps, *self.listings, *self.files, *filter(None, [self.edition_url]))
 
     @model_validator(mode="after")
     def _can_be_crawled(self) -> Self:
@@ -66,6 +77,12 @@ class Source(Item):
             raise ValueError("give it feeds, sitemaps or listings")
         if (self.sitemaps or self.listings) and not self.link_pattern:
             raise ValueError("a sitemap or a listing page needs a link_pattern")
+        if self.wire and not self.link_pattern:
+            raise ValueError("a wire needs a link_pattern")
+        if self.kind in ("rates", "monthly_revenue") and not self.files:
+            raise ValueError("give it files")
+        if self.kind == "monthly_revenue" and not (self.vendor and self.company_code):
+            raise ValueError("give it a vendor and a company_code")
         if self.kind == "top500" and not self.edition_url:
             raise ValueError("give it an edition_url")
         return self

@@ -13,7 +13,7 @@ SELECT
     figures.high,
     figures.unit,
     candidates.basis,  -- Whether it was reported (printed), stated (spoken) or guidance.
-    candidates.origin,  -- filed, override, user, starter or worked_out.
+    candidates.origin,  -- filed, override, user, starter, archive (a sum of fetched months) or worked_out.
     candidates.outcome,  -- won, restated (a later one replaced it), rounder, outranked or guidance.
     figures.status,
     figures.evidence,

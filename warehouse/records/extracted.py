@@ -36,6 +36,20 @@ fact_identity = attrgetter("accession", "metric", "concept", "member", "period_s
 """What two copies of one filed fact share."""
 
 
+class MonthlyRevenue(Record):
+    """One whole month's revenue, as a stock exchange published it."""
+
+    kind = "monthly_revenue"
+
+    vendor: Name
+    month_end: date
+    thousands: Number
+    currency: Name
+    published_on: date
+    source: Name
+    source_url: str | None = None
+
+
 class Top500Count(Record):
     kind = "top500_count"
 

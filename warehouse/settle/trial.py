@@ -80,7 +80,7 @@ class Trial:
             (vendor, statement.key, False): statement
             for vendor, settled in settled_vendors.items()
             for statement, outcome in settled.outcomes.items()
-            if outcome == "won" and statement.rank == Rank.FILED
+            if outcome == "won" and (statement.rank == Rank.FILED or statement.sourced.origin == "archive")
         }
 
     def is_taken(self, topic: Hashable) -> bool:

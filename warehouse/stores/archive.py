@@ -29,6 +29,9 @@ DocumentKind = Literal[
     "listing",  # a sitemap or a page of links
     "article",  # a page, plain text or a PDF to be read as prose
     "top500",
+    "notice",  # a 6-K that holds no results, and is not read
+    "rates",
+    "monthly_revenue",
 ]
 MANUAL_SOURCE = "manual"
 _PACKED = ".gz"

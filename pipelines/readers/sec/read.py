@@ -25,8 +25,8 @@ class SecReading:
     problems: list[str] = field(default_factory=list)
 
 
-def read_sec_file(content: bytes, document: Document, mapping: Mapping) -> SecReading:
-    """Raises ValueError if the file as a whole cannot be read."""
+def read_sec_file(content: bytes, document: Document, mapping: Mapping, *parts: bytes) -> SecReading:
+    """Raises ValueError if the file as a whole cannot be read. `parts` are a filing's further documents."""
     if document.kind == "filing_list":
         return SecReading(reports=_listed_reports(content, mapping))
     if document.kind == "company_facts":
@@ -38,7 +38,7 @@ def read_sec_file(content: bytes, document: Document, mapping: Mapping) -> SecRe
         return reading
     from pipelines.readers.sec.xbrl import read_xbrl
 
-    filing = read_xbrl(content)
+    filing = read_xbrl(content, *parts)
     filing.form = document.meta.get("form") or filing.form
     if filed_on := document.meta.get("filed_on"):
         filing.filed_on = date.fromisoformat(filed_on)

@@ -10,6 +10,7 @@ from lxml import etree
 from pipelines.readers.errors import UnreadableError
 from pipelines.readers.sec.facts import Dimensions, Fact, Filing
 from pipelines.readers.sec.xbrl_numbers import number_reader
+from spiders import inline
 
 _XBRLI = "{http://www.xbrl.org/2003/instance}"
 _XBRLDI = "{http://xbrl.org/2006/xbrldi}"
@@ -28,7 +29,6 @@ _COVER = (
     "dei:EntityRegistrantName",
     "dei:DocumentFiscalYearFocus",
 )
-_DOCUMENT_START = re.compile(rb"<(?:\?xml|html|(?:\w+:)?xbrl\s+xmlns)")
 _EXACT_DECIMALS = 9
 _LARGEST_SCALE = 18
 
@@ -37,35 +37,39 @@ _Context = tuple[date | None, date, Dimensions]
 
 
 def is_xbrl(content: bytes) -> bool:
-    return (
-        b"http://www.xbrl.org/2003/instance" in content[:100_000]
-        and content.lstrip(b"\xef\xbb\xbf \t\r\n")[:1] == b"<"
+    head = content[:100_000]
+    return content.lstrip(b"\xef\xbb\xbf \t\r\n")[:1] == b"<" and (
+        b"http://www.xbrl.org/2003/instance" in head
+        or (b"/inlineXBRL" in head and inline.lacks_contexts(content))
     )
 
 
-def read_xbrl(content: bytes) -> Filing:
-    """Of duplicates, the most precise is kept. Facts that are nil are left out: nil is not zero."""
-    root = _parse(content)
+def read_xbrl(content: bytes, *parts: bytes) -> Filing:
+    """`parts` are the further documents of an inline filing.
+
+    Of duplicates, the most precise is kept. Facts that are nil are left out: nil is not zero.
+    """
+    root = parse_filing(content)
     document = _Document(root)
     if root.tag == f"{_XBRLI}xbrl":
         document.read_instance()
     else:
-        document.read_inline()
+        for each in (root, *map(parse_filing, parts)):
+            document.read_inline(each)
     return document.filing()
 
 
-def _parse(content: bytes) -> Element:
-    # A filing saved from EDGAR's full text has an SGML wrapper, and a browser may add a comment first.
-    start = _DOCUMENT_START.search(content, 0, 5000)
-    end = content.rfind(b"</XBRL>", -500)
-    parser = etree.XMLParser(resolve_entities=False, no_network=True, huge_tree=True, collect_ids=False)
-    markup = content[start.start() if start else 0 : end if end > 0 else None]
+def parse_filing(content: bytes) -> Element:
     try:
-        return etree.fromstring(markup, parser)
-    except (etree.XMLSyntaxError, ValueError) as error:
+        return inline.parse(content)
+    except ValueError as error:
         raise UnreadableError(
             f"it is not well-formed XML, and may be cut off or re-saved by a browser: {error}"
         ) from error
+
+
+def _standard_prefixes(root: Element) -> dict[str | None, str]:
+    return {prefix: match[1] for prefix, uri in root.nsmap.items() if (match := _STANDARD.fullmatch(uri))}
 
 
 def _text(element: Element) -> str:
@@ -79,9 +83,7 @@ def _day(text: str) -> date:
 class _Document:
     def __init__(self, root: Element) -> None:
         self._root = root
-        self._prefixes = {
-            prefix: match[1] for prefix, uri in root.nsmap.items() if (match := _STANDARD.fullmatch(uri))
-        }
+        self._prefixes = _standard_prefixes(root)
         self._contexts: dict[str | None, _Context] = {}
         self._units: dict[str | None, str] = {}
         self._cover: dict[str, str] = {}
@@ -93,13 +95,14 @@ class _Document:
         prefix, _, local = qualified.strip().partition(":")
         return f"{self._prefixes.get(prefix, prefix)}:{local}"
 
-    def read_inline(self) -> None:
+    def read_inline(self, root: Element) -> None:
+        self._prefixes = _standard_prefixes(root)
         namespace = next(
-            (uri for uri in self._root.nsmap.values() if uri in _INLINE_NAMESPACES), _INLINE_NAMESPACES[0]
+            (uri for uri in root.nsmap.values() if uri in _INLINE_NAMESPACES), _INLINE_NAMESPACES[0]
         )
         numeric, textual = f"{{{namespace}}}nonFraction", f"{{{namespace}}}nonNumeric"
         numbers = []
-        for element in self._root.iter(numeric, textual, _CONTEXT, _UNIT):
+        for element in root.iter(numeric, textual, _CONTEXT, _UNIT):
             tag = element.tag
             if tag == numeric:
                 numbers.append(element)

@@ -7,7 +7,7 @@ from warehouse.errors import FabricscopeError
 from warehouse.figures.figure import Figure
 from warehouse.home.cache import fingerprint
 from warehouse.records.entered import VendorFigure
-from warehouse.records.extracted import FiledFact
+from warehouse.records.extracted import FiledFact, MonthlyRevenue
 from warehouse.records.fiscal import FiscalCalendar
 from warehouse.records.grouping import grouped
 from warehouse.records.periods import Span
@@ -18,6 +18,8 @@ from warehouse.settle.vendors.filed_copies import ANNUAL_ONLY_FORMS, filed_copie
 from warehouse.settle.vendors.filed_sums import FiledSums
 from warehouse.settle.vendors.filed_versions import filed_statements
 from warehouse.settle.vendors.gaps import GapFiller
+from warehouse.settle.vendors.minor_parts import without_minor_parts
+from warehouse.settle.vendors.months import summed_quarters
 from warehouse.settle.vendors.naming import Naming
 from warehouse.settle.vendors.settled import Rank, SettledVendor, Statement, level_key
 from warehouse.settle.vendors.winners import pick_winners, stated_statement
@@ -30,12 +32,13 @@ def settle_vendors(inputs: Inputs, only: Collection[str] | None = None) -> dict[
         _require_known_names(inputs, sourced)
     filed = grouped(inputs.of(FiledFact), lambda row: row.record.vendor)
     stated = grouped(inputs.of(VendorFigure), lambda row: row.record.vendor)
+    monthly = grouped(inputs.of(MonthlyRevenue), lambda row: row.record.vendor)
     calendars = vendor_calendars(inputs)
     settled = {}
     for vendor in catalog.vendors:
         if only is None or vendor in only:
             calendar = calendars.get(vendor, FiscalCalendar())
-            given = Naming(catalog, vendor), calendar, filed[vendor], stated[vendor]
+            given = Naming(catalog, vendor), calendar, filed[vendor], stated[vendor], monthly[vendor]
             key = fingerprint(_settle, *given)
             settled[vendor] = replace(inputs.cache.reuse(_settle, *given, key=key), fingerprint=key)
     return settled
@@ -60,18 +63,20 @@ def _settle(
     calendar: FiscalCalendar,
     facts: list[Sourced[FiledFact]],
     rows: list[Sourced[VendorFigure]],
+    months: list[Sourced[MonthlyRevenue]],
 ) -> SettledVendor:
     settled = SettledVendor(naming.vendor, calendar)
     if all(sourced.record.form.removesuffix("/A") in ANNUAL_ONLY_FORMS for sourced in facts):
         # Its year-end balances would look like the quarters that it does not report.
         facts = [sourced for sourced in facts if sourced.record.period_start]
-    copies = filed_copies(naming.catalog, calendar, facts)
+    copies = without_minor_parts(naming, settled, filed_copies(naming.catalog, calendar, facts))
     record = filed_statements(naming, calendar, copies)
     sums = FiledSums(naming, record, settled)
     sums.add_missing_quarters()
     sums.add_parts_and_totals()
     settled.outcomes |= record.losers
     standing = [versions[-1] for versions in record.versions.values()]
+    standing += summed_quarters(naming, calendar, months)
     pick_winners(settled, [*standing, *(stated_statement(naming, sourced) for sourced in rows)])
     settled.breaks = find_breaks(naming, settled, copies)
     for key, winner in settled.winners.items():
