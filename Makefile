@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint test-install reference examples pins
+.PHONY: run test lint test-install test-lowest reference examples pins
 
 run: .venv/installed
 	$(BIN)/fabricscope up $(ARGS)
@@ -18,6 +18,9 @@ lint: .venv/installed
 # Apart from `test`, because it installs packages as it runs.
 test-install: .venv/installed
 	$(BIN)/pytest tests/check_install.py
+
+test-lowest: .venv/installed
+	$(BIN)/pytest tests/check_lowest.py
 
 reference: .venv/installed
 	FABRICSCOPE_HOME=.venv/reference-home $(BIN)/python -m pipelines.maintenance.view_reference > docs/views.md

@@ -1,6 +1,7 @@
 """The product installed outside the checkout. `make test-install` runs this; it needs a package index."""
 
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -58,3 +59,11 @@ def test_it_works_beside_a_users_own_warehouse(source, home, tmp_path, page, mon
     with support.serving(home, cwd=work) as address:
         assert "InfiniBand" in support.visit(page, address)
         assert page.locator(".sankey-link").count() > 3
+
+
+def test_the_readmes_command_opens_the_dashboard_without_make(home, page, monkeypatch):  # noqa: F811
+    monkeypatch.delenv("PYTHONPATH")
+    (options,) = re.findall(r"^uvx (.+) up$", (ROOT / "README.md").read_text(), re.MULTILINE)
+    monkeypatch.setattr(support, "FABRICSCOPE", [*UV, "tool", "run", *options.split()])
+    with support.serving(home, cwd=ROOT) as address:
+        assert "InfiniBand" in support.visit(page, address)

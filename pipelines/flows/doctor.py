@@ -9,6 +9,7 @@ from typing import Literal
 from urllib.parse import urlsplit
 
 from pipelines.console import say
+from pipelines.flows.messages import format_for
 from pipelines.flows.plan import plan_crawls
 from spiders import edgar
 from spiders.faults import PROXY, UNTRUSTED
@@ -98,7 +99,8 @@ def _webhook(home: Home, settings: Settings) -> str:
             + how_to_set(home, "webhook", "https://…")
         )
     proxy_for(settings.webhook)
-    return f"Messages go to {urlsplit(settings.webhook).hostname}. None was sent."
+    form = settings.webhook_format or format_for(settings.webhook)
+    return f"Messages go to {urlsplit(settings.webhook).hostname}, in the {form} format. None was sent."
 
 
 def _sources(home: Home) -> list[Finding]:
