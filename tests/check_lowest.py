@@ -21,7 +21,8 @@ PDF = f"""%PDF-1.4
 1 0 obj <</Type /Catalog /Pages 2 0 R>> endobj
 2 0 obj <</Type /Pages /Kids [3 0 R] /Count 1>> endobj
 3 0 obj <</Type /Page /Parent 2 0 R /MediaBox [0 0 2000 100] /Contents 4 0 R
-  /Resources <</Font <</F <</Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding>> >> >>
+  /Resources <</Font <</F <</Type /Font /Subtype /Type1 /BaseFont /Helvetica
+  /Encoding /WinAnsiEncoding>> >> >>
 >> endobj
 4 0 obj <<>> stream
 BT /F 12 Tf 10 50 Td ({SHARE_SENTENCE}) Tj ET
