@@ -218,6 +218,17 @@ LAYOUTS = {
         """revenue FY2025Q4 150; revenue FY2024Q4 120; revenue growth_yoy FY2025Q4 25.0;
         revenue FY2025 550; revenue FY2024 500; revenue growth_yoy FY2025 10.0""",
     ),
+    "a total after a subtotal is not that of the closed section": (
+        "cisco FY2026Q2",
+        """(In millions)
+        Q2 FY26
+        Product revenue:
+        Security 200
+        Total Product 1,000
+        Services 300
+        Total 1,300""",
+        "product_revenue FY2026Q2 1000; service_revenue FY2026Q2 300",
+    ),
     "low and high": (
         "astera FY2026Q3",
         """Outlook for Three Months Ending December 31, 2026
