@@ -46,7 +46,7 @@ _TERM = re.compile(
     |(?P<guidance>(?:guidance|outlook|forecast|e_mark)\b)|(?P<actual>(?:actuals?|a_mark)\b)
     |(?P<low>low\b)|(?P<high>high\b)|(?P<note>notes?\b)
     |(?P<plain>(?:for|the|as|of|at|end(?:ed|ing)?|periods?|(?:un)?audited|amounts?|value|results?|fiscal|range
-        |business|financial|updated|current|revised|reported|revenues?)\b)
+        |business|financial|updated|current|revised|reported|net|revenues?)\b)
     |(?P<word>[^\W_]+)""",
     re.VERBOSE,
 )
