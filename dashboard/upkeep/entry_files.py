@@ -27,7 +27,7 @@ _ORDERS: dict[DateOrder, str] = {
 
 def upload() -> None:
     chosen = st.file_uploader(
-        "Tables (CSV, TSV, xlsx, JSON), SEC files, saved pages, PDFs or text",
+        "Tables (CSV, TSV, xlsx, JSON), SEC files, saved pages, PDFs, Word files, e-mails or text",
         accept_multiple_files=True,
         max_upload_size=MOST_BYTES >> 20,
         key=fresh_key("files"),

@@ -23,7 +23,7 @@ from warehouse.stores.inputs import Inputs
 if TYPE_CHECKING:
     from pipelines.readers.prose.proposing import ProseReading
 
-_DATA = re.compile(r"""\s*(?:\{\s*"|\[\s*[\[{"]|<[?!\w])""")
+_DATA = re.compile(r"""(?:\s|<!--(?s:.*?)-->)*+(?:\{\s*"|\[\s*[\[{"]|<[?!\w])""")
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 
 

@@ -21,6 +21,10 @@ _PAGE_TAG = re.compile(r"<(?:!doctype html|html|head|body|div|p|h1|h2|table|arti
 _MAIL_FIELDS = re.compile(r"(?:from .*\n)?(?:[\w-]+:.*\n(?:[ \t].*\n)*)+")
 _TEXT_SUFFIXES = ("", ".txt", ".text", ".md", ".markdown")
 _SEPARATOR = re.compile(r"[\t|]|;\S|,(?! |\d{3}\b|$)")
+_RECORD_HEADING = re.compile(
+    r"(?:^|[\t|;,])[ *\"]*(?:vendor|publisher|source)[ *\"]*(?:[\t|;,]|$)", re.IGNORECASE
+)
+_ALIGNED = re.compile(r"[^\s,]  +\$? *\d")
 _SENTENCE_WORDS = 10
 _NOT_ASCII = re.compile(rb"[^\t\n\r -~]")
 
@@ -33,10 +37,12 @@ def sniff(content: bytes) -> FileFormat | None:
         return "pdf"
     # Tags are ASCII whatever the encoding, and a feed names its own to its parser.
     head = _NOT_ASCII.sub(b"", content[:_HEAD_BYTES]).decode().lower()
-    if not head.lstrip().startswith("<"):
-        return _text_format(head)
     prologue = _PROLOGUE.match(head)
-    if _FEED_ROOT.match(head, prologue.end() if prologue else 0):
+    start = prologue.end() if prologue else 0
+    # Markdown may open with a comment, and have a table in HTML further down.
+    if not head.startswith("<", start) and "<!doctype" not in head[:start]:
+        return _text_format(head)
+    if _FEED_ROOT.match(head, start):
         return "feed"
     return "markup" if _PAGE_TAG.search(head) else None
 
@@ -47,12 +53,13 @@ def is_written_text(content: bytes, name: str) -> bool:
         return False
     lines = _NOT_ASCII.sub(b"", content[:_PART_BYTES]).decode().splitlines()[:_SAMPLE_LINES]
     separated = [line for line in lines if _SEPARATOR.search(line)]
+    if any(_RECORD_HEADING.search(line) for line in separated[:3]):
+        return False
     # Notes come below a table of data; a release's sentences come above its tables.
     opening = lines[: lines.index(separated[-1])] if separated else lines
     sentences = [line for line in opening if len(line.split()) >= _SENTENCE_WORDS and line not in separated]
-    is_aligned = not separated and any(re.search(r"\S  +\$? *\d", line) for line in lines)
-    is_led_in = len(sentences) > 1 or any(map(has_dateline, sentences))
-    return is_aligned or (is_led_in and len(separated) > 0) or (not separated and len(sentences) > 2)
+    is_aligned = not separated and any(_ALIGNED.search(line) for line in lines)
+    return is_aligned or len(sentences) > (1 if separated else 2) or any(map(has_dateline, sentences))
 
 
 def _text_format(head: str) -> FileFormat | None:

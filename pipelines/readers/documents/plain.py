@@ -4,12 +4,14 @@ import re
 
 from pipelines.readers.documents.article import Article, TextBlock, block_of, is_title_case
 from pipelines.readers.documents.captions import without_timings
+from pipelines.readers.documents.pages import read_fragment
 from pipelines.readers.documents.text_tables import take_tables
 
 _SHORTEST_WRAP = 50
 _TITLE_WORDS = 30
 _FRESH_START = re.compile(r"[•◦▪●·#]|[-*–]\s|[A-Z][\w.'-]*(?: [A-Z][\w.'-]*){0,3}:\s")
-_EMPHASIS = re.compile(r"\*\*|(?<!_)__(?!_)|<sup>.{0,8}?</sup>|\[\^\w+\]|\\(?=[$*%()&-])")
+_HTML_TABLE = re.compile(r"<table\b(?:(?!<table).)*?</table>", re.DOTALL)
+_EMPHASIS = re.compile(r"<!--[^<>]*-->|\*\*|(?<!_)__(?!_)|<sup>.{0,8}?</sup>|\[\^\w+\]|\\(?=[$*%()&-])")
 _SPACING = re.compile(r"<br ?/?>|&nbsp;|&emsp;")
 _CLOSED = re.compile(r"""[.!?:]["')]*$""")
 
@@ -23,7 +25,13 @@ def read_text(text: str) -> Article:
 
 
 def _unmarked(text: str) -> str:
-    return _SPACING.sub(" ", _EMPHASIS.sub("", text)).replace("&amp;", "&")
+    barred = _HTML_TABLE.sub(_as_bars, _EMPHASIS.sub("", text))
+    return _SPACING.sub(" ", barred).replace("&amp;", "&")
+
+
+def _as_bars(table: re.Match[str]) -> str:
+    rows = (row for grid in read_fragment(table[0]).grids for row in grid.rows)
+    return "".join(f"\n| {' | '.join(cell.text for cell in row)} |\n" for row in rows) or table[0]
 
 
 def _block(paragraph: str) -> TextBlock:

@@ -25,6 +25,8 @@ class _Line(NamedTuple):
     cells: list[Cell]
     numbers: tuple[int, ...]
     """The lines of the text that it was made from."""
+    width: int = 0
+    """How many cells its bars or tabs mark out, empty ones included."""
 
 
 def take_tables(lines: list[str]) -> tuple[list[str], list[TableGrid]]:
@@ -33,8 +35,13 @@ def take_tables(lines: list[str]) -> tuple[list[str], list[TableGrid]]:
     grids: list[TableGrid] = []
     waiting: list[_Line] = []
     caption: list[str] = []
-    is_open = False
+    is_open, width = False, 0
     for line in _rejoined([_line(raw, prose[at], at) for at, raw in enumerate(lines) if prose[at]]):
+        if line.kind == "heading":
+            width = line.width
+        elif line.width != width and line.kind == "figures":
+            # Its empty cells were left out, or those of its headings were, so its places mean nothing.
+            line = line._replace(cells=_unplaced(*(cell.text for cell in line.cells)))
         is_headed = any(other.kind == "heading" for other in waiting[-6:]) or (is_open and len(waiting) < 3)
         if line.kind == "figures" or (line.kind == "figure" and is_headed):
             if not is_open:
@@ -71,9 +78,9 @@ def _line(raw: str, text: str, number: int) -> _Line:
         parts = raw.split("\t") if "|" not in text else text.removeprefix("|").split("|")
         cells = joined_cells([Cell(at, at + 1, tidy(part)) for at, part in enumerate(parts)])
         if any(is_figure(cell.text) for cell in cells[1:]):
-            return _Line("figures", text, cells, (number,))
+            return _Line("figures", text, cells, (number,), len(parts))
         if "|" in text and all(len(cell.text.split()) <= _LABEL_WORDS for cell in cells):
-            return _Line("heading" if cells[1:] else "short", text, cells, (number,))
+            return _Line("heading" if cells[1:] else "short", text, cells, (number,), len(parts))
     return _spaced_line(_LEADER.sub("", text).lstrip("# "), number)
 
 
@@ -110,7 +117,10 @@ def _rejoined(lines: list[_Line]) -> list[_Line]:
             and any(term.kind == "word" for term in terms_in(before.text))
             and (line.text[0].islower() or is_cell or _CONTINUED.search(before.text))
         )
-        if before and (is_gathering or is_wrapped):
+        is_in_brackets = (
+            before and is_label and before.text.count("(") > before.text.count(")") and ")" in line.text
+        )
+        if before and (is_gathering or is_wrapped or is_in_brackets):
             whole = _spaced_line(f"{before.text} {line.text}", 0)
             joined[-1] = whole._replace(numbers=before.numbers + line.numbers)
         else:

@@ -6,6 +6,7 @@ from email.message import EmailMessage
 import docx
 import pytest
 
+from pipelines.ingest.inbox import take_inbox
 from pipelines.readers.documents.formats import is_written_text
 from tests.pipelines.readers.prose.support import lines, read
 from warehouse.errors import InputError
@@ -56,6 +57,10 @@ FILES = {
     "attached.eml": lambda: mail(release=word()),
     "aligned.txt": lambda: text("     "),
     "copied.txt": lambda: text("\t"),
+    "commented.md": lambda: b"<!-- invented -->\n" + text("  "),
+    "converted.md": lambda: (
+        "<!-- invented -->\n" + page().replace("<p>", "").replace("</p>", "\n")
+    ).encode(),
     "retyped.md": lambda: text(" | "),
 }
 
@@ -67,6 +72,21 @@ def test_a_release_gives_the_same_figures_in_every_format(cli, built_home, tmp_p
         "ingest", path, "--vendor", "NVDA", "--period", "FY2027Q3", "--dry-run", "--format", "json"
     ).rows
     assert {(row["metric"], row["value"]) for row in rows} == EXPECTED
+
+
+def test_the_inbox_takes_documents_too(built_home):
+    built_home.inbox.mkdir(exist_ok=True)
+    (built_home.inbox / "note.eml").write_bytes(mail(f"NVIDIA (NASDAQ: NVDA) in Q3 FY27: {SENTENCE}"))
+    (built_home.inbox / "release.docx").write_bytes(word())
+    report = take_inbox(built_home)
+    assert report.refused == []
+    assert any("note.eml: read as the words of NVIDIA; 1 proposal" in line for line in report.lines)
+
+
+def test_two_sentences_do_not_make_a_table_of_records_a_document():
+    assert not is_written_text(
+        f"{SENTENCE}\n{SENTENCE}\n| Vendor | Value |\n| NVDA | 5 |".encode(), "notes.md"
+    )
 
 
 def test_a_mail_gives_its_date_and_names_an_attachment_that_was_not_read():

@@ -229,6 +229,19 @@ LAYOUTS = {
         Total 1,300""",
         "product_revenue FY2026Q2 1000; service_revenue FY2026Q2 300",
     ),
+    "bars with the empty cells left out, and a wrapped note": (
+        "dell FY2027Q1",
+        """| Q1 FY27 | Q1 FY26 | Change |
+        (in millions, except per share amounts
+        and percentages; unaudited)
+        | Net revenue | $ | 400 | $ | 200 | 100 | % |
+        Weighted average shares:
+        | Basic | 7 | 7 | 0% |
+        Percentage of Total Net Revenue:
+        | Gross margin | 18% | 21% |""",
+        """revenue FY2027Q1 400; revenue FY2026Q1 200; revenue growth_yoy FY2027Q1 100;
+        gross_profit share revenue FY2027Q1 18; gross_profit share revenue FY2026Q1 21""",
+    ),
     "low and high": (
         "astera FY2026Q3",
         """Outlook for Three Months Ending December 31, 2026
@@ -332,3 +345,13 @@ def test_a_table_carries_on_over_a_page_break():
         "product_revenue FY2026Q3 400 usd_thousand",
         "service_revenue FY2026Q3 25 usd_thousand",
     }
+
+
+def test_a_new_title_ends_the_table_above_it():
+    text = """Statements of Cash Flows (in millions)
+    Q3 2026 Q3 2025
+    Inventories (5) 7
+    Other data (in thousands)
+    Q3 2026 Q3 2025
+    Inventories 900 700"""
+    assert figures(text) == {"inventory FY2026Q3 900 usd_thousand", "inventory FY2025Q3 700 usd_thousand"}
