@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from pipelines.ingest.columns import example
+from pipelines.ingest.columns import cell_text, example
 from tests.dashboard.support import HOSTILE, tables_of, text_of
 from tests.filings import CIK, company_facts, filing
 from tests.support import stated
@@ -146,7 +146,7 @@ def test_each_form_can_say_all_that_a_starter_row_says(read_page, kind):
     for box in [*app.selectbox, *app.text_input]:
         field = box.key.removeprefix(f"{kind}_").removesuffix("_0")
         if field != "kind" and getattr(row, field) is not None:
-            box.set_value(str(getattr(row, field)))
+            box.set_value(cell_text(getattr(row, field)))
     assert "This is held already" in text_of(app.run())
 
 
