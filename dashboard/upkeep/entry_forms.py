@@ -92,7 +92,7 @@ def _answers(model: type[Record]) -> tuple[dict[str, str], bool]:
 def _applies(field: str, answers: dict[str, str]) -> bool:
     is_estimate = answers.get("basis") == "estimate"
     only_if = {
-        "of": answers.get("measure") == "share",
+        "of": answers.get("measure") == "share" or "pool" in answers,
         "estimate_set": is_estimate,
         "evidence": not is_estimate,
     }
