@@ -9,7 +9,7 @@ from warehouse.records.periods import Span
 from warehouse.settle.vendors.calendars import nearest_month, year_ends
 from warehouse.settle.vendors.filed_copies import Copy
 from warehouse.settle.vendors.filed_vintages import continues
-from warehouse.settle.vendors.minor_parts import doubtful_steps
+from warehouse.settle.vendors.minor_parts import minor_part_breaks
 from warehouse.settle.vendors.naming import Naming
 from warehouse.settle.vendors.settled import Break, SettledVendor, Statement
 
@@ -26,7 +26,7 @@ def find_breaks(naming: Naming, settled: SettledVendor, copies: list[Copy]) -> l
         *_new_year_ends(settled, copies),
         *_lines_recut_by_year(settled),
         *_changes_of_basis(settled),
-        *doubtful_steps(naming, copies),
+        *minor_part_breaks(naming, copies),
         *recorded,
     ]
     return sorted({(item.metric, item.first_quarter): item for item in found}.values())

@@ -17,13 +17,11 @@ _STEP = 10
 
 
 def without_minor_parts(naming: Naming, settled: SettledVendor, copies: list[Copy]) -> list[Copy]:
-    """A part is left unknown, with the reason, where the catalog or a change of tag shows it to be one."""
+    """Those that the catalog names are left out. Those that a change of tag shows fail a check too."""
+    since = _totals_since(naming)
+    copies = [copy for copy in copies if copy.span.first >= since.get(copy.fact.metric, 0)]
     parts: dict[tuple[str, Span], str] = {}
-    for metric, period in naming.catalog.vendors[naming.vendor].totals_since.items():
-        early = (copy for copy in copies if copy.fact.metric == metric and copy.span < Span.parse(period))
-        parts |= {(metric, copy.span): f"before {period} its tag was on a minor part" for copy in early}
-    rest = [copy for copy in copies if (copy.fact.metric, copy.span) not in parts]
-    for before, after in _steps(naming, rest):
+    for before, after in _steps(naming, copies):
         is_rise = after[0].fact.value > before[-1].fact.value
         run, small, large = (before, before[-1], after[0]) if is_rise else (after, after[0], before[-1])
         if small.fact.concept != large.fact.concept:
@@ -37,8 +35,11 @@ def without_minor_parts(naming: Naming, settled: SettledVendor, copies: list[Cop
     return [copy for copy in copies if (copy.fact.metric, copy.span) not in parts]
 
 
-def doubtful_steps(naming: Naming, copies: list[Copy]) -> Iterator[Break]:
-    """Under one tag such a step may be real, so both sides stand, with no growth rate across it."""
+def minor_part_breaks(naming: Naming, copies: list[Copy]) -> Iterator[Break]:
+    """Under one tag a step may be real, so both sides stand, with no growth rate across it."""
+    for metric, first in _totals_since(naming).items():
+        reason = "Earlier filings put the tag on a minor part, so their figures are left out."
+        yield Break(metric, first, reason, comparable=True, from_filings=False)
     for before, after in _steps(naming, copies):
         small, large = sorted((before[-1].fact.value, after[0].fact.value))
         reason = (
@@ -46,6 +47,11 @@ def doubtful_steps(naming: Naming, copies: list[Copy]) -> Iterator[Break]:
             "The smaller may be only a part of the total: read the filings' notes."
         )
         yield Break(after[0].fact.metric, after[0].span.first, reason, comparable=False, from_filings=False)
+
+
+def _totals_since(naming: Naming) -> dict[str, int]:
+    stated = naming.catalog.vendors[naming.vendor].totals_since
+    return {metric: Span.parse(period).first for metric, period in stated.items()}
 
 
 def _steps(naming: Naming, copies: list[Copy]) -> Iterator[tuple[list[Copy], list[Copy]]]:

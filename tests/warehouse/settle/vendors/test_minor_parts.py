@@ -2,7 +2,7 @@ import pytest
 
 from tests.filings import filing, millions, settled_acme
 from tests.support import inputs_of
-from warehouse.records.periods import Span, quarter_index
+from warehouse.records.periods import quarter_index
 from warehouse.settle.vendors.settle import settle_vendors
 
 METRIC = "purchase_commitments"
@@ -44,7 +44,7 @@ def test_a_step_under_one_tag_stands_but_no_growth_crosses_it():
 def test_the_catalog_can_say_since_when_the_tag_is_on_the_total():
     settled, values = commitments((ONE, 186), (ONE, 317), (ONE, 2540), totals_since={METRIC: "FY2024Q3"})
     assert values == [None, None, 2540]
-    assert "minor part" in settled.withheld[METRIC, Span.parse("2024Q2")]
+    assert "minor part" in settled.breaks[0].reason and not settled.withheld
 
 
 def test_nvidias_shipped_commitments_start_with_a_total(shipped_data):
