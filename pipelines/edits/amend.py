@@ -7,6 +7,7 @@ from typing import cast
 from pipelines.readers.tables.cells import tidy
 from pipelines.readers.tables.findings import Candidate, RefusedError
 from pipelines.readers.tables.rows import Row, RowReader, TableContext
+from pipelines.readers.tables.wide.known import KnownFigures
 from warehouse.errors import InputError
 from warehouse.records.proposals import ProposedRecord
 from warehouse.settle.vendors.calendars import vendor_calendars
@@ -34,7 +35,9 @@ def amended(
         attempts = [unhedged | {"unit": ""}, unhedged]
     # Prose is read in English, and shown for editing with a decimal point.
     reader = RowReader(
-        TableContext(inputs.catalog, vendor_calendars(inputs), inputs.today, decimal_mark="point")
+        TableContext(
+            inputs.catalog, vendor_calendars(inputs), inputs.today, KnownFigures(inputs), decimal_mark="point"
+        )
     )
     reader.notation.is_complete = True
     refusals = []

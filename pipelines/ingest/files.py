@@ -1,7 +1,7 @@
 """Files that a person hands over. Each is known by its content, and all are checked before any is stored."""
 
 import gc
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -18,13 +18,14 @@ from pipelines.readers.documents.origin import Origin
 from pipelines.readers.errors import UnreadableError
 from pipelines.readers.tables.cells import MOST_BYTES
 from pipelines.readers.tables.dates import parse_day
-from pipelines.readers.tables.findings import Place, Problem, TableFindings
+from pipelines.readers.tables.findings import Place, Problem, TableAsRead, TableFindings
 from pipelines.readers.tables.names import resolve_publisher, resolve_vendor
 from pipelines.readers.tables.notation import DateOrder, DecimalMark, Notation
 from pipelines.readers.tables.periods import fiscal_span, parse_period
 from pipelines.readers.tables.read import is_table, read_tables
 from pipelines.readers.tables.rows import TableContext
 from pipelines.readers.tables.units import NO_UNIT, Unit, find_unit
+from pipelines.readers.tables.wide.known import KnownFigures
 from pipelines.readers.tables.workbook import inspect_package, is_zip
 from warehouse.errors import InputError
 from warehouse.figures.wording import web_link
@@ -62,6 +63,8 @@ class Options:
     """The set in which to keep a table's estimates."""
     date: str | None = None
     """The day on which it was published, as the user typed it."""
+    lines: Mapping[str, str] = field(default_factory=dict)
+    """By a wide sheet's line, the metric that the user says it is; empty to skip it."""
 
 
 @dataclass(frozen=True)
@@ -71,6 +74,7 @@ class Intake:
     """The names of the files whose rows the receipt covers."""
     documents: list[SavedDocument]
     remarks: list[str]
+    sheets: list[TableAsRead]
     held_already: list[SavedDocument] = field(default_factory=list)
 
     def found(self) -> list[dict[str, object]]:
@@ -148,7 +152,14 @@ def plan_intake(inputs: Inputs, files: Sequence[Path | Upload], options: Options
             )
     receipt = plan_entry(inputs, findings.candidates, override=options.override, problems=findings.problems)
     receipt.effects.extend(filed_effects(inputs, [fact for document in documents for fact in document.facts]))
-    return Intake(receipt, tables, documents, findings.remarks)
+    return Intake(receipt, tables, documents, findings.remarks, findings.sheets)
+
+
+def sheets_as_read(inputs: Inputs, files: Sequence[Upload], options: Options) -> list[TableAsRead]:
+    """The wide tables in these files, even where a question keeps them from being taken in."""
+    context = table_context(inputs, options)
+    tables = (file for file in files if is_table(file.content, file.name))
+    return [sheet for file in tables for sheet in read_tables(file.content, file.name, context).sheets]
 
 
 def table_context(inputs: Inputs, options: Options) -> TableContext:
@@ -157,12 +168,16 @@ def table_context(inputs: Inputs, options: Options) -> TableContext:
         inputs.catalog,
         vendor_calendars(inputs),
         inputs.today,
+        KnownFigures(inputs),
         vendor,
         None,
         options.decimal_mark,
         options.date_order,
         unit=_money_unit(options.unit),
         sheet=options.sheet,
+        publisher=resolve_publisher(inputs.catalog, options.publisher) if options.publisher else None,
+        override=options.override,
+        lines=options.lines,
         estimate_set=(options.estimates or "").strip() or None,
         made_on=_day(options, inputs),
     )

@@ -45,6 +45,8 @@ HEDGES: dict[Hedge, tuple[str, ...]] = {
     "about": ("about", "approximately", "approx", "around", "roughly", "circa", "~"),
     "nearly": ("nearly", "almost", "close to"),
 }
+NON_GAAP = r"\bnon[\s‑–-]?(?:gaap|ifrs)\b|\badjusted\b|\badj\b\.?"
+FOOTNOTE_MARK = r"\((?:\d\d?|[a-z]|[ivx]{1,4})(?:, ?\w)*\)|\[\w\w?\]|[*†‡]+"
 
 
 def any_of(words: Iterable[str]) -> str:

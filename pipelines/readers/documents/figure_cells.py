@@ -4,9 +4,7 @@ import re
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
-from pipelines.readers.words import CURRENCY_OF, SCALE_OF, any_of
-
-FOOTNOTE_MARK = r"\((?:\d\d?|[a-z]|[ivx]{1,4})(?:, ?\w)*\)|\[\w\w?\]|[*†‡]+"
+from pipelines.readers.words import CURRENCY_OF, FOOTNOTE_MARK, SCALE_OF, any_of
 
 _SIGN = any_of((*CURRENCY_OF, "$", "¥"))
 _DIGITS = r"\d{1,3}(?:,\d{3}){1,4}(?:\.\d{1,4})?|\d{1,12}(?:\.\d{1,4})?"

@@ -3,8 +3,15 @@
 import re
 from typing import NamedTuple
 
-from pipelines.readers.documents.figure_cells import FOOTNOTE_MARK
-from pipelines.readers.words import MONTH, NUMBER_WORDS, ORDINALS, any_of, full_year, month_number
+from pipelines.readers.words import (
+    FOOTNOTE_MARK,
+    MONTH,
+    NUMBER_WORDS,
+    ORDINALS,
+    any_of,
+    full_year,
+    month_number,
+)
 
 PERIOD_KINDS = ("length", "day", "part", "year")
 _QUARTERS_IN = {"month": 1 / 3, "week": 1 / 13, "quarter": 1, "year": 4}

@@ -4,8 +4,9 @@ import re
 from typing import Literal, NamedTuple
 
 from pipelines.readers.documents.article import CAPTION_LINES, Cell, TableGrid, joined_cells, tidy
-from pipelines.readers.documents.figure_cells import FOOTNOTE_MARK, closing_cells, is_figure
+from pipelines.readers.documents.figure_cells import closing_cells, is_figure
 from pipelines.readers.documents.heading_terms import heading_terms, names_period, terms_in
+from pipelines.readers.words import FOOTNOTE_MARK
 
 _RULE = re.compile(r"[\s|:+=_-]{4,}")
 _LEADER = re.compile(r"(?: ?\.){4,}")

@@ -16,7 +16,7 @@ _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)")
 _MONTH_YEAR = re.compile(r"(\d\d?)[-/.](\d{4})")
 _SERIAL = re.compile(r"(\d{5})(?:[.,]\d+)?")
 _ORDINAL = re.compile(r"(?<=\d)(?:st|nd|rd|th)\b|\bof\b")
-_SERIAL_ZERO = date(1899, 12, 30)
+_SERIAL_ZERO, _SERIAL_ZERO_1904 = date(1899, 12, 30), date(1904, 1, 1)
 _LONGEST_DATE = 60
 _HOW_TO_WRITE = "this is not a date; write it as 2026-05-20"
 _Parts = tuple[int, int, int | None]
@@ -69,7 +69,7 @@ def _numeric(text: str, notation: Notation) -> _Parts | None:
     if match := _MONTH_YEAR.fullmatch(text):
         return int(match[2]), int(match[1]), None
     if match := _SERIAL.fullmatch(text):
-        serial = _SERIAL_ZERO + timedelta(int(match[1]))
+        serial = (_SERIAL_ZERO_1904 if notation.counts_from_1904 else _SERIAL_ZERO) + timedelta(int(match[1]))
         return serial.year, serial.month, serial.day
     return None
 

@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import partial
 from typing import Any
 
-from pipelines.readers.tables.cells import NumberCell
+from pipelines.readers.tables.cells import UNCALCULATED, NumberCell
 from pipelines.readers.tables.dates import parse_date, parse_day
 from pipelines.readers.tables.headers import PERIOD_COLUMNS, YEAR_COLUMNS
 from pipelines.readers.tables.keywords import (
@@ -22,7 +22,6 @@ from pipelines.readers.tables.notation import Notation
 from pipelines.readers.tables.numbers import Amount, parse_amount
 from pipelines.readers.tables.periods import calendar_span, parse_period
 from pipelines.readers.tables.units import CURRENCIES, Unit, find_unit, parse_unit
-from pipelines.readers.tables.workbook import UNCALCULATED
 from warehouse.records.entered import ExchangeRate, MarketFigure, Pool, Price, Record, SupplyLink
 from warehouse.records.fields import SCALES
 

@@ -53,17 +53,37 @@ class RefusedError(InputError):
         super().__init__("\n  ".join([heading, *self.lines]))
 
 
+class LineAsRead(NamedTuple):
+    key: str
+    """Names the line in the next file of the same shape too."""
+    row: int
+    label: str
+    is_read: bool
+    outcome: str
+    cells: list[str]
+
+
+class TableAsRead(NamedTuple):
+    """A wide table, with a few of its columns."""
+
+    place: Place
+    headings: list[str]
+    lines: list[LineAsRead]
+
+
 @dataclass
 class TableFindings:
     candidates: list[Candidate] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     """What was left out or assumed, so that neither happens silently."""
     problems: list[Problem] = field(default_factory=list)
+    sheets: list[TableAsRead] = field(default_factory=list)
 
     def extend(self, other: "TableFindings") -> None:
         self.candidates += other.candidates
         self.remarks += other.remarks
         self.problems += other.problems
+        self.sheets += other.sheets
 
 
 def counted(number: int, noun: str) -> str:

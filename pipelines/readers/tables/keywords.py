@@ -4,7 +4,7 @@ import re
 from functools import cache
 from typing import Any, Literal, NamedTuple, get_args, get_origin
 
-from pipelines.readers.tables.names import Names, Spellings, key_of
+from pipelines.readers.tables.names import Names, Spellings, UnknownNameError, key_of
 from pipelines.readers.tables.numbers import HEDGE_OF
 from pipelines.readers.tables.units import NO_UNIT, Unit, split_unit
 from warehouse.records.entered import Record, Signal, VendorFigure
@@ -119,7 +119,7 @@ def parse_label(names: Names, text: str) -> Label:
     if "%" not in words and (metric := metrics.find(words)):
         return Label(metric, unit=unit)
     if len(text) > _LONGEST_LABEL:
-        raise ValueError(metrics.complaint(text))
+        raise UnknownNameError(metrics, text)
     if metric := _MARGINS.get(key_of(words)):
         return Label(metric, "margin", unit=Unit("percent") if "%" in text else unit)
     words, of = words.casefold(), None
@@ -131,7 +131,9 @@ def parse_label(names: Names, text: str) -> Label:
     elif not measure and (bare := _BARE_MOVEMENT.fullmatch(words)) and (not bare[1] or metrics.find(bare[1])):
         raise ValueError(f"this is ambiguous; say whether the {bare[2]} is y/y or q/q")
     if not measure:
-        raise ValueError(metrics.complaint(words) if "%" not in words else "say what it is a percentage of")
+        raise (
+            ValueError("say what it is a percentage of") if "%" in words else UnknownNameError(metrics, words)
+        )
     rest, inner_unit = split_unit(rest.strip(" ,-:"))
     unit = Unit("percent") if "%" in words else unit if unit != NO_UNIT else inner_unit
     return Label(metrics.resolve(rest) if key_of(rest) else None, measure, of, unit)

@@ -7,11 +7,10 @@ from itertools import chain, islice
 from pipelines.readers.tables.cells import HEADER_SEARCH_ROWS, NumberedRow, Sheet
 from pipelines.readers.tables.findings import Place, Problem, TableFindings, quoted
 from pipelines.readers.tables.headers import LongHeader, long_header, misspelt_column
-from pipelines.readers.tables.names import Names
 from pipelines.readers.tables.rows import Row, TableContext
 from pipelines.readers.tables.units import NO_UNIT, find_unit, unit_in_titles
-from pipelines.readers.tables.wide import WideTable
-from pipelines.readers.tables.wide_headers import WideHeader, blocks, find_wide_header
+from pipelines.readers.tables.wide.book import WideBook
+from pipelines.readers.tables.wide.lines import Why
 from warehouse.figures.wording import listed
 from warehouse.records.entered import VendorFigure
 
@@ -30,12 +29,15 @@ class SheetReader:
     """One sheet. What is wrong with its shape, or is left out, goes to `findings`."""
 
     def __init__(
-        self, sheet: Sheet, file: str, context: TableContext, names: Names, findings: TableFindings
+        self, sheet: Sheet, file: str, context: TableContext, book: WideBook, findings: TableFindings
     ) -> None:
-        self._sheet, self._context, self._names, self._findings = sheet, context, names, findings
+        self._sheet, self._context, self._book, self._findings = sheet, context, book, findings
         self._place = Place(file, sheet.name)
+        self.is_incomplete = False
+        """Its best row of headings lacks a required column."""
 
     def rows(self) -> Iterator[Row]:
+        """Those of its tables of one record a row. A wide table goes to the book."""
         rest = (row for row in self._sheet.rows if any(row[1]))
         top = list(islice(rest, HEADER_SEARCH_ROWS))
         partial: list[tuple[int, LongHeader]] = []
@@ -45,18 +47,16 @@ class SheetReader:
                     return self._long_rows(top, index, header, rest)
                 partial.append((index, header))
         if not self._sheet.model and not any("value" in header.columns for _, header in partial):
-            for index in range(len(top)):
-                if wide := find_wide_header(top, index, self._names):
-                    return self._wide_rows([*top, *rest], index, wide)
+            others = list(rest)
+            if self._book.add(self._sheet, [*top, *others], only_if_ours=bool(partial)):
+                return iter(())
+            rest = (row for row in others)
         if not partial:
             raise NoTableError(
                 max((cells for _, cells in top), key=lambda row: sum(map(bool, row)), default=[])
             )
+        self.is_incomplete = True
         return self._long_rows(top, *max(partial, key=lambda found: len(found[1].columns)), rest)
-
-    def _wide_rows(self, rows: list[NumberedRow], index: int, header: WideHeader) -> Iterator[Row]:
-        for block in blocks(rows, index, header, self._names):
-            yield from WideTable(block, self._place, self._context.vendor, self._names, self._findings).rows()
 
     def _at(self, number: int) -> Place:
         return Place(self._place.file, self._place.sheet, number)
@@ -110,6 +110,9 @@ class SheetReader:
                 header.unit = find_unit(named.get("value", "")) or header.unit
                 continue
             if self._is_furniture(cells, number):
+                continue
+            if self._sheet.hidden and number in self._sheet.hidden.rows:
+                self._book.left_out.add(Why.HIDDEN, self._sheet.name, f"row {number}")
                 continue
             if any(cells[width:]) or any(cells[index] for index in unheaded):
                 self._note_unheaded(cells, width, number)

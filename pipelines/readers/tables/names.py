@@ -28,6 +28,14 @@ def key_of(text: str) -> str:
     return name_key(unicodedata.normalize("NFKC", text))
 
 
+class UnknownNameError(ValueError):
+    """Its words are found only if they are shown: a model has thousands of lines that are not ours."""
+
+    def __str__(self) -> str:
+        vocabulary, text = self.args
+        return str(vocabulary.complaint(text))
+
+
 class Spellings:
     """The valid names of one thing, each with the other ways to write it."""
 
@@ -44,7 +52,7 @@ class Spellings:
     def resolve(self, text: str) -> str:
         if slug := self.find(text):
             return slug
-        raise ValueError(self.complaint(text))
+        raise UnknownNameError(self, text)
 
     def nearest(self, text: str, likeness: float = 0.6) -> str | None:
         close = difflib.get_close_matches(key_of(text[:_LONGEST_NAME]), self._slugs, n=1, cutoff=likeness)
@@ -153,15 +161,35 @@ class Names:
         parts = [text] if self._sellers.find(text) else re.split(r"[+;&,](?! ?Inc\b)| and ", text)
         return "+".join(_known_or_new(self._sellers, part.strip()) for part in parts)
 
+    def subject_among_known(self, text: str) -> str | None:
+        """As `subject`, for a line that may be anything."""
+        try:
+            subject = self.subject(text)
+        except ValueError:
+            return None
+        is_known = all(map(self.is_known_subject, subject.split("+")))
+        return subject if is_known or subject in ("other", "others") else None
+
     def vendors_in(self, lines: Iterable[str]) -> set[str]:
         """The vendors that these titles name."""
-        phrases = (
-            " ".join(words[at : at + length])
-            for words in (re.findall(r"[^\W_]+", line[:200]) for line in lines)
-            for length in (1, 2, 3)
-            for at in range(len(words))
-        )
-        return set(filter(None, map(self._sellers.find, phrases)))
+        return self._named_in(lines) - self._catalog.publishers.keys()
+
+    def publishers_in(self, lines: Iterable[str]) -> set[str]:
+        """The research firms that these titles name."""
+        return self._named_in(lines) & self._catalog.publishers.keys()
+
+    def _named_in(self, lines: Iterable[str]) -> set[str]:
+        """The longest name wins, so that one which holds another is not taken for it."""
+        named = set()
+        for line in lines:
+            words = re.findall(r"[^\W_]+", line[:200])
+            while words:
+                for length in (3, 2, 1):
+                    if slug := self.publishers.find(" ".join(words[:length])):
+                        named.add(slug)
+                        break
+                del words[:length]
+        return named
 
     def any_publisher(self, text: str) -> str:
         return _known_or_new(self.publishers, text)

@@ -11,6 +11,10 @@ class UndecidedError(Exception):
     """A cell can be read two ways, and the rest of the file has not been seen yet."""
 
 
+class AmbiguousError(ValueError):
+    """A number can be read two ways, and the whole file does not say which."""
+
+
 @dataclass
 class Notation:
     stated_mark: DecimalMark | None = None
@@ -21,6 +25,8 @@ class Notation:
     """Those that some cell of the file can only be read by."""
     hints_at_comma: bool = False
     """Semicolons or dotted dates: the marks of a locale in which 1.234 is a thousand and more."""
+    counts_from_1904: bool = False
+    """The workbook's serial numbers of days begin then, and not in 1900."""
     is_complete: bool = False
 
     def decimal_mark(self) -> DecimalMark | None:

@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from pipelines.readers.tables.cells import NumberCell, narrow
-from pipelines.readers.tables.notation import DecimalMark, Notation
+from pipelines.readers.tables.notation import AmbiguousError, DecimalMark, Notation
 from pipelines.readers.tables.units import NO_UNIT, Unit, find_unit
 from pipelines.readers.words import HEDGES, any_of
 from warehouse.records.fields import Qualifier
@@ -120,7 +120,7 @@ def _either_way(digits: str, notation: Notation) -> str:
         return as_decimal if mark == written else as_thousands
     if written == "point" and not notation.marks and not notation.hints_at_comma:
         return as_decimal
-    raise ValueError(
+    raise AmbiguousError(
         f"this is ambiguous: the {written} may mark thousands ({as_thousands}) or decimals "
         f"({as_decimal}), and "
         "nothing else in the file settles it. Leave out the thousands mark, "

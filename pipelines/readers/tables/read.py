@@ -13,6 +13,8 @@ from pipelines.readers.tables.json_rows import json_sheets, looks_like_json
 from pipelines.readers.tables.layout import NoTableError, SheetReader
 from pipelines.readers.tables.notation import UndecidedError
 from pipelines.readers.tables.rows import Row, RowReader, TableContext
+from pipelines.readers.tables.wide.book import WideBook
+from pipelines.readers.tables.wide.lines import Why
 from pipelines.readers.tables.workbook import is_zip, workbook_sheets
 from warehouse.figures.wording import listed
 
@@ -40,17 +42,23 @@ def is_table(content: bytes, name: str) -> bool:
 def read_tables(content: bytes, name: str, context: TableContext) -> TableFindings:
     """Never raises for what is in the file: that is in the findings' problems."""
     findings, reader = TableFindings(), RowReader(context)
+    book = WideBook(name, context, reader, findings)
     try:
         sheets = _chosen(_sheets(content, name, findings), context.sheet)
-        _read_rows(_rows(sheets, name, context, reader, findings), reader, findings)
+        _read_rows(_rows(sheets, book, name, context, reader, findings), reader, findings)
     except UnreadableError as error:
         findings.problems.append(Problem(Place(name), str(error)))
     if len(reader.notation.marks) > 1:
         findings.remarks.append(
             Place(name).says("it has both decimal points and decimal commas. Check its numbers.")
         )
-    if not findings.candidates and not findings.problems:
-        findings.problems.append(Problem(Place(name), "it has headings, but no rows of data"))
+    left_out = book.left_out.summary()
+    if findings.candidates and left_out:
+        findings.remarks.append(Place(name).says(f"left out. {left_out}"))
+    elif not findings.candidates and not findings.problems:
+        why = " ".join(filter(None, (book.note_on_estimates, left_out)))
+        message = f"nothing in it can be stored. {why}" if why else "it has headings, but no rows of data"
+        findings.problems.append(Problem(Place(name), message))
     return findings
 
 
@@ -83,15 +91,44 @@ def _chosen(sheets: list[Sheet], wanted: str | None) -> list[Sheet]:
 
 
 def _rows(
-    sheets: list[Sheet], name: str, context: TableContext, reader: RowReader, findings: TableFindings
+    sheets: list[Sheet],
+    book: WideBook,
+    name: str,
+    context: TableContext,
+    reader: RowReader,
+    findings: TableFindings,
 ) -> Iterator[Row]:
     tableless: dict[Place, list[str]] = {}
+    incomplete: dict[Place, Iterator[Row]] = {}
+    count = 0
     for sheet in sheets:
         reader.notation.hints_at_comma |= sheet.semicolons
+        reader.notation.counts_from_1904 = sheet.counts_from_1904
+        if sheet.hidden and sheet.hidden.is_whole and not context.sheet:
+            book.left_out.add(Why.HIDDEN, None, f"sheet {quoted(sheet.name or '')}")
+            continue
+        sheet_reader = SheetReader(sheet, name, context, book, findings)
         try:
-            yield from SheetReader(sheet, name, context, reader.names, findings).rows()
+            rows = sheet_reader.rows()
         except NoTableError as error:
             tableless[Place(name, sheet.name)] = [cell for cell in error.args[0] if cell]
+            continue
+        if sheet_reader.is_incomplete:
+            incomplete[Place(name, sheet.name)] = rows
+            continue
+        for row in rows:
+            count += 1
+            yield row
+    wide = book.rows(count) if book.has_tables else []
+    # Beside a model, a list of products or of peers is not a table of records that lacks a column.
+    for place, rows in incomplete.items():
+        if wide:
+            findings.remarks.append(
+                place.says("it lacks a column that its kind of record needs, so it was not read.")
+            )
+        else:
+            yield from rows
+    yield from wide
     for place, widest in tableless.items():
         if len(tableless) == len(sheets):
             findings.problems.append(Problem(place, _no_table(widest)))

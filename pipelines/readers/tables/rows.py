@@ -15,6 +15,7 @@ from pipelines.readers.tables.headers import missing_fields
 from pipelines.readers.tables.names import Names
 from pipelines.readers.tables.notation import DateOrder, DecimalMark, Notation, UndecidedError
 from pipelines.readers.tables.units import NO_UNIT, Unit
+from pipelines.readers.tables.wide.known import KnownFigures
 from warehouse.catalog import Catalog
 from warehouse.records.entered import MarketFigure, Record, VendorFigure
 from warehouse.records.estimates import OWN_SET, Estimate
@@ -31,6 +32,7 @@ class TableContext:
     catalog: Catalog
     calendars: Mapping[str, FiscalCalendar]
     today: date
+    known: KnownFigures
     vendor: str | None = None
     period: str | None = None
     """For the vendor figures that name none."""
@@ -44,6 +46,11 @@ class TableContext:
     """The set in which to keep the file's estimates."""
     made_on: date | None = None
     """When they were made, if the user says."""
+    publisher: str | None = None
+    override: bool = False
+    """The figures are meant to differ from the filings."""
+    lines: Mapping[str, str] = field(default_factory=dict)
+    """By a wide sheet's line, the metric that the user says it is; empty to skip it."""
 
 
 class Row(NamedTuple):

@@ -25,7 +25,11 @@ _BASES = {
 }
 _BASE_OF = CURRENCY_OF | {name: name for name in (*CURRENCIES, *_SIGNS)}
 _BASE_OF |= {word: base for base, words in _BASES.items() for word in (base, *words)}
-_SCALE_OF = SCALE_OF | {f"{scale}s": scale for scale in SCALE_OF.values()} | {"000s": "thousand"}
+_SCALE_OF = (
+    SCALE_OF
+    | {f"{scale}s": scale for scale in SCALE_OF.values()}
+    | dict.fromkeys(("000", "000s"), "thousand")
+)
 _FILLERS = ("in", "of", "us", "u", "s")
 _WORD = re.compile(r"(?:us|nt|hk|ca|au|\b[cas])\$|\$us\b|cn¥|[a-z]+|000s?|[^\s_.,'’()\[\]-]")
 _LONGEST_UNIT = 40
@@ -72,7 +76,7 @@ def find_unit(text: str) -> Unit | None:
         return None
     unit: Unit | None = NO_UNIT
     for word in _WORD.findall(narrow(text).casefold().replace("per cent", "percent").replace("￥", "¥")):
-        part = _word_unit("000s" if word == "000" else word)
+        part = _word_unit(word)
         unit = unit.joined(part) if unit and part else None
     return unit
 
@@ -119,7 +123,12 @@ def _unit_in_title(title: str) -> Unit:
             found = found.joined(unit) or found
         if found.scale and (found.base or words[start] == "in"):
             return found
-    return NO_UNIT
+    # With no currency, a scale counts only where it stands alone: `(millions)`, `'000`.
+    alone = (find_unit(piece) for piece in re.split(r"[()\[\],;]", title[:300]) if len(piece.strip()) > 2)
+    return next(
+        (unit for unit in alone if unit and unit.scale and not unit.base and not re.search(r"\d,000", title)),
+        NO_UNIT,
+    )
 
 
 def unit_name(unit: Unit, own_currency: str) -> str:

@@ -19,13 +19,15 @@ DAY = re.compile(r"\d{4}-\d\d-\d\d")
 NUMBER_COLUMNS = re.compile(r"value.*|.*_(pct|usd|gbps|tbps)|accelerators|ports|watts")
 
 
-@cache
-def _context(**options):
-    return table_context(inputs_of(), Options(**options))
+_inputs = cache(inputs_of)
 
 
 def findings_of(content, name="t.csv", **options):
-    return read_tables(content.encode() if isinstance(content, str) else content, name, _context(**options))
+    return read_tables(
+        content.encode() if isinstance(content, str) else content,
+        name,
+        table_context(_inputs(), Options(**options)),
+    )
 
 
 def records_of(content, name="t.csv", **options):

@@ -244,7 +244,7 @@ def test_a_rate_keeps_the_digits_that_its_format_hides():
 
 def test_a_formula_with_no_saved_result_is_not_an_empty_cell():
     grid = [["NVIDIA ($M)", "Q1 FY27", "Q2 FY27"], ["Revenue", 100, "=B2*2"]]
-    assert "saved without its result" in problems_of(as_workbook(Model=grid))
+    assert "saved without their results" in findings_of(as_workbook(Model=grid)).remarks[-1]
 
 
 @pytest.mark.parametrize(

@@ -88,7 +88,11 @@ def test_what_a_wide_sheet_leaves_open_is_asked_for():
     assert len(records_of(text, vendor="ANET")) == 2
     assert "fiscal year is not the calendar year" in problems_of(text, vendor="nvidia")
     assert "it has no unit" in problems_of(text.replace(" ($M)", ""), vendor="arista")
-    assert '"2Q2O26": this heading is not a period' in problems_of(
-        text.replace("2Q26", "2Q2O26"), vendor="arista"
-    )
-    assert "row 3, column metric" in problems_of(text + "\nEPS,1,2", vendor="arista")
+
+
+def test_a_heading_or_a_line_that_is_not_ours_is_named():
+    findings = findings_of("Metric,1Q26,2Q2O26\nRevenue ($M),1,2\nEPS,1,2", vendor="arista")
+    assert brief(item.record for item in findings.candidates) == [
+        "arista revenue level FY2026Q1 1 usd_million"
+    ]
+    assert 'Columns with no usable period: "2Q2O26". Not in the catalog: "EPS".' in findings.remarks[-1]

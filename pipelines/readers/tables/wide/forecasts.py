@@ -1,0 +1,100 @@
+"""Which of a table's figures are as filed, which are forecasts, and which lines are something else."""
+
+from collections.abc import Sequence
+from datetime import date, timedelta
+
+from pipelines.readers.tables.wide.columns import Column
+from pipelines.readers.tables.wide.known import KnownFigures
+from pipelines.readers.tables.wide.lines import Entry, LeftOut, Line, Why
+from pipelines.readers.tables.wide.reading import matches, slack_of
+from warehouse.records.fields import SCALES
+from warehouse.records.fiscal import FiscalCalendar
+from warehouse.records.grouping import grouped
+
+_SOONEST_RESULTS = timedelta(days=14)
+"""No vendor reports sooner after a period's end."""
+_RATE_SLACK_POINTS, _RATE_SLACK = 0.15, 0.01
+_FEWEST_ANCHORS = 2
+
+
+def compare(lines: Sequence[Line], vendor: str, known: KnownFigures) -> None:
+    """Set each figure beside the known one."""
+    for line in lines:
+        slack = slack_of(line)
+        for entry in line.entries:
+            if entry.span is None or line.is_spelt_out or entry.is_stated_forecast or entry.amount.qualifier:
+                continue
+            if line.is_level and (level := known.level(vendor, line.meaning.metric or "", entry.span)):
+                entry.agrees = matches(entry, SCALES.get(entry.unit.scale or "", 1), level, slack)
+            elif entry.unit.base == "percent" and (rate := known.rate(vendor, line.meaning, entry.span)):
+                widened = rate._replace(
+                    low=rate.low - _RATE_SLACK_POINTS, high=rate.high + _RATE_SLACK_POINTS
+                )
+                entry.agrees = matches(entry, 1, widened, _RATE_SLACK)
+
+
+def agreeing(line: Line) -> int:
+    return sum(entry.agrees is True for entry in line.entries)
+
+
+def is_anchored(lines: Sequence[Line]) -> bool:
+    """Whether some line is, beyond chance, the vendor's own."""
+    return any(line.is_level and agreeing(line) >= _FEWEST_ANCHORS for line in lines)
+
+
+def mark_forecasts(
+    lines: Sequence[Line], calendar: FiscalCalendar, saved_on: date, today: date
+) -> list[Column]:
+    """Gives the columns that are forecasts only because later filings differ from them."""
+    columns = grouped((entry for line in lines for entry in line.entries), lambda entry: entry.column)
+    last = {column: entries[0].span.last for column, entries in columns.items() if entries[0].span}
+    verdicts = {column: _verdict(entries) for column, entries in columns.items() if column.mark != "estimate"}
+    agreed = [last[column] for column, verdict in verdicts.items() if verdict]
+
+    def is_unreported(quarter: int, day: date) -> bool:
+        return calendar.expected_end(quarter) + _SOONEST_RESULTS > day
+
+    # A template's date, or a wrong clock's, is older than the filed figures in the file.
+    if sum(is_unreported(quarter, saved_on) for quarter in set(agreed)) >= _FEWEST_ANCHORS:
+        saved_on = today
+    past = [last[column] for column in columns if column.mark == "actual"]
+    latest = max([*agreed, *past], default=-1)
+    marked = [last[column] for column in columns if column.mark == "estimate" and last[column] > latest]
+    is_stale = len(agreed) >= _FEWEST_ANCHORS and any(
+        verdict is False and last[column] > latest for column, verdict in verdicts.items()
+    )
+    stale = []
+    for column, entries in columns.items():
+        is_plain = is_unreported(last[column], saved_on) or last[column] >= min(
+            marked, default=last[column] + 1
+        )
+        is_forecast = column.mark is None and (is_plain or (is_stale and last[column] > latest))
+        if is_forecast and not is_plain:
+            stale.append(column)
+        for entry in entries:
+            is_marked = column.mark == "estimate" or getattr(entry.cell, "is_estimate", False)
+            entry.is_estimate = is_marked or (is_forecast and not entry.basis)
+    return stale
+
+
+def _verdict(entries: Sequence[Entry]) -> bool | None:
+    """Whether a column is as filed. Revenue decides, as other lines are often adjusted."""
+    compared = [entry for entry in entries if entry.line.is_level and entry.agrees is not None]
+    sound = [entry for entry in compared if agreeing(entry.line)]
+    deciding = [entry for entry in sound if entry.line.meaning.metric == "revenue"] or sound
+    return any(entry.agrees for entry in deciding) if deciding else None
+
+
+def drop_other_lines(lines: Sequence[Line], left_out: LeftOut) -> None:
+    """Beside lines that are as filed, one that is not has only the name of the filed line."""
+    anchored = is_anchored(lines)
+    for line in lines:
+        verdicts = [
+            entry.agrees for entry in line.entries if entry.agrees is not None and not entry.is_estimate
+        ]
+        if line.is_mapped or not line.entries:
+            continue
+        if line.needs_proof and not any(verdicts):
+            left_out.line(line, Why.IN_A_SECTION)
+        elif anchored and sum(verdicts) * 2 < len(verdicts):
+            left_out.line(line, Why.UNLIKE_THE_FILINGS)
