@@ -32,7 +32,8 @@ from warehouse.stores.inputs import Inputs
 _SUSPECT_RATIO = 20
 _NEIGHBOURS_EACH_SIDE = 2
 _FARTHEST_NEIGHBOUR = 8
-_SHOWN_OF_A_SORT = 25
+_SHOWN_OF_A_SORT, _AGREEMENTS_SHOWN = 25, 2
+AGREES = "agrees"
 _DEARER_THAN_A_DOLLAR = ("EUR", "GBP", "CHF", "KWD", "BHD", "OMR", "JOD")
 # A rate this close to another, or to one, may be either way up.
 _USUAL_DRIFT = 1.1
@@ -57,7 +58,7 @@ class Warnings:
 
     def add(self, sort: str, item: Candidate, message: str) -> None:
         self._counts[sort] += 1
-        if self._counts[sort] <= _SHOWN_OF_A_SORT:
+        if self._counts[sort] <= (_AGREEMENTS_SHOWN if sort == AGREES else _SHOWN_OF_A_SORT):
             self._shown[sort].append(item.place.says(f"{describe(self._catalog, item.record)} {message}"))
 
     def lines(self) -> list[str]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from pipelines.edits.cautions import Warnings
+from pipelines.edits.cautions import AGREES, Warnings
 from pipelines.edits.duplicates import Sieve, overlap
 from pipelines.readers.tables.findings import Candidate
 from warehouse.figures.figure import Figure
@@ -27,6 +27,7 @@ from warehouse.stores.inputs import Inputs
 _MOST_ROWS = 200
 """Beyond this nobody reads the list of levels, and working it out would cost two builds."""
 _SUMS = ("stated_rate_against_levels", "parts_against_total", "quarters_against_year")
+_AGREES = "is kept, and agrees with"
 _HOW_TO_WIN = "To make it win, enter it as an override (--override), with the reason in `note`."
 
 
@@ -89,7 +90,9 @@ class EntryEffects:
             self.loses.update(positions)
             for position, row in rows.items():
                 message = _why_it_loses(settle_topic(self._inputs, [row]), winner)
-                self._warnings.add("loses", self._offered[position], message)
+                # A model repeats the filings by the hundred, which must not crowd out what differs.
+                sort = AGREES if message.startswith(_AGREES) else "loses"
+                self._warnings.add(sort, self._offered[position], message)
 
     def _crown(self, winner: int, positions: list[int], *, has_rival: bool) -> None:
         """A new row stands, and replaces the one that stood and the entry's other rows on its topic."""
@@ -157,7 +160,7 @@ def _why_it_loses(loser: Standing, winner: Standing) -> str:
     if origin := ", ".join(filter(None, (other.source, ledger_id and f"ledger row {ledger_id}"))):
         rival += f" ({origin})"
     if agrees(own, other):
-        return f"is kept, and agrees with {rival}, which stands."
+        return f"{_AGREES} {rival}, which stands."
     return f"disagrees with {rival}. It is kept, but loses to {reason}. {_HOW_TO_WIN}"
 
 

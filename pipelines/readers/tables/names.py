@@ -167,8 +167,7 @@ class Names:
             subject = self.subject(text)
         except ValueError:
             return None
-        is_known = all(map(self.is_known_subject, subject.split("+")))
-        return subject if is_known or subject in ("other", "others") else None
+        return subject if all(map(self.is_known_subject, subject.split("+"))) else None
 
     def vendors_in(self, lines: Iterable[str]) -> set[str]:
         """The vendors that these titles name."""

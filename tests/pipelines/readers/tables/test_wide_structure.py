@@ -268,12 +268,11 @@ def test_vendors_may_run_down_under_the_metric():
 
 def test_a_research_firms_table_is_its_market_and_no_vendors():
     text = (
-        "Dell'Oro Group: AI back-end Ethernet switch market share\n,2025,2030\nCelestica,25%,20%\nOthers,30%,"
+        "Dell'Oro Group: AI back-end Ethernet switch market share\n,2025,2030\nCelestica,25%,20%\nAcme,30%,"
     )
     assert [(row.market, row.subject, row.measure, row.is_forecast) for row in records_of(text)] == [
         ("ai_backend_ethernet_switch", "celestica", "share", False),
         ("ai_backend_ethernet_switch", "celestica", "share", True),
-        ("ai_backend_ethernet_switch", "others", "share", False),
     ]
     for firm in ("Dell'Oro", "Dell’Oro", "Dell Oro"):
         assert "say whose figures" in problems_of(f"{firm} ($M)\n,CY1Q25,CY2Q25\nRevenue,1,2")
