@@ -8,10 +8,13 @@ from streamlit.delta_generator import DeltaGenerator
 
 from dashboard import access, data, ui
 from dashboard.upkeep.entry_outcome import finish, fresh_key, show_effects, show_warnings, stored_words
+from dashboard.upkeep.entry_sheets import ask_choices, show_sheets, with_choices
 from dashboard.upkeep.entry_words import without_flags
-from pipelines.ingest.files import Intake, Options, Upload, ingest
+from pipelines.ingest.choices import remember
+from pipelines.ingest.files import Intake, Options, Upload, ingest, sheets_as_read
 from pipelines.ingest.templates import template
 from pipelines.readers.tables.cells import MOST_BYTES
+from pipelines.readers.tables.findings import RefusedError
 from pipelines.readers.tables.notation import DateOrder, DecimalMark
 from warehouse.errors import InputError
 from warehouse.records.entered import TABLE_KINDS
@@ -37,15 +40,21 @@ def upload() -> None:
         _templates()
         return
     files = [Upload(file.name, file.getvalue()) for file in chosen]
+    choices = ask_choices(files, "_".join(file.file_id for file in chosen))
+    options = with_choices(options, choices)
     try:
         intake = ingest(data.home(), files, options, dry_run=True)
     except InputError as error:
         ui.failed(InputError(without_flags(str(error))))
+        if isinstance(error, RefusedError) and choices.shape:
+            show_sheets(sheets_as_read(data.inputs(), files, options))
         return
     _preview(intake)
     has_news = intake.receipt.new or len(intake.documents) > len(intake.held_already)
     if st.button("Import", type="primary", disabled=not has_news):
         done = ingest(data.home(), files, options, who=access.require_editor())
+        if choices.shape:
+            remember(data.home(), choices)
         finish(" ".join([*done.summaries(), stored_words(done.receipt)]), done.receipt.warnings)
 
 
@@ -64,6 +73,9 @@ def _options() -> Options:
             period=right.text_input("Quarter being reported", key=fresh_key("period"), placeholder="Q3 FY27"),
             decimal_mark=_choice(left, "Decimal mark", _MARKS, "mark"),
             date_order=_choice(right, "Dates", _ORDERS, "order"),
+            date=left.text_input(
+                "Date", key=fresh_key("date"), placeholder="When it was published, or its estimates made"
+            ),
             override=st.checkbox(
                 "Override: beat even filed figures. Each row gives its reason in a note.",
                 key=fresh_key("force"),
@@ -74,6 +86,7 @@ def _options() -> Options:
 def _preview(intake: Intake) -> None:
     for summary in intake.summaries():
         st.markdown(f"**{ui.plain(without_flags(summary))}**")
+    show_sheets(intake.sheets)
     rows = intake.receipt.preview(data.inputs().catalog, _ROWS_SHOWN)
     if rows:
         ui.table([{name.capitalize(): cell for name, cell in row.items()} for row in rows])

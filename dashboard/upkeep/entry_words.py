@@ -30,6 +30,10 @@ _FLAGS = {
     "enter it as an override (--override)": "tick “Override”",
     "use --decimal point or --decimal comma": "choose a “Decimal mark”",
     "use --dates day-first or --dates month-first": "choose under “Dates”",
+    "use --estimates mine": "name it under “Keep estimates as”",
+    "--unit": "“Unit”",
+    "--sheet": "“Sheet”",
+    "--date": "“Date”",
     "--vendor": "“Vendor”",
     "--period": "“Quarter being reported”",
 }
