@@ -75,7 +75,7 @@ def _index(options: list[str], chosen: str | None) -> int | None:
 
 def _units() -> dict[str, str]:
     others = sorted({vendor.currency for vendor in data.inputs().catalog.vendors.values()} - {"USD"})
-    units = {}
+    units: dict[str, str] = {}
     for currency in ("USD", *others):
         units |= {
             f"{currency.lower()}_{scale}": f"{currency} {scale}s" for scale in SCALES if scale != "trillion"
