@@ -47,6 +47,8 @@ STORED = {
 # Format 2's folder is format 1's, with more added since.
 ADDED_IN_2 = {
     "SELECT value / 1e6 FROM vendor_quarterly WHERE vendor = 'bolt'": [(70,), (80,)],
+    "SELECT estimate_set, value / 1e6 FROM estimates WHERE vendor = 'bolt'": [("mine", 95)],
+    "SELECT mid_pct FROM assumptions WHERE kind = 'pool' AND origin = 'user'": [(20,)],
 }
 OPEN_AND_DIE = """
 import os, signal, sys
