@@ -67,6 +67,7 @@ def _text_format(head: str) -> FileFormat | None:
         return "rtf"
     if head.startswith("webvtt"):
         return "captions"
+    head = "\n".join(head.splitlines())
     fields = _MAIL_FIELDS.match(head)
     names = set(re.findall(r"^[\w-]+", fields[0], re.MULTILINE)) if fields else set()
     is_mail = names & {"mime-version", "received", "message-id"} or {"from", "subject", "date"} <= names
