@@ -16,8 +16,8 @@ class FoundFigure(NamedTuple):
     sentence: str
     standing: Literal["table", "body", "headline"] = "body"
     note: str | None = None
-    other_period: str | None = None
-    """Where its own words name no period: the year or the quarter that they could also mean."""
+    other_keys: tuple[FigureKey, ...] = ()
+    """Where its own words name no period or no line: what else they could mean, as changes to the key."""
     is_inferred: bool = False
     """Its line or its period comes from elsewhere in a long text, so it gives way to what is known."""
     caution: str | None = None

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from pipelines.readers.prose.findings import Doubt, FoundFigure
+from pipelines.readers.prose.findings import Doubt, FigureKey, FoundFigure
 from pipelines.readers.prose.repeats import interval_of
 from warehouse.catalog import Catalog
 from warehouse.figures.wording import amount
@@ -51,10 +51,10 @@ class Yardstick:
             level = levels.get(_statement(item)) if item.key["measure"] != "level" else None
             if isinstance(level, Doubt):
                 yield item.doubted(level.reason)
-            elif level and level.key["period"] != item.key["period"]:
-                yield _moved(item, str(level.key["period"]))
+            elif level and _statement(level) != _statement(item):
+                yield self._moved(item, {name: level.key[name] for name in ("metric", "period")})
             else:
-                yield self._check(item._replace(other_period=None) if level else item)
+                yield self._check(item._replace(other_keys=()) if level else item)
 
     def _scaled(self, doubt: Doubt) -> FoundFigure | Doubt:
         if not (doubt.lacks_only_scale and doubt.key and doubt.quantity):
@@ -80,8 +80,8 @@ class Yardstick:
         excess, disagreement = self._excess(item), self._disagreement(item)
         if excess == 1 and not (disagreement and item.is_inferred):
             return item
-        if item.other_period:
-            moved = _moved(item, item.other_period)
+        for changes in item.other_keys:
+            moved = self._moved(item, changes)
             if self._excess(moved) == 1 and self._is_borne_out(moved):
                 return moved
         if excess == 1:
@@ -92,6 +92,12 @@ class Yardstick:
         if item.is_inferred or not 1 / _ABSURDLY_LOW < excess < _ABSURDLY_HIGH:
             return next(iter(self._in_other_scales(item)), item).doubted(f"as stated, it is {misfit}")
         return item._replace(caution=f"It looks {misfit}.")
+
+    def _moved(self, item: FoundFigure, changes: FigureKey) -> FoundFigure:
+        keys = item.key | changes, item.key
+        now, was = (f"{self.catalog.noun(str(key['metric']))} in {key['period']}" for key in keys)
+        caution = f"Its words leave the line or the period open. What is known fits {now}, and not {was}."
+        return item._replace(key=item.key | changes, caution=caution)
 
     def _is_borne_out(self, item: FoundFigure) -> bool:
         if item.key["measure"] == "level":
@@ -161,8 +167,3 @@ class Yardstick:
 
 def _statement(item: FoundFigure) -> tuple[object, ...]:
     return item.sentence, item.key["metric"], item.key["period"]
-
-
-def _moved(item: FoundFigure, period: str) -> FoundFigure:
-    caution = f"Its words name no period. The vendor's size fits {period}, and not {item.key['period']}."
-    return item._replace(key=item.key | {"period": period}, caution=caution)

@@ -74,7 +74,7 @@ def split_clauses(tokens: Tokens) -> list[Clause]:
             joint, current = opened, []
         elif opened and opened != "comma":
             joint = opened
-        if not opened or token.kind == "forward":
+        if not opened or token.kind in ("forward", "filler"):
             current.append(token)
     return _subject_first([*clauses, Clause(joint, tuple(current))] if current else clauses)
 
@@ -119,6 +119,9 @@ def _joint_at(tokens: Tokens, index: int, current_joint: str) -> str | None:
         return None if token.text.lower() == "as" and after.is_rank else token.value
     if _opens_comparison(tokens, index):
         return "versus"
+    if token.text == "our" and at(tokens, index - 1).is_a("verb", "is") and after.kind == "line":
+        # "The way to see it is our networking business grew 40%."
+        return "says" if beside(tokens, index, 1, ("filler", "line", "noun")).is_past else None
     if token.text == "for" and at(tokens, index - 1).kind == "quantity":
         # "$800 million, for growth of 85%", as a transcript has it with no comma.
         return "comma" if beside(tokens, index, 1, ("filler", "basis")).kind == "direction" else None

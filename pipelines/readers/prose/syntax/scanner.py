@@ -23,6 +23,10 @@ _CURRENCIES = CURRENCY_OF | {"$": "usd"} | {code: code for code in ("usd", "eur"
 _SLOWEST_TRACKED_GBPS = 800
 _NOT_ADVERBS = ("supply", "assembly", "family", "italy", "monthly", "weekly", "daily")
 
+_FRACTIONS = {
+    "1/2": "half", "1/3": "a third", "2/3": "two thirds", "1/4": "one fourth", "3/4": "three quarters",
+    "1/5": "a fifth", "2/5": "two fifths",
+}  # fmt: skip
 _SPELT = "|".join(NUMBER_WORDS)
 _NUMBER = r"\d{1,3}(?:,\d{3}){1,5}(?:\.\d{1,6})?|\d{1,15}(?:\.\d{1,6})?"
 _SCALE, _CURRENCY = any_of(SCALE_OF), any_of(_CURRENCIES)
@@ -40,10 +44,7 @@ _RESPELLINGS = [
         (r"&", " and "),
         (r"\b(?:low|mid|high)[ -]([2-9]0) ?(?:%|percent\b)", r"\1s"),
         (r"(?<!or )\b(?:minus|negative) (?=\d)", "-"),
-        (r"(?<![\d/])1/3(?![\d/])", "a third"),
-        (r"(?<![\d/])2/3(?![\d/])", "two thirds"),
-        (r"(?<![\d/])1/2(?![\d/])", "half"),
-        (r"(?<![\d/])3/4(?![\d/])", "three quarters"),
+        *((rf"(?<![\d/]){digits}(?![\d/])", words) for digits, words in _FRACTIONS.items()),
         (r"\b(in|for|of|into|full year) '(\d\d)\b", r"\1 Yr_\2"),
         (r"(?<=\d)-plus (percent|[mb]illion)", r" \1 plus"),
     )

@@ -99,7 +99,7 @@ def market_lexicon(catalog: Catalog, vocabulary: ProseWords) -> Lexicon:
 
 def vendor_lexicon(catalog: Catalog, vocabulary: ProseWords, vendor: str) -> Lexicon:
     own = {
-        phrase: ("filler", "plain") if meaning == ("name", vendor) else meaning
+        phrase: ("filler", "whole") if meaning == ("name", vendor) else meaning
         for phrase, meaning in _names(catalog).items()
     }
     for slug, metric in catalog.metrics.items():
