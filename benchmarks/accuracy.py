@@ -1,120 +1,120 @@
-"""Precision and recall of the extraction rules on labelled cases. docs/review.md gives the method.
+"""Precision and recall on real calls and releases. docs/reading.md gives the method.
 
-python benchmarks/accuracy.py [--misses] [FOLDER ...]
+python -m benchmarks.accuracy CORPUS [--misses] [--nothing-known]
 """
 
 import argparse
 import csv
-from collections import Counter
+import sys
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import date
-from decimal import Decimal
 from pathlib import Path
-from typing import NamedTuple
-from xml.sax.saxutils import escape
 
-from pipelines.ingest.prose import recognise
 from pipelines.readers.documents.origin import Origin
+from pipelines.readers.prose.proposing import ProseReading
+from pipelines.readers.prose.reading import read_document
 from warehouse.catalog import load_catalog
+from warehouse.records.entered import VendorFigure
+from warehouse.records.fields import money_unit, name_key
+from warehouse.records.grouping import grouped
+from warehouse.settle.vendors.calendars import vendor_calendars
+from warehouse.settle.vendors.sizes import KnownSizes
+from warehouse.starter import starter_rows
 from warehouse.stores.inputs import Inputs
 
-SETS = Path(__file__).parent / "prose"
-Row = tuple[str, ...]
-_STATED = ("period", "qualifier", "value", "value_high", "unit")
-_MARKET = ("publisher", "market", "subject", "measure", *_STATED, "is_forecast")
-_VENDOR = ("metric", "measure", "of", *_STATED, "basis")
-_MILESTONE = ("organisation", "product", "fabric", "stage")
+Label = dict[str, str]
+NEWER_THAN_THE_LABELS = {
+    "capex",
+    "data_center_networking_revenue",
+    "enterprise_revenue",
+    "network_switch_revenue",
+    "scorpio_revenue",
+}
+_LABELLED = ("metric", "measure", "of", "period", "qualifier", "value", "value_high", "unit", "basis")
+_RATES = {
+    "precision": ("right", "proposed"),
+    "recall": ("found", "required"),
+    "key recall": ("key found", "key"),
+    "key proposed or listed": ("key shown", "key"),
+}
 
 
-class Score(NamedTuple):
-    expected: Counter[Row]
-    proposed: Counter[Row]
-
-    @property
-    def right(self) -> int:
-        return (self.expected & self.proposed).total()
-
-    @property
-    def precision(self) -> float:
-        return 100 * self.right / max(self.proposed.total(), 1)
-
-    @property
-    def recall(self) -> float:
-        return 100 * self.right / self.expected.total()
-
-
-def _table(path: Path) -> list[dict[str, str]]:
+def _rows(path: Path) -> list[Label]:
     with path.open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))
 
 
-def _row(case: str, cells: dict[str, object] | dict[str, str], columns: tuple[str, ...]) -> Row:
-    def text(name: str) -> str:
-        cell = cells.get(name)
-        if cell is None or cell == "":
-            return ""
-        return f"{Decimal(str(cell)).normalize():f}" if name.startswith("value") else str(cell).lower()
-
-    return (case, *map(text, columns))
+def _fact(row: VendorFigure) -> tuple[object, ...]:
+    """$1.2 billion is $1,200 million, and an actual is the same whether it is printed or spoken."""
+    unit, scale = money_unit(row.unit) or (row.unit, 1)
+    ends = (end * scale for end in (row.value, row.value_high) if end is not None)
+    return row.vendor, row.metric, row.measure, row.of, row.period, row.basis == "guidance", unit, *ends
 
 
-def _feed(item: dict[str, str]) -> str:
-    cells = {name: escape(cell) for name, cell in item.items()}
-    return (
-        "<rss version='2.0'><channel><title>{organisation} news</title><item><title>{title}</title>"
-        "<description>{summary}</description><pubDate>{published_on}</pubDate></item></channel></rss>"
-    ).format(**cells)
-
-
-def score(folder: Path) -> dict[str, Score]:
-    """Every case goes through `ingest`'s own reader, and is right only if every labelled column is."""
-    inputs = Inputs(load_catalog(), date.today(), ())
-
-    def proposed(case: str, text: str, columns: tuple[str, ...], **context: str) -> Iterator[Row]:
-        origin = Origin(case, vendor=context.get("vendor"), period=context.get("period"))
-        saved = recognise(text.encode(), origin, inputs)
-        return (_row(case, found, columns) for found in (saved.found if saved else []))
-
-    pages = sorted((folder / "releases").glob("*.html"))
-    remarks, headlines = _table(folder / "remarks.csv"), _table(folder / "headlines.csv")
-    return {
-        "releases": Score(
-            Counter(_row(row["file"], row, _MARKET) for row in _table(folder / "releases" / "expected.csv")),
-            Counter(row for page in pages for row in proposed(page.name, page.read_text("utf-8"), _MARKET)),
-        ),
-        "remarks": Score(
-            Counter(_row(row["id"], row, _VENDOR) for row in _table(folder / "remarks_expected.csv")),
-            Counter(
-                row
-                for case in remarks
-                for row in proposed(
-                    case["id"], case["text"], _VENDOR, vendor=case["vendor"], period=case["period"]
-                )
-            ),
-        ),
-        "headlines": Score(
-            Counter(
-                _row(row["title"], row, _MILESTONE) for row in headlines if row["is_milestone"] == "true"
-            ),
-            Counter(row for item in headlines for row in proposed(item["title"], _feed(item), _MILESTONE)),
-        ),
+def outcomes(vendor: str, reading: ProseReading, labels: list[Label]) -> Iterator[tuple[str, str]]:
+    """Each event that is counted, with words for it."""
+    shared = {"vendor": vendor, "source": "label"}
+    ids = {
+        _fact(VendorFigure.from_cells(shared | {name: label[name] for name in _LABELLED})): label["id"]
+        for label in labels
     }
+    proposed = {
+        _fact(item.record): item
+        for item in reading.proposals
+        if isinstance(item.record, VendorFigure) and item.record.metric not in NEWER_THAN_THE_LABELS
+    }
+    for fact, item in proposed.items():
+        yield "proposed", item.summary
+        yield "right" if fact in ids else "wrong", f"{item.summary}: {item.sentence}"
+    found = {ids[fact] for fact in proposed if fact in ids}
+    listed = [name_key(sentence) for sentence in {row.sentence for row in reading.unread}]
+    yield from (("listed", sentence) for sentence in listed)
+    for label_id, wordings in grouped(labels, lambda label: label["id"]).items():
+        if wordings[0]["required"] == "true":
+            quotes = [name_key(label["quote"]) for label in wordings if label["quote"]]
+            is_listed = any(quote in sentence for quote in quotes for sentence in listed)
+            events = ["required", "found" if label_id in found else "missed"]
+            if wordings[0]["key"] == "true":
+                events += ["key", *["key found"] * (label_id in found)]
+                events += ["key shown"] * (label_id in found or is_listed)
+            yield from ((event, " ".join(wordings[0][name] for name in _LABELLED)) for event in events)
+
+
+def score(folder: Path, *, knows: bool = True, show_misses: bool = False) -> dict[str, Counter[str]]:
+    """The counts for each kind of document. What is known is the starter data."""
+    inputs = Inputs(load_catalog(), date.today(), starter_rows() if knows else ())
+    calendars = vendor_calendars(inputs)
+    known, labels = (
+        KnownSizes(inputs, calendars),
+        grouped(_rows(folder / "expected.csv"), lambda row: row["file"]),
+    )
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for document in _rows(folder / "documents.csv"):
+        name, vendor = document["file"], document["vendor"]
+        origin = Origin(name, vendor=vendor, period=document["period"])
+        reading = read_document((folder / name).read_bytes(), origin, inputs.catalog, calendars, known)
+        counts[document["kind"]]["documents"] += 1
+        for event, words in outcomes(vendor, reading, labels[name]):
+            counts[document["kind"]][event] += 1
+            if show_misses and event in ("wrong", "missed"):
+                print(f"{name}, {event}: {words}")
+    return counts
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Precision and recall of the extraction rules.")
-    parser.add_argument("folders", nargs="*", type=Path, default=sorted(SETS.glob("*/")))
-    parser.add_argument("--misses", action="store_true", help="list each wrong and each missed row")
+    parser = argparse.ArgumentParser(description="Precision and recall on real calls and releases.")
+    parser.add_argument("corpus", type=Path, help="the folder that holds prose/")
+    parser.add_argument("--misses", action="store_true", help="list each wrong and each missed figure")
+    parser.add_argument("--nothing-known", action="store_true", help="leave out the starter data")
     arguments = parser.parse_args()
-    print(f"{'set':8}{'cases':11}{'expected':>9}{'proposed':>9}{'right':>7}{'precision':>11}{'recall':>8}")
-    for folder in arguments.folders:
-        for name, result in score(folder).items():
-            counts = f"{result.expected.total():9}{result.proposed.total():9}{result.right:7}"
-            print(f"{folder.name:8}{name:11}{counts}{result.precision:10.1f}%{result.recall:7.1f}%")
-            misses = {"wrong": result.proposed - result.expected, "missed": result.expected - result.proposed}
-            for verdict, rows in misses.items() if arguments.misses else ():
-                for row in rows:
-                    print(f"    {verdict}: {', '.join(row)}")
+    folder = arguments.corpus / "prose"
+    if not (folder / "expected.csv").is_file():
+        sys.exit(f"{folder} has no expected.csv. The corpus of real files is not part of the project.")
+    for kind, count in score(folder, knows=not arguments.nothing_known, show_misses=arguments.misses).items():
+        print(f"{count['documents']} {kind}s, {count['listed'] / count['documents']:.1f} rows listed in each")
+        for name, (part, whole) in _RATES.items():
+            print(f"  {name}: {count[part]} of {count[whole]}, {count[part] / max(count[whole], 1):.1%}")
 
 
 if __name__ == "__main__":

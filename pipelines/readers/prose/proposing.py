@@ -71,6 +71,10 @@ def _stated(quantity: Quantity) -> dict[str, object]:
     return {"qualifier": qualifier, "value": value, "value_high": high, "unit": unit}
 
 
+def _worth(draft: dict[str, str]) -> tuple[bool, bool]:
+    return "value" in draft, "metric" in draft
+
+
 @dataclass
 class _Proposer:
     article: ArticleFindings
@@ -129,11 +133,11 @@ class _Proposer:
         return VendorFigure.from_cells(cells | {"vendor": article.vendor})
 
     def _list(self, doubts: list[Doubt]) -> None:
-        """Each sentence once, with its fullest draft."""
+        """Each sentence once, with the first of its drafts that has a line and a value."""
         fullest: dict[str, tuple[Doubt, dict[str, str]]] = {}
         for doubt in doubts:
             draft = self._draft(doubt)
-            if doubt.sentence not in fullest or len(draft) > len(fullest[doubt.sentence][1]):
+            if doubt.sentence not in fullest or _worth(draft) > _worth(fullest[doubt.sentence][1]):
                 fullest[doubt.sentence] = doubt, draft
         shared = self.article.columns | {"evidence": None, "place": self.article.place}
         self.reading.unread += [

@@ -18,6 +18,7 @@ from pipelines.readers.prose.milestones.words import Headlines
 from pipelines.readers.prose.syntax.tokens import UnclearError
 from pipelines.readers.prose.syntax.vocabulary import ProseWords, market_lexicon
 from pipelines.readers.prose.vendor.issuer import Issuer
+from pipelines.readers.prose.vendor.manner import is_call
 from pipelines.readers.prose.vendor.statements import read_vendor
 from pipelines.readers.prose.vendor.tables.reader import read_tables
 from warehouse.catalog import Catalog
@@ -63,7 +64,7 @@ def _sentences(document: Document) -> Iterator[Finding]:
 
 def _headlines(document: Document) -> Iterator[Finding]:
     article, origin, catalog = document.article, document.origin, document.catalog
-    if document.publisher or not article.title:
+    if document.publisher or not article.title or is_call(article):
         return
     names = organisation_names(catalog, document.headlines)
     vendor = origin.vendor and catalog.label(origin.vendor)

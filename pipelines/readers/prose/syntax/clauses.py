@@ -8,6 +8,7 @@ from pipelines.readers.prose.syntax.tokens import Token, Tokens, at, beside, has
 
 PREDICATES = ("verb", "direction", "quantity", "forward")
 _ASIDES = ("which", "cause")
+_NEVER_JOINTS = ("word", "line", "noun", "quantity", "time", "number", "basis")
 _MARKS = {",": "comma", "dash": "comma", ":": "colon"}
 _BEFORE_OUTLOOK = ("filler", "time", "noun", "word", "line", "flag", "pronoun")
 
@@ -107,7 +108,10 @@ def _subject_first(clauses: list[Clause]) -> list[Clause]:
 
 
 def _joint_at(tokens: Tokens, index: int, current_joint: str) -> str | None:
-    token, after = tokens[index], beside(tokens, index, 1)
+    token = tokens[index]
+    if token.kind in _NEVER_JOINTS:
+        return None
+    after = beside(tokens, index, 1)
     if token.kind == "mark":
         opens_mix = after.kind == "quantity" and beside(tokens, index, 1, ("filler", "quantity")).is_a(
             "flag", "own_mix"

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import Literal
 
 from pipelines.readers.words import HALF_WORDS, HEDGES, ORDINALS, QUARTER_WORDS, Hedge
 from warehouse.catalog import Catalog, Item
+from warehouse.errors import InputError
 
 WordKind = Literal[
     "after_hedge", "basis", "direction", "fabric", "filler", "flag", "forward", "fraction", "joint",
@@ -22,6 +23,9 @@ UNTRACKED = "untracked"
 WORD = r"n't\b|'(?:s|re|ve|ll)\b|[^\W_]+?(?=n't\b)|[^\W_]+|[;+±~<>]"
 _CHOICE = re.compile(r"\(([^()]*)\)")
 _MARKET_KINDS = ("scope", "fabric", "outside")
+_TELLING_KINDS = ("line", "margin", "time", "multiple", "fraction")
+_TELLING_MEANINGS = (("forward", "outlook"),)
+_NUMERAL = re.compile(r"\d|illion|percent|per cent|times|fold", re.IGNORECASE)
 _HYPERSCALERS = "(hyperscale|hyperscaler|webscale|webscaler|web scale|web scaler)(|s)(| customer| customers)"
 
 
@@ -50,7 +54,7 @@ class ProseWords(Item):
     key_lines: dict[str, tuple[str, ...]]
 
     def cue(self, name: Cue) -> re.Pattern[str]:
-        return finder(self.cues[name])
+        return _spotter(self.cues[name])
 
     def key_lines_of(self, vendor: str) -> tuple[str, ...]:
         return ("revenue", *self.key_lines.get(vendor, ()))
@@ -80,8 +84,20 @@ def _spellings(entry: str) -> Iterator[str]:
 def finder(listing: str) -> re.Pattern[str]:
     """Finds any of the phrases in running text, the longest first."""
     options = sorted(phrases(listing), key=len, reverse=True)
-    spelt = (r"[\s/,-]*".join(map(re.escape, phrase)) for phrase in options)
+    spelt = (r"[\s/-]*".join(map(re.escape, phrase)) for phrase in options)
     return re.compile(rf"(?<!\w)(?:{'|'.join(spelt) or '(?!)'})(?!\w)", re.IGNORECASE)
+
+
+@cache
+def _spotter(listing: str) -> re.Pattern[str]:
+    """Like `finder`, but in no order, so that hundreds of spellings need not be compiled one by one."""
+    marks = {"(": "(?:", ")": ")", "|": "|", " ": r"[\s,-]+"}
+    entries = (" ".join(entry.split()) for entry in listing.split(",") if entry.strip())
+    spelt = "|".join("".join(marks.get(letter) or re.escape(letter) for letter in entry) for entry in entries)
+    try:
+        return re.compile(rf"(?<!\w)(?:{spelt or '(?!)'})(?!\w)", re.IGNORECASE)
+    except re.error as error:
+        raise InputError(f"Bad catalog entry under [prose.cues]: {error}") from error
 
 
 @dataclass(frozen=True)
@@ -91,6 +107,19 @@ class Lexicon:
     hedges: dict[Phrase, Hedge]
     past_tenses: frozenset[str]
     longest: int
+
+    @cached_property
+    def _telling_words(self) -> set[str]:
+        return {
+            max(phrase, key=len)
+            for phrase, meaning in self.meanings.items()
+            if meaning[0] in _TELLING_KINDS or meaning in _TELLING_MEANINGS
+        }
+
+    def may_tell(self, sentence: str) -> bool:
+        """False where it can hold no figure, line or period. Most of a call is such, and needs no parsing."""
+        words = re.findall(r"\w+", sentence.lower())
+        return bool(_NUMERAL.search(sentence)) or not self._telling_words.isdisjoint(words)
 
 
 def market_lexicon(catalog: Catalog, vocabulary: ProseWords) -> Lexicon:

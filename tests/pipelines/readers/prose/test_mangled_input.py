@@ -5,7 +5,7 @@ from contextlib import suppress
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.accuracy import SETS
+from benchmarks.invented_prose import SETS
 from tests.pipelines.readers.prose.support import feed, market_release, read
 from tests.pipelines.readers.prose.test_documents import RELEASE
 from warehouse.errors import InputError
