@@ -4,6 +4,7 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
+from pipelines.readers.tables.cells import NumberCell
 from pipelines.readers.tables.dates import find_date
 from pipelines.readers.tables.names import Spellings, key_of
 from pipelines.readers.tables.notation import Notation
@@ -122,7 +123,7 @@ def match_columns(model: type[Record], headings: Sequence[str]) -> LongHeader:
     header, names = LongHeader(model, headings), column_names(model)
     claims = []
     for index, heading in enumerate(headings[:_MOST_COLUMNS]):
-        if heading and len(heading) <= _LONGEST_HEADING:
+        if heading and len(heading) <= _LONGEST_HEADING and type(heading) is not NumberCell:
             label, unit = split_unit(heading)
             name = names.find(heading) or names.find(label) or names.find(heading.partition("(")[0])
             if name:

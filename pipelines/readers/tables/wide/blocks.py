@@ -9,7 +9,7 @@ from pipelines.readers.tables.cells import HEADER_SEARCH_ROWS, NumberCell, Numbe
 from pipelines.readers.tables.headers import column_names, match_columns
 from pipelines.readers.tables.units import find_unit
 from pipelines.readers.tables.wide.columns import Column, read_columns
-from pipelines.readers.tables.wide.headings import NOTHING, read_heading
+from pipelines.readers.tables.wide.headings import NOTHING, is_like_a_year, read_heading
 from pipelines.readers.tables.wide.labels import Labels, is_figure
 from warehouse.records.entered import MarketFigure, Record, VendorFigure
 
@@ -39,10 +39,6 @@ class Block:
     @property
     def first(self) -> int:
         return self.columns[0].at
-
-
-def has_periods(rows: Sequence[NumberedRow], labels: Labels) -> bool:
-    return bool(_starts(rows, labels))
 
 
 def find_blocks(rows: list[NumberedRow], sheet_name: str, labels: Labels) -> Iterator[Block]:
@@ -77,7 +73,9 @@ def _times(cells: list[str]) -> list[int]:
 
 
 def _heads_a_table(cells: list[str], labels: Labels, *, is_first: bool) -> bool:
-    numbers = sum(type(cell) is NumberCell and len(cell) != 4 and not cell.as_period for cell in cells)
+    numbers = sum(
+        type(cell) is NumberCell and not (cell.startswith(("19", "20")) or cell.as_period) for cell in cells
+    )
     if numbers * 2 > len(cells) or not (times := _times(cells)):
         return False
     corner = [cell for cell in cells[: times[0]] if cell]
@@ -89,9 +87,9 @@ def _heads_a_table(cells: list[str], labels: Labels, *, is_first: bool) -> bool:
     if field in ("source", "note") or (field == "period_end" and not is_first):
         return False
     is_plain_corner = not corner or bool(field) or find_unit(corner[0]) is not None
-    if all(cells[at].isdecimal() and not getattr(cells[at], "as_period", None) for at in times):
+    if all(is_like_a_year(cells[at]) and not getattr(cells[at], "as_period", None) for at in times):
         # A line's figures may look like years.
-        in_steps = all(int(cells[b]) - int(cells[a]) in _YEAR_STEPS for a, b in pairwise(times))
+        in_steps = all(int(cells[b][:4]) - int(cells[a][:4]) in _YEAR_STEPS for a, b in pairwise(times))
         is_years = (
             is_plain_corner if len(times) == 1 else in_steps or (is_first and not figures) or not corner
         )
@@ -122,9 +120,14 @@ def _is_heading(cells: list[str], labels: Labels) -> bool:
         return False
     if all(heading.is_foreign for heading in known) and len(filled) == 1 and filled[0][0] < 3:
         return False
-    if all(cell.isdecimal() for cell in others):
+    if all(map(is_like_a_year, others)):
         return _heads_a_table(cells, labels, is_first=False) or label == others[0]
     return len(filled) > 1 or filled[0][0] > 1 or not known[0].is_adjusted
+
+
+def is_worded(cells: list[str]) -> bool:
+    """A row above the table that has figures, such as "Market cap ($B)", speaks only of those."""
+    return not any(is_figure(cell) and not is_like_a_year(cell) and not find_unit(cell) for cell in cells)
 
 
 def _is_title(cells: list[str]) -> bool:
@@ -146,7 +149,7 @@ def _block(
     run = [row for row in run if row not in strays]
     first = min([first, *(_times(cells)[0] for _, cells in run if len(_times(cells)) > 1)])
     dated = [cells for _, cells in body if _names_period_ends(cells)]
-    words = [" ".join(cells) for _, cells in reversed(titles)]
+    words = [" ".join(cells) for _, cells in reversed(titles) if is_worded(cells)]
     columns = read_columns([*(cells for _, cells in run), *dated[:1]], first, [*words, sheet_name])
     if not columns or not any(
         column.at < len(cells) and cells[column.at] for _, cells in body for column in columns

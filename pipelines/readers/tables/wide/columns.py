@@ -136,7 +136,7 @@ def _column(at: int, name: str, own: Heading, band: Heading, of_table: Heading) 
     period, date = own.period, own.date
     quarters = band.quarters if own.quarters is None else own.quarters
     day = own.day or band.day or of_table.day
-    if TRAILING in (quarters, of_table.quarters) and (period or quarters == TRAILING) and not date:
+    if TRAILING in (quarters, of_table.quarters):
         return None
     if period and period.span.length == 4 and not date:
         year = period.span.first // 4
@@ -154,4 +154,4 @@ def _column(at: int, name: str, own: Heading, band: Heading, of_table: Heading) 
     is_estimate = (own.period and own.period.is_estimate) or (own.mark or band.mark) == "estimate"
     mark: Mark | None = own.mark if own.mark == "actual" else "estimate" if is_estimate else None
     is_adjusted = bool(band.is_adjusted if own.is_adjusted is None else own.is_adjusted)
-    return Column(at, name, period, date, 4 if quarters == TRAILING else quarters, mark, is_adjusted)
+    return Column(at, name, period, date, quarters, mark, is_adjusted)

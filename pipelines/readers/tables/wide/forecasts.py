@@ -94,7 +94,7 @@ def drop_other_lines(lines: Sequence[Line], left_out: LeftOut) -> None:
         ]
         if line.is_mapped or not line.entries:
             continue
-        if line.needs_proof and not any(verdicts):
+        if line.needs_proof and sum(verdicts) * 2 <= len(verdicts):
             left_out.line(line, Why.IN_A_SECTION)
         elif anchored and sum(verdicts) * 2 < len(verdicts):
             left_out.line(line, Why.UNLIKE_THE_FILINGS)

@@ -36,6 +36,7 @@ _COMPARISON = re.compile(
 )
 _FORMER = re.compile(r"\b(?:old|prior|previous|bull|bear|pro[- ]?forma)\b")
 _RATE = re.compile(r"[^a-z]*\d[^a-z]*")
+_LIKE_A_YEAR = re.compile(r"(?:19|20)\d\d(?:\.0+)?")
 _PIECES = re.compile(r"[\n()|]| - ")
 _LONGEST_HEADING = 80
 
@@ -75,11 +76,15 @@ def read_heading(cell: str) -> Heading:
         return _read_words(without_footnote(cell).casefold())
     if cell.as_period:
         heading = _read_words(cell.as_period.casefold())
-    elif isinstance(cell, NumberCell) and not (len(cell) == 4 and cell.isdecimal()):
+    elif isinstance(cell, NumberCell) and not is_like_a_year(cell):
         return NOTHING
     else:
         heading = _read_words((cell[:7] if isinstance(cell, MonthCell) else str(cell)).casefold())
     return heading._replace(mark="estimate") if cell.is_estimate and heading.is_time else heading
+
+
+def is_like_a_year(cell: str) -> bool:
+    return bool(_LIKE_A_YEAR.fullmatch(cell))
 
 
 def year_kind_in(words: str) -> YearKind | None:

@@ -25,7 +25,7 @@ _REWORDINGS = [
         (rf"^(.+?)[\s,(-]+({NON_GAAP})\)?$", r"adjusted \1"),
         (NON_GAAP, "adjusted"),
         (r"^\s*(?:(?:total|net|consolidated)\s+)+", ""),
-        (r"\b(?:revenues|sales/revenue|turnover)\b|(?<!cost of )\b(?:net )?sales\b", "revenue"),
+        (r"\b(?:revenues|revs?|sales/revenue|turnover)\b|(?<!cost of )\b(?:net )?sales\b", "revenue"),
         (r"\bcost of (?:goods sold|goods and services|net revenue)\b", "cost of sales"),
         (r"\bgross income\b", "gross profit"),
         (r"\bgm\b", "gross margin"),
@@ -46,15 +46,17 @@ NOT_REVENUE = re.compile(
 )
 """Headings under which "Product" or "Networking" is not revenue."""
 _NOT_THE_FIGURES = re.compile(
-    r"cash ?flows?|activities|working capital|\bchanges?\b|growth|% of|as a %|percent"
-    r"|common[- ]size|\bmix\b|\bshares?\b"
-    r"|guid(?:e|ance)\b|outlook|consensus|street|scenario"
-    r"|\b(?:bull|bear|prior|previous|old|ltm|ttm|ytd|days|turns)\b"
-    r"|varian|surprise|\bbeat\b|pro[- ]?forma|trailing|cumulative|year[- ]to[- ]date"
-    r"|constant currency|\bcagr\b|market size|\btam\b|sensitivit",
+    r"guid(?:e|ance)\b|consensus|street|scenario|\b(?:bull|bear|prior|previous|old|ltm|ttm|ytd)\b|varian"
+    r"|pro[- ]?forma|trailing|cumulative|year[- ]to[- ]date|constant currency|sensitivit",
     re.IGNORECASE,
 )
 """Headings under which even "Revenue" or "Inventory" is something else."""
+_PERHAPS_NOT_THE_FIGURES = re.compile(
+    r"cash ?flows?|^s?cfs?$|activities|working capital|\bchanges?\b|growth|% of|as a %|percent|common[- ]size"
+    r"|\b(?:mix|shares?|days|turns|beat|cagr|tam)\b|outlook|surprise|market size",
+    re.IGNORECASE,
+)
+"""Under these an amount is read only if it matches the filings."""
 _STATEMENT = re.compile(r"balance sheet|cash ?flow|\bgaap\b", re.IGNORECASE)
 _OF_ONE_SECTION = re.compile(
     r"cash ?flow|^s?cfs?$|cost of|\bcogs\b|common[- ]size|backlog|bookings|\borders\b|deferred"
@@ -85,12 +87,12 @@ class Labels:
         if not label or len(label) > _LONGEST_LABEL:
             return None
         plain = without_footnote(label)
+        if found := self._parsed(plain):
+            return found
         words, unit = split_unit(plain)
         words = words.casefold()
         for pattern, replacement in _REWORDINGS:
             words = pattern.sub(replacement, words).strip()
-        if found := self._parsed(plain):
-            return found
         found = self._parsed(words)
         return found and found._replace(unit=found.unit.or_else(unit))
 
@@ -151,9 +153,7 @@ class Section:
             if own.metric and not is_revenue(own):
                 return None
             return meaning._replace(measure=own.measure, of=own.of, unit=own.unit)
-        if _NOT_THE_FIGURES.search(self.heading) and (
-            not meaning.measure or "growth" not in self.heading.casefold()
-        ):
+        if _NOT_THE_FIGURES.search(self.heading):
             return None
         is_part = is_revenue(meaning) and meaning.metric != "revenue" and self.is_open
         if NOT_REVENUE.search(self.heading) and (is_part or is_bare(label, meaning)):
@@ -164,7 +164,9 @@ class Section:
             return meaning._replace(metric="adjusted_gross_profit")
         return None if meaning.metric in HAS_AN_ADJUSTED_TWIN else meaning
 
-    def is_a_segment(self, labels: Labels) -> bool:
-        """Under "Data center", `Revenue` and `Gross profit` may be the segment's and not the company's."""
+    def casts_doubt_on(self, meaning: Label, labels: Labels) -> bool:
+        """Under "Data center", too, `Revenue` and `Gross profit` may be the segment's alone."""
         own = labels.meaning(self.heading) if self.heading and self.is_open else None
-        return bool(own and own.metric != "revenue" and is_bare(self.heading, own))
+        if own and own.metric != "revenue" and is_bare(self.heading, own):
+            return meaning.metric in ("revenue", *HAS_AN_ADJUSTED_TWIN)
+        return meaning.measure in (None, "margin") and bool(_PERHAPS_NOT_THE_FIGURES.search(self.heading))

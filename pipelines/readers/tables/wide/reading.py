@@ -194,12 +194,11 @@ class Trial:
         for index, (column, end) in enumerate(ends.items()):
             beside = ends[order[index - 1 if index else min(1, len(order) - 1)]]
             is_repeat = any(ends[other] == end for other in order[:index])
-            quarters = column.quarters
-            # A title's "Year ended" names the fiscal year, and not the length of each quarterly column.
-            if quarters == 4 and len({ends[other] % 4 for other in order if other.quarters == 4}) > 2:
-                quarters = None
-            if quarters is not None:
-                sure[column] = _ending(end, quarters)
+            # "Year ended" over quarterly dates may name the fiscal year, or the length of each column.
+            if column.quarters == 4 and len({ends[other] % 4 for other in order if other.quarters == 4}) > 1:
+                unsure.append(column)
+            elif column.quarters is not None:
+                sure[column] = _ending(end, column.quarters)
             elif end % 4 != 3 or len(order) == 1 or (abs(beside - end) in (1, 2) and not is_repeat):
                 sure[column] = Span.single(end)
             else:

@@ -10,10 +10,9 @@ from pipelines.readers.tables.headers import column_names, misspelt_column
 from pipelines.readers.tables.keywords import Label, keywords
 from pipelines.readers.tables.names import key_of
 from pipelines.readers.tables.units import NO_UNIT, Unit, find_unit, unit_in_titles
-from pipelines.readers.tables.wide.blocks import Block
+from pipelines.readers.tables.wide.blocks import Block, is_worded
 from pipelines.readers.tables.wide.headings import read_heading
 from pipelines.readers.tables.wide.labels import (
-    HAS_AN_ADJUSTED_TWIN,
     Labels,
     Section,
     heads_its_lines,
@@ -48,17 +47,16 @@ class WideTable:
         for _, cells in block.heading_rows:
             self._takes_row_of_periods(cells)
         corner = [cell for _, cells in block.heading_rows for cell in cells[: block.first] if cell]
-        above = [
-            " ".join(cells).strip()
-            for _, cells in block.titles
-            if not self._takes_statement(cells, _CARRIED_DOWN)
-        ]
+        titles = [cells for _, cells in block.titles if not self._takes_statement(cells, _CARRIED_DOWN)]
+        above = [" ".join(cells).strip() for cells in titles if is_worded(cells)]
         self.titles: list[str] = [*above, *corner]
         self._body = [row for row in block.body if not self._takes_statement(row[1], ())]
         self.unit: Unit = unit_in_titles([*reversed(self.titles), place.sheet or ""])
         for words in filter(None, map(self.stated.get, ("unit", "currency"))):
             self.unit = (find_unit(words) or NO_UNIT).or_else(self.unit)
-        self.vendors: set[str] = self._names.vendors_in(self.titles)
+        self.vendors: set[str] = self._names.vendors_in(self.titles) or self._names.vendors_in(
+            map(" ".join, titles)
+        )
         self.is_adjusted: bool | None = False
         if earlier:
             self.unit = self.unit if self.unit != NO_UNIT else earlier.unit
@@ -237,7 +235,7 @@ class WideTable:
         if meaning is None or meaning.of == meaning.metric:
             return Why.IN_A_SECTION
         line.meaning = meaning
-        line.needs_proof = section.is_a_segment(labels) and own.metric in ("revenue", *HAS_AN_ADJUSTED_TWIN)
+        line.needs_proof = section.casts_doubt_on(meaning, labels)
         return None
 
     def _metric_of_titles(self, section: Section) -> Label | None:

@@ -114,6 +114,12 @@ def test_lines_that_only_share_a_filed_lines_name_are_left_out():
     assert '"Gross profit" (row 3)' in findings.remarks[-1]
 
 
+def test_a_line_under_a_doubtful_heading_is_read_only_if_it_is_as_filed():
+    lines = [["Revenue and growth"], ["Revenue", *filed("cisco")], ["AI orders", 1, 2, 3, 4]]
+    findings = read(as_workbook(Model=[["", *QUARTERS], *lines]))
+    assert {item.record.metric for item in findings.candidates} == {"revenue"}
+
+
 def test_the_filings_tell_a_year_from_its_last_quarter():
     years = [5811, 7022]
     findings = read(

@@ -195,6 +195,13 @@ def test_a_stacked_cash_flow_statement_keeps_the_title_but_not_the_balances():
     assert figures(text) == ["revenue 25Q1 1", "revenue 25Q2 2", "inventory 25Q1 70", "inventory 25Q2 75"]
 
 
+def test_a_market_value_above_the_headings_gives_the_table_no_unit():
+    text = "Arista\nMarket cap ($B),160\nP/E (NTM),40\n,2024.0,2025.0\n"
+    text += "Total rev,1,2\nR&D,2010.0,2050.0\nRPO,3,4"
+    assert "it has no unit" in problems_of(text)
+    assert figures(text, unit="$M")[1::2] == ["revenue 25 2", "remaining_performance_obligations 25 4"]
+
+
 def test_figures_that_look_like_years_start_no_new_table():
     assert figures(TITLE + ",1Q25,2Q25\nR&D,2010,2050\nRevenue,1,2") == ["revenue 25Q1 1", "revenue 25Q2 2"]
 
