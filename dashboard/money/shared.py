@@ -15,6 +15,7 @@ NO_ESTIMATES = (
     "There are no estimates yet: no allocation has a base to apply to. "
     "Refresh on the Data health page, or add figures on the Add data page."
 )
+DEFAULT_QUARTER = "SELECT quarter FROM paid_quarters WHERE is_default"
 
 
 @data.per_build
@@ -41,6 +42,21 @@ def pick_quarter() -> Row | None:
         help="Calendar quarters: each vendor's fiscal quarter counts in the one that it overlaps most.",
     )
     return quarters[chosen]
+
+
+def assumption_name(row: Row) -> str:
+    """What tells a row of `assumptions` from its vendor's others. It outlasts an edit, as its ID does not."""
+    return ".".join(filter(None, [row["line"], row["supplier"]]))
+
+
+def editor_link(text: str, figure_id: str) -> Markup:
+    """Opens the editor on this figure's assumption. Empty for a figure that is no assumption in force."""
+    for row in data.rows("FROM assumptions ORDER BY from_quarter DESC"):
+        if row["figure_id"] == figure_id.removesuffix(".switches"):
+            usual = max([row["from_quarter"], *data.column(DEFAULT_QUARTER)])
+            place = {"vendor": row["vendor"], "quarter": min(usual, row["to_quarter"] or usual)}
+            return ui.page_link(text, "assumptions", **place, assumption=assumption_name(row))
+    return Markup()
 
 
 def warn_of_weak_bases(quarter: Row) -> None:

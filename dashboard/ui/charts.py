@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from warehouse.figures.figure import Figure
-from warehouse.figures.wording import figure_text
+from warehouse.figures.wording import bounds_text, footing, leading_text
 
 # From Okabe and Ito's palette for colour-blind readers; each stands out on white and on near-black.
 FABRIC_COLOURS = {
@@ -62,8 +62,8 @@ def hover(*lines: object) -> str:
 
 def tooltip(figure: Figure) -> str:
     """What a figure is, its range, how far to trust it, and its source."""
-    trust = ", ".join(filter(None, [figure.status, figure.evidence]))
-    return hover(figure.label, figure_text(figure), trust, figure.source)
+    trust = footing(figure.status, figure.evidence, figure.is_edited)
+    return hover(figure.label, leading_text(figure), bounds_text(figure), trust, figure.source)
 
 
 def evidence_sign(figure: Figure | None) -> str:

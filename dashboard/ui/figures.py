@@ -7,12 +7,12 @@ from markupsafe import Markup
 
 from dashboard import data
 from dashboard.ui.charts import fabric_colour
-from dashboard.ui.marks import evidence_mark, footing_mark, status_mark
+from dashboard.ui.marks import evidence_mark, footing_mark, status_mark, tag
 from dashboard.ui.tables import table
 from dashboard.ui.text import joined, link, page_address, small
 from warehouse.database.query import Row
 from warehouse.figures.figure import Figure
-from warehouse.figures.wording import UNKNOWN, FigureText, figure_text
+from warehouse.figures.wording import UNKNOWN, FigureText, bounds_text, leading_text
 
 FigureOrId = Figure | str | None
 """A `Figure` is one that the page worked out, which the warehouse lacks. None is unknown."""
@@ -26,7 +26,7 @@ def _resolved(item: FigureOrId) -> Figure | None:
 def _number(figure: Figure | None, *, stored: bool, text: FigureText | None = None) -> Markup:
     if figure is None:
         return Markup('<span class="fs-unknown">{}</span>').format(UNKNOWN)
-    text = text or figure_text(figure)
+    text = text or leading_text(figure)
     words = Markup("<b>{}</b>").format(text.value)
     if text.ends:
         words += Markup(' <span class="fs-range">({})</span>').format(text.ends)
@@ -40,7 +40,8 @@ def _marks(figure: Figure | None, *, words: bool = True) -> Markup:
     status, evidence = (figure.status, figure.evidence) if figure else (None, None)
     if figure and figure.status == "estimated" and words:
         return Markup('<span class="fs-whole">{}</span>').format(footing_mark(figure))
-    marks = [status_mark(status, words=words), evidence_mark(evidence, words=words)]
+    edited = figure and figure.is_edited and tag("your edit")
+    marks = [status_mark(status, words=words), edited, evidence_mark(evidence, words=words)]
     return Markup('<span class="fs-whole">{}</span>').format(joined(*marks, by=" · " if words else ""))
 
 
@@ -65,7 +66,9 @@ def figure_table(
         lines.append(
             {
                 **cells(row),
-                heading: figure_cell(row["figure_id"], marks=False),
+                heading: joined(
+                    figure_cell(row["figure_id"], marks=False), figure and small(bounds_text(figure))
+                ),
                 "Status": status_mark(figure.status if figure else None),
                 "Evidence": footing_mark(figure, sign=False) if figure else None,
                 "Source": link(figure.source, figure.source_url) if figure else None,
@@ -114,9 +117,14 @@ def _branch(figure: Figure, stored: bool, seen: set[int], depth: int) -> Markup:
         return _branch(figure.inputs[0], stored, seen, depth)
     head = joined(_number(figure, stored=stored), figure.label, _marks(figure), by=" \u00a0")
     if not figure.inputs:
-        said = f"Stated as “{figure.words}”" if figure.words else figure.formula
+        said = f"Stated: {figure.words}" if figure.words else figure.formula
         source = joined(link(figure.source, figure.source_url), figure.published_on, by=", ")
-        lines = [said, figure.note, source and joined("Source:", source)]
+        lines = [
+            said,
+            figure.quote and f"“{figure.quote}”",
+            figure.note,
+            source and joined("Source:", source),
+        ]
         return Markup('<div class="fs-leaf">{}{}</div>').format(head, joined(*map(small, lines)))
     if id(figure) in seen:
         return Markup('<div class="fs-leaf">{}{}</div>').format(head, small("Worked out above"))

@@ -72,5 +72,6 @@ def legend() -> None:
     entries.append(Markup("{}: {}").format(evidence_mark("unverified"), EVIDENCE["unverified"]))
     note(
         joined(*entries, by=" · ") + ".",
-        "Ranges are bounds, not confidence intervals. Click a figure for its derivation and sources.",
+        "A likely range holds eight draws in ten; any other range is bounds.",
+        "Click a figure for its derivation and sources.",
     )

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from dashboard import data, ui
+from dashboard.money.shared import editor_link
 from warehouse.figures.figure import Figure, walk
 
 MOST_MATCHES = 50
@@ -17,7 +18,10 @@ def _sources(figure: Figure) -> None:
                 "As stated": ui.figure_cell(leaf.figure_id),
                 "Source": ui.link(leaf.source, leaf.source_url),
                 "Published": leaf.published_on,
-                "Evidence": ui.evidence_mark(leaf.evidence) or "assumption",
+                "Evidence": ui.evidence_mark(leaf.evidence)
+                or ui.joined(
+                    "your edit" if leaf.is_edited else "assumption", editor_link("Change", leaf.figure_id)
+                ),
             }
             for leaf in leaves
         ]
@@ -27,6 +31,8 @@ def _sources(figure: Figure) -> None:
 def _explain(figure: Figure) -> None:
     low, high = (f"{end:,.0f}" if abs(end) >= 1e4 else f"{end:.4g}" for end in (figure.low, figure.high))
     ui.cards(ui.card(figure.label, figure.figure_id, note=f"Bounds: {low} to {high} {figure.unit}"))
+    if address := editor_link("Change this assumption", figure.figure_id):
+        ui.note(address)
     st.subheader("How it is worked out", anchor=False)
     ui.derivation(figure, stored=True)
     if figure.inputs:

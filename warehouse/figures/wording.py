@@ -115,6 +115,19 @@ def likely_text(figure: Figure) -> FigureText:
     return interval_text(figure.value, figure.likely_low, figure.likely_high, figure.unit)
 
 
+def leading_text(figure: Figure) -> FigureText:
+    """As `likely_text`, for a place with no heading to say which range it is: `$4.9B (likely 4.2 to 5.4)`."""
+    text = likely_text(figure)
+    return text._replace(ends=f"likely {text.ends}") if text.ends and figure.likely_low is not None else text
+
+
+def bounds_text(figure: Figure) -> str:
+    """What `leading_text` leaves out. Empty where it gives the bounds itself."""
+    if figure.likely_low is None or not figure.interval.width:
+        return ""
+    return f"bounds {amount(figure.low, figure.unit)} to {amount(figure.high, figure.unit)}"
+
+
 def footing(status: str, evidence: str | None, is_edited: bool = False) -> str:
     """What a figure rests on. An assumption comes first, and the grade is then only the base's."""
     if status != "estimated":

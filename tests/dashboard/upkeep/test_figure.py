@@ -3,10 +3,12 @@ from tests.dashboard.support import tables_of, text_of
 
 def test_a_figure_shows_its_formula_sources_and_assumptions(read_page):
     app = read_page("figure", id="paid.nvidia.infiniband_revenue.2026Q1")
-    assert "$4.3B (" in text_of(app)
+    text = text_of(app)
+    assert text.index("B (likely ") < text.index("assumed; base") < text.index("Bounds: ")
+    assert "Stated: more than 4x" in text and "“more than 4x”" not in text
     inputs = {row["As stated"][:6]: row["Evidence"] for row in tables_of(app)[0]}
     assert inputs["$14.8B"] == "primary"
-    assert "assumption" in inputs.values()
+    assert "assumption Change" in inputs.values()
 
 
 def test_search_finds_a_figure_by_its_words(read_page):
