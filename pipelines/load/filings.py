@@ -39,12 +39,29 @@ def read_filings(
             detail = f"{len(stored)} stored SEC files are not read: {vendor} is no longer in the catalog"
             notices.append(Notice("sec", vendor, detail))
             continue
-        reader = _VendorFiles(Archive(home), cache, Mapping(catalog, vendor))
-        for document in stored:
-            reader.add(document, parts.get(document.sha256, []))
-        rows += reader.rows(shipped[vendor], catalog.xbrl.since)
-        notices += reader.notices()
+        # Each week may bring the company facts anew, and all of the copies come to little more than one.
+        archive, mapping = Archive(home), Mapping(catalog, vendor)
+        files = [(document, parts.get(document.sha256, [])) for document in stored]
+        given = files, shipped[vendor], catalog.xbrl.since
+        key = given, [*map(archive.path, stored)], repr(mapping.signature)
+        own_rows, own_notices = cache.reuse(_vendor_files, archive, cache, mapping, *given, key=key)
+        rows += own_rows
+        notices += own_notices
     return rows, notices
+
+
+def _vendor_files(
+    archive: Archive,
+    cache: Cache,
+    mapping: Mapping,
+    files: list[tuple[Document, list[Document]]],
+    shipped: list[FiledFact],
+    since: date,
+) -> tuple[list[Sourced[Record]], list[Notice]]:
+    reader = _VendorFiles(archive, cache, mapping)
+    for document, parts in files:
+        reader.add(document, parts)
+    return reader.rows(shipped, since), reader.notices()
 
 
 def _pair_parts(

@@ -5,16 +5,17 @@ Each file is parsed once, and a bad one costs only itself.
 
 import gc
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from datetime import date
 
 from pipelines.load.rereadings import last_readings
 from pipelines.readers.documents.origin import Origin
 from pipelines.readers.prose.findings import ArticleFindings
-from pipelines.readers.prose.proposing import propose_all, sizes_for
+from pipelines.readers.prose.proposing import needs_sizes, propose_all, sizes_for
 from warehouse.catalog import Catalog
 from warehouse.catalog.sources import Source, load_sources
 from warehouse.errors import InputError
+from warehouse.home.cache import fingerprint
 from warehouse.home.folder import Home
 from warehouse.records.entered import Record
 from warehouse.records.fiscal import FiscalCalendar
@@ -26,18 +27,21 @@ from warehouse.stores.inputs import Inputs, Notice
 
 _KINDS = ("release", "feed", "article", "top500")
 _SECTIONS = {"metrics", "markets", "publishers", "groups", "fabrics", "hedges", "prose", "headlines"}
+_BATCH = 100
+Findings = tuple[list[Record], list[ArticleFindings], str | None]
+Reading = tuple[list[Record], str | None]
+"""A file's records, and its fault."""
 
 
 def read_publications(home: Home, inputs: Inputs) -> tuple[list[Sourced[Record]], list[Notice]]:
     documents = [document for document in last_readings(inputs.documents) if document.kind in _KINDS]
     if not documents:
         return [], []
-    shelf = _Shelf(home, inputs)
+    readings = zip(documents, _Shelf(home, inputs).readings(documents), strict=True)
     rows: list[Sourced[Record]] = []
     faults: dict[tuple[str, str], Notice] = {}
     # A feed's item is often only the start of its page, so the page, read later, has the last word.
-    for document in sorted(documents, key=lambda document: document.kind != "feed"):
-        records, fault = shelf.reading(document)
+    for document, (records, fault) in sorted(readings, key=lambda pair: pair[0].kind != "feed"):
         rows += [Sourced(record, "archive", document.fetched_at) for record in records]
         faults.pop((document.source, document.title), None)
         if fault:
@@ -74,15 +78,19 @@ class _Shelf:
             for slug, vendor in inputs.catalog.vendors.items()
         }
 
-    def reading(self, document: Document) -> tuple[list[Record], str | None]:
-        archive, origin = self._archive, origin_of(document, self._sources.get(document.source))
-        file = archive.path(document), document.kind, document.title, document.meta, origin
+    def readings(self, documents: list[Document]) -> Iterator[Reading]:
+        """In batches, since a year brings thousands of pages, and a look-up for each slows every build."""
+        known = fingerprint(self._catalog, self._sources, self._calendars)
+        for start in range(0, len(documents), _BATCH):
+            batch = documents[start : start + _BATCH]
+            key = batch, [*map(self._archive.path, batch)], known
+            lasting = self._cache.reuse(_lasting_readings, self, batch, key=key)
+            for document, reading in zip(batch, lasting, strict=True):
+                yield reading or self.reading(document)
+
+    def reading(self, document: Document) -> Reading:
         try:
-            words = self._cache.reuse(_words, archive, document, key=file)
-            key = file, self._vocabulary, self._vendors_in(words, origin)
-            counts, articles, fault = self._cache.reuse(
-                _publication, archive, document, origin, self._catalog, self._calendars, key=key
-            )
+            key, (counts, articles, fault) = self._findings(document)
         except UnreadableDocumentError as error:
             return [], str(error)
         # A new figure changes the vendor's sizes, and then only this quick half is done again.
@@ -91,6 +99,27 @@ class _Shelf:
             _proposed, articles, sizes, self._catalog, day, key=(key, repr(sizes), day)
         )
         return [*counts, *proposed], fault
+
+    def lasting_reading(self, document: Document) -> Reading | None:
+        """None if a new figure could change it, or the file cannot be read just now."""
+        try:
+            _, (counts, articles, fault) = self._findings(document)
+        except UnreadableDocumentError:
+            return None
+        if any(map(needs_sizes, articles)):
+            return None
+        sizes, day = sizes_for(articles, None), document.fetched_at.date()
+        return [*counts, *_proposed(articles, sizes, self._catalog, day)], fault
+
+    def _findings(self, document: Document) -> tuple[object, Findings]:
+        """With the key that they are kept under."""
+        archive, origin = self._archive, origin_of(document, self._sources.get(document.source))
+        file = archive.path(document), document.kind, document.title, document.meta, origin
+        words = self._cache.reuse(_words, archive, document, key=file)
+        key = file, self._vocabulary, self._vendors_in(words, origin)
+        return key, self._cache.reuse(
+            _publication, archive, document, origin, self._catalog, self._calendars, key=key
+        )
 
     def _vendors_in(self, words: str, origin: Origin) -> list[object]:
         """All that is known of each vendor that a reader could find in the file. Too many does no harm."""
@@ -103,6 +132,10 @@ class _Shelf:
             or (vendor.ticker and vendor.ticker in words)
             or any(all(word in folded for word in name if word != "and") for name in self._spellings[slug])
         ]
+
+
+def _lasting_readings(shelf: _Shelf, batch: list[Document]) -> list[Reading | None]:
+    return [shelf.lasting_reading(document) for document in batch]
 
 
 def _words(archive: Archive, document: Document) -> str:
@@ -123,7 +156,7 @@ def _publication(
     origin: Origin,
     catalog: Catalog,
     calendars: Mapping[str, FiscalCalendar],
-) -> tuple[list[Record], list[ArticleFindings], str | None]:
+) -> Findings:
     from pipelines.readers.prose.reading import find_in
     from pipelines.readers.top500 import read_top500
 

@@ -5,6 +5,7 @@ A stage is reused in one line: `inputs.cache.reuse(solve, problem)`.
 
 import hashlib
 import io
+import os
 import pickle
 import re
 import time
@@ -33,24 +34,29 @@ _IMPORT = re.compile(r"^ *(?:from (\w[\w.]*) import (\([^)]*\)|.+)|import (\w[\w
 class Cache:
     folder: Path | None = None
     """With none, nothing is kept."""
-    _used: set[Path] = field(default_factory=set)
+    _used: list[str] = field(default_factory=list)
 
     def reuse(self, function: Callable[..., T], *arguments: object, key: object = None) -> T:
         """`function(*arguments)`, from disk if it is there. The function must read nothing else.
 
-        Give a `key` to stand for the arguments, where only a part of them can change the result.
+        Give a `key` to stand for the arguments, where only a part of them can change the result. The function
+        may reuse others, whose results are then kept as long as its own.
         """
         if self.folder is None:
             return function(*arguments)
         name = fingerprint(function, *(arguments if key is None else [key]))
-        path = self.folder / function.__name__.strip("_") / f"{name}.pickle"
-        self._used.add(path)
+        entry = f"{function.__name__.strip('_')}/{name}.pickle"
+        path = self.folder / entry
+        self._used.append(entry)
         with suppress(OSError):
             stored = path.read_bytes()
             if stored[:4] == _seal(name, content := stored[4:]):
-                return cast(T, pickle.loads(content))
+                result, inner = pickle.loads(content)
+                self._used.extend(inner)
+                return cast(T, result)
+        start = len(self._used)
         result = function(*arguments)
-        _Pickler(buffer := io.BytesIO(), pickle.HIGHEST_PROTOCOL).dump(result)
+        _Pickler(buffer := io.BytesIO(), pickle.HIGHEST_PROTOCOL).dump((result, self._used[start:]))
         content = buffer.getvalue()
         with suppress(OSError):
             write_atomically(path, _seal(name, content) + content, durable=False)
@@ -58,9 +64,12 @@ class Cache:
 
     def prune(self) -> None:
         """Delete each result that this object was not asked for. Call it after a whole build."""
-        for path in set(self.folder.glob("*/*") if self.folder else ()) - self._used:
-            with suppress(OSError):
-                path.unlink()
+        used = set(self._used)
+        for stage in filter(Path.is_dir, self.folder.glob("*")) if self.folder else ():
+            for name in os.listdir(stage):  # noqa: PTH208 - There are thousands, and a Path for each is slow.
+                if f"{stage.name}/{name}" not in used:
+                    with suppress(OSError):
+                        (stage / name).unlink()
 
 
 class _Pickler(pickle.Pickler):
@@ -101,7 +110,11 @@ def _as_json(part: object) -> object:
             return part.__qualname__, code_version(part.__module__)
         case Path():
             # A result never outlives the file that it was read from.
-            return part.exists() and (part.name, part.stat().st_size, part.stat().st_mtime_ns)
+            try:
+                status = part.stat()
+            except FileNotFoundError:
+                return False
+            return part.name, status.st_size, status.st_mtime_ns
     raise TypeError
 
 

@@ -49,12 +49,14 @@ def sizes_for(articles: Iterable[ArticleFindings], known: KnownSizes | None) -> 
     """Each article's yardstick. One with no figure needs none."""
     return [
         known.of(article.vendor, leaving_out=article.columns["source"])
-        if known
-        and article.vendor
-        and any(isinstance(item, FoundFigure | Doubt) for item in article.findings)
+        if known and article.vendor and needs_sizes(article)
         else {}
         for article in articles
     ]
+
+
+def needs_sizes(article: ArticleFindings) -> bool:
+    return bool(article.vendor) and any(isinstance(item, FoundFigure | Doubt) for item in article.findings)
 
 
 def propose_all(

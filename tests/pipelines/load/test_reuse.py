@@ -150,3 +150,15 @@ def test_a_new_vendor_has_only_the_pages_that_name_it_read_again(home, monkeypat
     add_vendor(home, "zylo", "Zylo Fabrics")
     assert {"arista", "zylo"} <= subjects()
     assert (len(sec), len(prose)) == (0, 1)
+
+
+def test_a_build_that_reuses_a_whole_batch_keeps_each_files_own_reading(home, monkeypatch):
+    store_facts(home)
+    store_release(home, "Arista held 20 percent of the market.")
+    assert build(home) == build(home)
+    sec, prose = calls_to(monkeypatch, filings, "read_sec_file"), calls_to(monkeypatch, reading, "find_in")
+    newer = company_facts(filing("2025-08-01", "10-Q", {"2025Q2": 120}))
+    Archive(home).store(newer, kind="company_facts", source="sec", vendor="acme")
+    store_release(home, "Cisco held 12 percent of the market.")
+    build(home)
+    assert (len(sec), len(prose)) == (1, 1)
