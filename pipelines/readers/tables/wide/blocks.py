@@ -69,7 +69,12 @@ def _starts(rows: Sequence[NumberedRow], labels: Labels) -> list[int]:
 
 
 def _times(cells: list[str]) -> list[int]:
-    return [at for at, cell in enumerate(cells) if at and cell and read_heading(cell).is_time]
+    """The first column is for labels, unless a heading puts those elsewhere."""
+    times = [at for at, cell in enumerate(cells) if cell and read_heading(cell).is_time]
+    if times[:1] != [0]:
+        return times
+    named = {*match_columns(VendorFigure, cells).columns, *match_columns(MarketFigure, cells).columns}
+    return times if named & {"metric", "market"} else times[1:]
 
 
 def _heads_a_table(cells: list[str], labels: Labels, *, is_first: bool) -> bool:
@@ -194,8 +199,8 @@ def _label_column(body: list[NumberedRow], before: int, fields: dict[str, int], 
         words = [cells[at] for _, cells in body if at < len(cells) and not is_figure(cells[at]) and cells[at]]
         return sum(map(labels.is_known, words)), 0 if at in fields.values() else len(words)
 
-    best = max(range(before), key=fit)
-    return best if any(fit(best)) else None
+    best = max(range(before), key=fit, default=None)
+    return best if best is not None and any(fit(best)) else None
 
 
 def _before_a_neighbour(

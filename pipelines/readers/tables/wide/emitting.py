@@ -150,6 +150,7 @@ def _outcome(line: Line, catalog: Catalog) -> str:
     if line.why:
         return f"Left out: {line.why.value}"
     metric, measure, of, _ = line.meaning
+    measure = f"growth_{measure}" if measure in ("yoy", "qoq") else measure
     what = [line.vendor, metric] if metric else [line.named.get("market"), line.named.get("subject")]
     words = " ".join(map(catalog.label, filter(None, what)))
     unit = next((str(entry.unit).replace("usd", "USD") for entry in line.entries if entry.is_money), None)

@@ -98,3 +98,7 @@ def drop_other_lines(lines: Sequence[Line], left_out: LeftOut) -> None:
             left_out.line(line, Why.IN_A_SECTION)
         elif anchored and sum(verdicts) * 2 < len(verdicts):
             left_out.line(line, Why.UNLIKE_THE_FILINGS)
+        elif anchored and not line.is_level:
+            # A wrong amount loses to the filing, but no rate is filed for a wrong one to lose to.
+            wrong = (entry for entry in line.entries if entry.agrees is False and not entry.is_estimate)
+            left_out.entries(wrong, Why.WRONG_RATE)

@@ -20,6 +20,7 @@ class Why(Enum):
     """Why something is left out, in the order of the summary."""
 
     UNLIKE_THE_FILINGS = "not the filed line of that name (non-GAAP, or a part of it)"
+    WRONG_RATE = "rates that the filed amounts do not give"
     CONFLICTING = "given twice with different values (read one sheet with --sheet)"
     UNCALCULATED = "formulas saved without their results (let the workbook calculate, and save it)"
     OTHER_COMPANY = "another company's"

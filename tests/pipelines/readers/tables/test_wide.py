@@ -90,6 +90,11 @@ def test_what_a_wide_sheet_leaves_open_is_asked_for():
     assert "it has no unit" in problems_of(text.replace(" ($M)", ""), vendor="arista")
 
 
+def test_the_labels_may_stand_to_the_right_under_their_heading():
+    records = records_of("2Q26,1Q26,Metric\n2,1,Revenue ($M)", vendor="arista")
+    assert [(row.period, row.value) for row in records] == [("FY2026Q2", 2), ("FY2026Q1", 1)]
+
+
 def test_a_heading_or_a_line_that_is_not_ours_is_named():
     findings = findings_of("Metric,1Q26,2Q2O26\nRevenue ($M),1,2\nEPS,1,2", vendor="arista")
     assert brief(item.record for item in findings.candidates) == [

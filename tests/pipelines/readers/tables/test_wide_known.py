@@ -120,6 +120,13 @@ def test_a_line_under_a_doubtful_heading_is_read_only_if_it_is_as_filed():
     assert {item.record.metric for item in findings.candidates} == {"revenue"}
 
 
+def test_a_rate_that_the_filed_amounts_do_not_give_is_left_out():
+    lines = [["Revenue", *filed("cisco")], [" q/q", "", "9%", "2%", "8%"]]
+    findings = read(as_workbook(Model=[["", *QUARTERS], *lines]))
+    assert [item.record.value for item in findings.candidates if item.record.unit == "percent"] == [9, 8]
+    assert "do not give: D3." in findings.remarks[-1]
+
+
 def test_the_filings_tell_a_year_from_its_last_quarter():
     years = [5811, 7022]
     findings = read(
