@@ -3,7 +3,7 @@
     python benchmarks/workbook.py [--sheets 20] [--rows 500] [--columns 100]
 
 The target is at most 3 times openpyxl's time, and 1 GB. openpyxl's time is for streaming every value once,
-which is its fastest way. Ours is for all that a dry run does once the stores are read.
+which is its fastest way. Ours is for a whole dry run in a new home folder.
 """
 
 import argparse
@@ -18,8 +18,7 @@ from pathlib import Path
 import xlsxwriter
 from openpyxl import load_workbook
 
-from pipelines.ingest.files import Options, plan_intake
-from pipelines.load.gather import gather
+from pipelines.ingest.files import Options, ingest
 from warehouse.catalog import load_catalog
 from warehouse.home.folder import Home
 
@@ -59,9 +58,9 @@ def by_openpyxl(path: Path) -> float:
 
 
 def by_fabricscope(path: Path) -> tuple[float, int, float]:
-    inputs = gather(Home.open(path.parent / "home"))
+    home = Home.open(path.parent / "home")
     start = time.process_time()
-    intake = plan_intake(inputs, [path], Options(estimates="mine"))
+    intake = ingest(home, [path], Options(estimates="mine"), dry_run=True)
     seconds = time.process_time() - start
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
     return seconds, len(intake.receipt.offered), peak

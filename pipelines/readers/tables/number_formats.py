@@ -32,20 +32,26 @@ class _Format(NamedTuple):
 def printed(value: float, number_format: str) -> NumberCell:
     style = _parse(number_format)
     # A spreadsheet keeps 15 digits; what follows them is the noise of binary fractions.
-    exact = Decimal(f"{value:.15g}")
+    text = f"{value:.15g}"
+    exact = Decimal(text)
     if not exact.is_finite():
         return NumberCell(str(exact))
-    stored = shown = Decimal(f"{exact.scaleb(style.shift):f}")
+    stored = shown = Decimal(f"{exact.scaleb(style.shift):f}") if style.shift or "e" in text else exact
     if style.places:
         fewest, most = style.places
-        places = min(most, max(fewest, -int(stored.as_tuple().exponent)))
+        places = most if fewest == most else min(most, max(fewest, -int(stored.as_tuple().exponent)))
         last_digit = stored.adjusted() - most if style.scientific else -places
-        shown = stored.quantize(Decimal(1).scaleb(last_digit), context=_ANY_SIZE)
+        shown = stored.quantize(_power_of_ten(last_digit), context=_ANY_SIZE)
     digits = str(shown) if style.scientific else f"{shown:f}"
     cell = NumberCell(digits + style.unit, f"{stored:f}{style.unit}" if stored != shown else None)
     if style.template:
         _add_letters(cell, style.template.replace("{}", digits), may_be_period="," not in number_format)
     return cell
+
+
+@lru_cache(maxsize=64)
+def _power_of_ten(exponent: int) -> Decimal:
+    return Decimal(1).scaleb(exponent)
 
 
 def printed_date(value: date, number_format: str) -> Cell:
