@@ -112,6 +112,8 @@ class WideBook:
                 for row in emitter.market_rows(table, saved_on)
             ),
         ]
+        sheets = [table.place.sheet for table in self._tables]
+        rows.sort(key=lambda row: (sheets.index(row.place.sheet), row.place.row))
         findings.sheets += [
             as_read(table, context.catalog, emitter.set_aside) for table in self._tables if table.lines
         ]
