@@ -76,7 +76,7 @@ def test_the_example_catalog_builds(cli, home):
 
 def test_the_example_vocabulary_is_used(cli, home, tmp_path):
     home.catalog.mkdir()
-    (home.catalog / "words.toml").write_text(blocks(ROOT / "docs/review.md", "toml")[0])
+    (home.catalog / "words.toml").write_text(blocks(ROOT / "docs/reading.md", "toml")[0])
     (call := tmp_path / "call.txt").write_text("Cloud and AI revenue mushroomed 20% sequentially. Invented.")
     rows = cli(
         "ingest", call, "--vendor", "ciena", "--period", "FY2026Q3", "--dry-run", "--format", "json"
