@@ -59,6 +59,9 @@ def read_tables(content: bytes, name: str, context: TableContext) -> TableFindin
         why = " ".join(filter(None, (book.note_on_estimates, left_out)))
         message = f"nothing in it can be stored. {why}" if why else "it has headings, but no rows of data"
         findings.problems.append(Problem(Place(name), message))
+    elif findings.problems and book.left_out.has(Why.UNCALCULATED):
+        # Their results may be just what would have matched the filings.
+        findings.problems.append(Problem(Place(name), f"it has {Why.UNCALCULATED.value}"))
     return findings
 
 

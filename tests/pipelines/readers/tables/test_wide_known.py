@@ -127,6 +127,11 @@ def test_a_rate_that_the_filed_amounts_do_not_give_is_left_out():
     assert "do not give: D3." in findings.remarks[-1]
 
 
+def test_a_refusal_mentions_formulas_that_were_never_calculated():
+    findings = read(as_workbook(Model=[["", *QUARTERS[:2]], ["Product", 1, 2], ["Revenue", "=B2", "=C2"]]))
+    assert "let the workbook calculate" in findings.problems[-1].message
+
+
 def test_the_filings_tell_a_year_from_its_last_quarter():
     years = [5811, 7022]
     findings = read(
