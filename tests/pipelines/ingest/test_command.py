@@ -68,7 +68,8 @@ def test_the_ledger_lists_entries_and_rows_and_undoes_either(cli, saved):
 
 
 def test_an_undo_that_would_overdraw_a_base_is_refused(cli, saved):
-    header, *rows = [",".join(row[:-1]) for row in starter_grid(TABLE_KINDS["allocation"])[:3]]
+    grid = starter_grid(TABLE_KINDS["allocation"])
+    header, *rows = [",".join(row[: grid[0].index("rationale")]) for row in grid[:3]]
     edits = [rows[0].replace(",62,76,88,", ",62,66,88,"), rows[1].replace(",6,15,26,", ",6,25,26,")]
     assert (
         cli(
@@ -88,7 +89,7 @@ def test_a_dry_run_prints_every_record_in_a_form_that_can_be_read_again(cli, hom
         path = starter_path(TABLE_KINDS[kind])
         rows = cli("ingest", path, "--dry-run", "--format", "json").rows
         header = [name.replace("kind", "part_kind") for name in starter_grid(TABLE_KINDS[kind])[0]]
-        assert (list(rows[0]), rows[0]["kind"]) == (["kind", *header], kind)
+        assert (list(rows[0])[: len(header) + 1], rows[0]["kind"]) == (["kind", *header], kind)
         again = saved("again", cli("ingest", path, "--dry-run", "--format", style).out)
         assert cli("ingest", again, "--dry-run", "--format", "json").rows == rows
     assert "new" in cli("ingest", saved("two.csv", TWO_ROWS), "--dry-run").out
