@@ -9,6 +9,7 @@ SECTIONS = {
         (FRONT, "Who gets paid", "payments"),
         ("scenarios", "Scenarios", "tune"),
         ("assumptions", "Assumptions", "rule"),
+        ("method", "Method", "balance"),
         ("cluster", "Cluster cost", "hub"),
     ],
     "The record": [

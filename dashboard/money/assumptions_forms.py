@@ -1,121 +1,120 @@
-"""Editing assumptions: the fields, a preview of what they would do, and the save."""
+"""The fields for changing an assumption, or adding one."""
 
 from collections.abc import Sequence
-from typing import Any, cast, get_args
+from typing import get_args
 
 import streamlit as st
-from pydantic import ValidationError
+from streamlit.delta_generator import DeltaGenerator
 
-from dashboard import access, data, ui
-from dashboard.money.shared import settled_vendors
-from pipelines.edits.entry import enter
+from dashboard import data, ui
+from dashboard.money.assumptions_saving import FIELD_NAMES, offer, reworded
+from dashboard.money.drafts import Draft, draft
+from dashboard.money.shared import assumption_name
 from warehouse.database.query import Row
-from warehouse.errors import describe_errors
-from warehouse.money.assumptions import assumption_problems
-from warehouse.money.preview import Preview, preview_edit
-from warehouse.records.entered import TABLE_KINDS, Assumed
+from warehouse.figures.wording import ranged
 from warehouse.records.fields import Fabric, Layer, Network
 from warehouse.records.periods import quarter_index, quarter_label
 
-SAVED = "assumptions_saved"
-"""The session's key for a message that must outlive the rerun after a write."""
-_ENDS = {"low_pct": "low", "mid_pct": "mid", "high_pct": "high"}
-_WIDTHS = (2, 1, 1, 1, 1)
-_NO_END = "No end"
+FORMS = "assumptions"
+"""A draft is named by this, its vendor, its quarter, its tab and its row."""
+_SHARE = "low_pct", "mid_pct", "high_pct"
+_SWITCHES = "switch_low_pct", "switch_pct", "switch_high_pct"
+_AS_NOW, _NO_END = "Where it ends now", "No end"
 _QUARTERS_OFFERED = 12
 _BASES = {"judgement": "Judgement", "anchored": "Anchored to a stated figure"}
-_UNEXPLAINED = "Not yet given"
-Edit = tuple[Assumed, ...]
+_HOLDS = {False: "Stands as typed", True: "Is reconciled with the statements"}
 
 
-def _headings(with_switches: bool) -> None:
-    _, *columns, last = st.columns(_WIDTHS)
-    for column, end in zip(columns, _ENDS.values(), strict=True):
-        column.caption(f"{end.capitalize()}, %")
-    if with_switches:
-        hint = "The part of the line that is scale-out switches."
-        last.caption("Switches, %", help=hint)
+def _text(share: float | None) -> str:
+    return "" if share is None else f"{share:.10g}"
 
 
-def _has_switches(row: Row) -> bool:
-    return (row.get("tier"), row.get("network")) == ("direct", "scale_out")
+def _shares(typed: Draft, row: Row, places: Sequence[DeltaGenerator]) -> Row:
+    """As text, since a number box keeps back what it dislikes, and the rest would be saved without it."""
+    has_switches = (row.get("tier"), row.get("network")) == ("direct", "scale_out")
+    cells = {}
+    for place, names in zip(places, [_SHARE, _SWITCHES] if has_switches else [_SHARE], strict=False):
+        line = place.container(horizontal=True, gap="xsmall")
+        for name in names:
+            text = typed.ask(
+                line.text_input, f"{FIELD_NAMES[name]}, %", name, _text(row.get(name)), width=100
+            )
+            cells[name] = text.strip().removesuffix("%").strip()
+    return cells
 
 
-def _shares(row: Row, key: str, heading: str, detail: str) -> Row:
-    name, *columns = st.columns(_WIDTHS, vertical_alignment="center")
-    name.html(ui.joined(heading, ui.small(detail)))
-    fields = _ENDS | ({"switch_pct": "switches"} if _has_switches(row) else {})
-    return {
-        field: column.number_input(
-            ui.plain(f"{heading} {detail}, {word}"),
-            0.0,
-            None if row["kind"] == "pool" else 100.0,
-            row.get(field),
-            step=1.0,
-            format="%g",
-            key=f"{key}-{field}",
-            label_visibility="collapsed",
-        )
-        for column, (field, word) in zip(columns, fields.items(), strict=False)
-    }
-
-
-def _terms(key: str, quarter: str, last: str | None) -> dict[str, Any]:
+def _terms(typed: Draft, quarter: str, endings: Sequence[str]) -> Row:
     """The dates, basis and rationale that every row of one edit shares."""
     start = quarter_index(quarter)
     near = [quarter_label(index) for index in range(start - _QUARTERS_OFFERED, start + _QUARTERS_OFFERED + 1)]
-    ends = [_NO_END, *sorted({*near, last or quarter})]
-    first, until, basis = st.columns(3)
-    from_quarter = first.selectbox("From", near, near.index(quarter), key=f"{key}-from")
-    to_quarter = until.selectbox("To", ends, ends.index(last or _NO_END), key=f"{key}-to")
-    return {
-        "from_quarter": from_quarter,
-        "to_quarter": None if to_quarter == _NO_END else to_quarter,
-        "basis": basis.selectbox("Basis", _BASES, format_func=_BASES.__getitem__, key=f"{key}-basis"),
-        "rationale": st.text_input("Why? This is kept with the edit.", key=f"{key}-why").strip(),
-        "reconcile": st.checkbox(
-            "Let the published statements move it",
-            help="Otherwise it stands as typed.",
-            key=f"{key}-reconcile",
-        ),
-    }
+    with st.container(horizontal=True):
+        first = typed.ask(st.selectbox, "From", "from", quarter, options=near)
+        last = typed.ask(st.selectbox, "To", "to", endings[0], options=[*endings, *near])
+        basis = typed.ask(st.selectbox, "Basis", "basis", "judgement", options=_BASES, format_func=_BASES.get)
+    reconcile = typed.ask(
+        st.radio,
+        "A changed share",
+        "reconcile",
+        False,
+        options=_HOLDS,
+        format_func=_HOLDS.get,
+        horizontal=True,
+        help="As typed, the line is fixed at its mid, and the rest of the market moves around it. "
+        "Reconciled, it is a start that the statements may move.",
+    )
+    why = typed.ask(st.text_input, "Why? This is kept with the edit.", "why", "")
+    terms: Row = {"from_quarter": first, "basis": basis, "rationale": why.strip(), "reconcile": reconcile}
+    return terms if last == _AS_NOW else terms | {"to_quarter": None if last == _NO_END else last}
 
 
-def edit_form(rows: Sequence[Row], quarter: str) -> None:
-    """One vendor's rows of `assumptions` in force in a quarter."""
-    # New keys after a save, so that the fields show what was stored.
-    key = f"edit-{quarter}-{hash(tuple((row['figure_id'], row['ledger_id']) for row in rows))}"
-    changed = []
-    _headings(any(map(_has_switches, rows)))
-    for row in rows:
-        cells = _shares(row, f"{key}-{row['line']}-{row['supplier']}", ui.name(row["line"]), _detail(row))
-        if any(row[field] != cell for field, cell in cells.items()):
-            # The switch share's range no longer goes with a new mid.
-            is_kept = cells.get("switch_pct") == row["switch_pct"]
-            changed.append(
-                row | cells | ({} if is_kept else {"switch_low_pct": None, "switch_high_pct": None})
-            )
-    terms = _terms(key, quarter, min((row["to_quarter"] for row in rows if row["to_quarter"]), default=None))
-    _offer([row | terms for row in changed], key)
+def _row_fields(typed: Draft, row: Row) -> Row:
+    with st.container(border=True, key=f"assumption-{assumption_name(row)}", gap="xsmall"):
+        st.markdown(f"**{ui.plain(row['title'])}**")
+        *places, last = st.columns([1, 1, 1.2])
+        cells = _shares(typed, row, places)
+        rationale = typed.ask(last.text_input, "Rationale", "rationale", row["rationale"])
+    return cells | {"rationale": rationale.strip()}
 
 
-def _detail(row: Row) -> str:
-    if row["pool"]:
-        return f"against {ui.name(row['of'])}"
-    if row["supplier"]:
-        return f"passed on to {ui.name(row['supplier'])}"
-    return f"as a share of {ui.name(row['base'])}" + ("" if row["fabric"] else ", where it is missing")
+def _changed(row: Row, cells: Row, terms: Row) -> Row | None:
+    is_reworded = cells["rationale"] != row["rationale"]
+    if any(cells[name] != _text(row[name]) for name in (*_SHARE, *_SWITCHES) if name in cells):
+        why = cells["rationale"] if is_reworded and cells["rationale"] else terms["rationale"]
+        return row | cells | terms | {"rationale": why}
+    return reworded(row, cells["rationale"]) if is_reworded else None
+
+
+def edit_form(rows: Sequence[Row], others: Sequence[Row], quarter: str) -> None:
+    """One vendor's rows of `assumptions` in force in a quarter. The `others` are folded away."""
+    form = FORMS, rows[0]["vendor"], quarter, "edit"
+    drafts = [draft(*form, assumption_name(row)) for row in (*rows, *others)]
+    cells = [_row_fields(typed, row) for typed, row in zip(drafts, rows, strict=False)]
+    if others:
+        with st.expander(f"{ui.plain(ui.name(rows[0]['vendor']))}: the other shares"):
+            cells += [_row_fields(typed, row) for typed, row in zip(drafts[len(rows) :], others, strict=True)]
+    terms = _terms(draft(*form), quarter, [_AS_NOW, _NO_END])
+    changed, overtaken = [], []
+    for typed, row, own in zip(drafts, (*rows, *others), cells, strict=True):
+        is_overtaken = typed.is_overtaken((row["figure_id"], row["ledger_id"]))
+        if new := _changed(row, own, terms):
+            changed.append(new)
+            now = ranged(row["mid_pct"], row["low_pct"], row["high_pct"], "percent")
+            overtaken += [f"{row['title']} is now {now}."] if is_overtaken else []
+    offer(changed, form, quarter, overtaken)
 
 
 def add_form(vendor: str, quarter: str) -> None:
     catalog = data.inputs().catalog
-    key = f"add-{vendor}-{quarter}-{len(data.inputs().history)}"
+    form = FORMS, vendor, quarter, "add"
+    typed = draft(*form)
     flows = sorted((slug for slug, metric in catalog.metrics.items() if metric.kind == "flow"), key=ui.name)
     kinds = {"allocation": "A line of revenue", "supply_link": "A supplier"}
-    row: dict[str, Any] = {"vendor": vendor}
-    row["kind"] = st.radio("Add", kinds, format_func=kinds.__getitem__, horizontal=True, key=f"{key}-kind")
+    kind = typed.ask(
+        st.radio, "Add", "kind", "allocation", options=kinds, format_func=kinds.get, horizontal=True
+    )
+    row: Row = {"vendor": vendor, "kind": kind}
     fields: dict[str, Sequence[str]] = {"line": flows}
-    if row["kind"] == "supply_link":
+    if kind == "supply_link":
         fields["supplier"] = sorted({*catalog.sellers, *catalog.groups} - {vendor}, key=ui.name)
     else:
         fields |= {"base": flows, "fabric": get_args(Fabric), "network": get_args(Network)}
@@ -123,77 +122,12 @@ def add_form(vendor: str, quarter: str) -> None:
     columns = st.columns(3)
     for position, (field, options) in enumerate(fields.items()):
         names = {option: ui.name(option) for option in options}
-        row[field] = columns[position % 3].selectbox(
-            field.capitalize(), names, None, format_func=names.__getitem__, key=f"{key}-{field}"
+        box = columns[position % 3].selectbox
+        row[field] = typed.ask(
+            box, field.capitalize(), field, None, options=names, index=None, format_func=names.get
         )
     if "base" in fields:
         ui.note("With fabric, network, layer and tier left empty, the row only fills in a missing base.")
-    _headings(_has_switches(row))
-    row |= _shares(row, key, "Its share", "of the base" if "base" in fields else "of the line")
-    row |= _terms(key, quarter, None)
-    is_filled = all(row[field] is not None for field in (*list(fields)[:2], *_ENDS))
-    _offer([row] if is_filled else [], key)
-
-
-def as_records(rows: Sequence[Row]) -> Edit:
-    """Rows as set today. Raises `ValidationError`."""
-    records = []
-    for row in rows:
-        model = TABLE_KINDS[row["kind"]]
-        cells = {name: row.get(name) for name in model.model_fields} | {"set_on": data.today()}
-        cells |= {name: f"{cell:.10g}" for name, cell in cells.items() if isinstance(cell, float)}
-        records.append(cast(Assumed, model.from_cells(cells)))
-    return tuple(records)
-
-
-def _problems(rows: Sequence[Row]) -> list[str]:
-    malformed = []
-    for row in rows:
-        try:
-            as_records([row])
-        except ValidationError as error:
-            malformed.append(f"{ui.name(row.get('supplier') or row['line'])}: {describe_errors(error)}.")
-    return malformed or assumption_problems(data.inputs(), as_records(rows))
-
-
-@data.per_build
-def _preview(edit: Edit) -> Preview:
-    return preview_edit(data.inputs(), settled_vendors(), edit)
-
-
-def _show_preview(preview: Preview) -> None:
-    ui.table(
-        [
-            {"Would change": figure.label, "Now": ui.figure_cell(old), "After": ui.figure_cell(new)}
-            for changes in reversed(preview.changes.values())
-            for old, new in changes
-            if (figure := new or old)
-        ],
-        right=["Now", "After"],
-        empty="No figure would change.",
-    )
-    for warning in preview.warnings:
-        st.warning(ui.plain(f"It can be saved. {warning}"), icon=":material/rule:")
-
-
-def _offer(rows: Sequence[Row], key: str) -> None:
-    drafts = [row | {"rationale": _UNEXPLAINED} for row in rows]
-    problems = _problems(drafts)
-    for problem in problems:
-        st.error(ui.plain(f"This cannot be saved. {problem}"), icon=":material/block:")
-    if rows and not problems:
-        _show_preview(_preview(as_records(drafts)))
-    if st.button("Save", type="primary", key=f"{key}-save") and not problems:
-        if not rows:
-            st.error("There is nothing to save: set the shares first.", icon=":material/block:")
-        elif not rows[0]["rationale"]:
-            st.error("Say why: every edit is kept with its rationale.", icon=":material/block:")
-        else:
-            save(as_records(rows))
-
-
-def save(edit: Edit) -> None:
-    receipt = enter(data.home(), edit, file="Assumptions page", who=access.require_editor())
-    stored = f"Saved as ledger entry {receipt.entry_id}." if receipt.entry_id else "That is stored already."
-    st.session_state[SAVED] = stored
-    st.rerun()
+    ui.note(f"Its share of the {'base' if 'base' in fields else 'line'}:")
+    row |= _shares(typed, row, st.columns(3)) | _terms(typed, quarter, [_NO_END])
+    offer([row] if all(row[field] for field in (*list(fields)[:2], *_SHARE)) else [], form, quarter)

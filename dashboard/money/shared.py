@@ -1,6 +1,7 @@
-"""What the three pages about the money share."""
+"""What the pages about the money share."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import streamlit as st
 from markupsafe import Markup
@@ -26,6 +27,10 @@ def settled_vendors() -> dict[str, SettledVendor]:
 @data.per_build
 def money() -> Money:
     return estimate_money(data.inputs(), settled_vendors())
+
+
+def add_styles() -> None:
+    st.html(Path(__file__).with_name("money.css"))
 
 
 def pick_quarter() -> Row | None:

@@ -1,106 +1,44 @@
-"""The front page: who gets paid for each fabric, who keeps it, and how far to trust that."""
+"""The front page: who gets paid for each fabric, then the whole map and the trend."""
 
 import streamlit as st
 
 from dashboard import data, ui
 from dashboard.money import who_gets_paid_charts
-from dashboard.money.shared import NO_ESTIMATES, check_table, pick_quarter, warn_of_weak_bases
-from dashboard.money.who_gets_paid_tables import VIEWS, bounds_table
+from dashboard.money.shared import NO_ESTIMATES, add_styles, pick_quarter
+from dashboard.money.who_gets_paid_answer import overview, switches_by_seller
+from dashboard.money.who_gets_paid_tables import VIEWS
 from dashboard.ui.downloads import export_buttons
-from warehouse.database.query import Row
 from warehouse.figures.wording import listed
-from warehouse.money.coverage import left_out, slugs
+from warehouse.money.coverage import left_out
+from warehouse.money.headline import Answer, read_answer
 
-CHECKS = """
-FROM checks
-WHERE agreement IS NOT NULL
-    OR (name = 'assumptions_sound' AND NOT passed)
-    OR (name = 'record_consistent' AND NOT passed
-        AND split_part(subject, ' ', 1) IN (SELECT vendor FROM who_gets_paid)
-        AND coalesce(quarter >= (SELECT min(quarter) FROM paid_quarters), true))
-ORDER BY quarter = ? DESC, quarter DESC, name, subject
+GRAVE_CHECKS = """
+SELECT detail FROM checks
+WHERE NOT passed AND quarter = ?
+    AND name IN ('statement_holds', 'estimate_within_bounds', 'assumptions_sound')
+ORDER BY name, subject
+"""
+LARGER_THAN_PASSED = """
+SELECT paid.quarter, paid.vendor, paid.line, paid.figure_id, kept.figure_id AS passed_id, rationale
+FROM who_gets_paid AS paid
+JOIN who_keeps_it AS kept
+    ON (kept.quarter, kept.fabric, kept.keeper) = (paid.quarter, paid.fabric, paid.vendor)
+JOIN estimate_workings AS workings ON workings.figure_id = paid.figure_id
+JOIN assumptions ON assumptions.figure_id = workings.assumption_id
+WHERE paid.tier = 'upstream' AND paid.quarter <= ?
+QUALIFY row_number() OVER (PARTITION BY paid.vendor, paid.line ORDER BY paid.quarter DESC) = 1
+    AND paid.mid_usd > kept.mid_usd
+ORDER BY paid.mid_usd DESC
+"""
+FRESHNESS = """
+SELECT (SELECT max(published_on) FROM who_gets_paid WHERE evidence IS NOT NULL) AS published_on,
+    max(last_fetched_at)::DATE AS fetched_on, count(*) FILTER (needs_attention) AS troubled
+FROM source_health
 """
 
 
-def _coverage(total: Row) -> str:
-    if missing := slugs(total["missing_vendors"]):
-        effect = (
-            "No estimate" if not total["figure_id"] else "Partial" if total["is_partial"] else "Understated"
-        )
-        return f"{effect}: {len(missing)} known {'seller' if len(missing) == 1 else 'sellers'} missing"
-    return "Every known seller is counted" if total["is_complete"] else "Only the lines in the table below"
-
-
-def _headline(quarter: str) -> None:
-    totals = data.rows("FROM fabric_totals WHERE quarter = ? ORDER BY mid_usd DESC NULLS LAST", quarter)
-    ui.cards(
-        *(
-            ui.card(ui.name(row["fabric"]), row["figure_id"], note=_coverage(row), fabric=row["fabric"])
-            for row in totals
-        )
-    )
-    if totals:
-        ui.note(left_out(totals, ui.name))
-    if chart := who_gets_paid_charts.sankey(quarter):
-        ui.charts.show(
-            chart, "Buyer spend, flowing from each fabric to its sellers and on to their suppliers"
-        )
-
-
-def _alerts(quarter: str, checks: list[Row]) -> None:
-    for check in checks:
-        is_grave = check["name"] in ("statement_holds", "estimate_within_bounds", "assumptions_sound")
-        if is_grave and not check["passed"] and check["quarter"] == quarter:
-            st.error(ui.plain(check["detail"]), icon=":material/error:")
-    if stale := data.column(
-        "SELECT title FROM assumptions WHERE is_stale "
-        "AND ? BETWEEN from_quarter AND coalesce(to_quarter, '9999')",
-        quarter,
-    ):
-        text = f"{len(stale)} of this quarter's assumptions were last set more than two quarters ago."
-        ui.note(ui.tag("Stale", "warn"), text, ui.page_link("Review them", "assumptions", quarter=quarter))
-
-
-def _charts(quarter: str) -> None:
-    left, right = st.columns(2, gap="large")
-    with left:
-        st.subheader("Buyer spend over time", anchor=False)
-        ui.note("Bands are ranges. A square marks a quarter in which an assumed share changes.")
-        ui.charts.show(
-            who_gets_paid_charts.trend(quarter), "Buyer spend by fabric and quarter, with ranges", linked=True
-        )
-        if partial := data.column("SELECT DISTINCT quarter FROM fabric_totals WHERE is_partial ORDER BY 1"):
-            ui.note(f"In {listed(partial)}, a total is not drawn until its usual sellers have reported.")
-    with right:
-        st.subheader("Against what the record allows", anchor=False)
-        ui.note("The bars follow from public statements alone, with no assumption of ours.")
-        if who_gets_paid_charts.bounded_lines(quarter):
-            ui.charts.show(
-                who_gets_paid_charts.against_record(quarter), "Each estimate against its bounds", linked=True
-            )
-    with st.expander("The statements that hold each bound"):
-        bounds_table(quarter)
-
-
-def _cross_checks(quarter: str, checks: list[Row]) -> None:
-    st.subheader("Where the estimates disagree with other evidence", anchor=False)
-    failed = [check for check in checks if not check["passed"]]
-    ui.note(
-        f"{len(failed)} of {len(checks)} checks disagree, over all quarters. They are shown, not tuned away. "
-        "A calibration check is one that an assumption was fitted to, so its agreement proves nothing."
-    )
-    check_table(failed, "Every cross-check agrees." if checks else "There is nothing to check against yet.")
-    agreed = [check for check in checks if check["passed"] and check["quarter"] == quarter]
-    with st.expander(f"The {len(agreed)} that agree in {quarter}"):
-        check_table(agreed, "None does.")
-
-
 def _freshness() -> None:
-    (state,) = data.rows(
-        "SELECT (SELECT max(published_on) FROM who_gets_paid WHERE evidence IS NOT NULL) AS published_on, "
-        "max(last_fetched_at)::DATE AS fetched_on, count(*) FILTER (needs_attention) AS troubled "
-        "FROM source_health"
-    )
+    (state,) = data.rows(FRESHNESS)
     ui.note(
         state["published_on"] and f"Newest source: {state['published_on']}.",
         f"Last crawl: {state['fetched_on']}."
@@ -111,22 +49,92 @@ def _freshness() -> None:
     )
 
 
+def _alerts(quarter: str) -> None:
+    if failed := data.column(GRAVE_CHECKS, quarter):
+        more = f" The Method page has {len(failed) - 1} more for this quarter." if failed[1:] else ""
+        st.error(ui.plain(failed[0] + more), icon=":material/error:")
+    if stale := data.column(
+        "SELECT title FROM assumptions WHERE is_stale "
+        "AND ? BETWEEN from_quarter AND coalesce(to_quarter, '9999')",
+        quarter,
+    ):
+        text = f"{len(stale)} of this quarter's assumptions were last set more than two quarters ago."
+        ui.note(ui.tag("Stale", "warn"), text, ui.page_link("Review them", "assumptions", quarter=quarter))
+
+
+def _how_far_to_trust(quarter: str) -> None:
+    (score,) = data.rows("FROM evidence_score")
+    ui.note(
+        "Switches alone are what the research firms count, so these shares can be set beside theirs.",
+        score["statements"]
+        and f"The market agrees with {score['hold_reconciled']} of {score['statements']} published "
+        f"statements, and with {score['hold_left_out']} when each is left out in turn.",
+        ui.page_link("Method, evidence and bounds", "method", quarter=quarter),
+    )
+
+
+def _whole_map(answer: Answer) -> None:
+    quarter = answer.quarter["quarter"]
+    if not (chart := who_gets_paid_charts.sankey(quarter)):
+        return
+    st.subheader("The whole map", anchor=False)
+    ui.note(
+        "Who keeps it is revenue less tracked suppliers' parts, not profit.", left_out(answer.totals, ui.name)
+    )
+    with st.container(key="sankey"):
+        ui.charts.show(
+            chart, "Buyer spend, flowing from each fabric to its sellers and on to their suppliers"
+        )
+    for row in data.rows(LARGER_THAN_PASSED, quarter):
+        ui.note(
+            f"Why is {ui.name(row['vendor'])}'s own line larger? In {row['quarter']}",
+            row["quarter"] != quarter and "(the latest that has one)",
+            f"its {ui.name(row['line'])} was",
+            ui.figure_cell(row["figure_id"]),
+            "and the map passed it",
+            ui.joined(ui.figure_cell(row["passed_id"]), ".", by=""),
+            "The map follows only its parts inside the back-end products of the sellers shown, and its own "
+            f"line counts every customer and use. The assumption behind that line: {row['rationale']}",
+        )
+
+
+def _layers_and_trend(answer: Answer) -> None:
+    quarter = answer.quarter["quarter"]
+    left, right = st.columns(2, gap="large")
+    if answer.cells:
+        with left:
+            st.subheader("By layer", anchor=False)
+            ui.note("Each block is one seller. A platform's cards and optics are apart from its switches.")
+            ui.charts.show(who_gets_paid_charts.by_layer(quarter), "Buyer spend by layer", linked=True)
+    with right:
+        st.subheader("Buyer spend over time", anchor=False)
+        ui.note("Bands are likely ranges. A square marks a change in an assumed share.")
+        ui.charts.show(
+            who_gets_paid_charts.trend(quarter), "Buyer spend by fabric and quarter, with ranges", linked=True
+        )
+        if partial := data.column("SELECT DISTINCT quarter FROM fabric_totals WHERE is_partial ORDER BY 1"):
+            ui.note(f"In {listed(partial)}, a total is not drawn until its usual sellers have reported.")
+
+
+add_styles()
 title, picker = st.columns([4, 1.2], vertical_alignment="bottom")
 with picker:
     chosen = pick_quarter()
 with title:
-    ui.header("Who gets paid", "Estimated spend on the networks inside AI clusters, by fabric and company.")
-    _freshness()
+    st.title("Who gets paid", anchor=False)
 if chosen is None:
     ui.empty(NO_ESTIMATES)
 else:
-    found = data.rows(CHECKS, chosen["quarter"])
-    warn_of_weak_bases(chosen)
-    _alerts(chosen["quarter"], found)
-    _headline(chosen["quarter"])
+    answer = read_answer(data.rows, chosen)
+    overview(answer)
+    _alerts(chosen["quarter"])
+    switches_by_seller(answer)
+    _how_far_to_trust(chosen["quarter"])
+    _whole_map(answer)
+    _layers_and_trend(answer)
+    st.subheader("The figures", anchor=False)
     VIEWS[ui.pick_tab({slug: heading for slug, (heading, _) in VIEWS.items()})][1](chosen)
-    _charts(chosen["quarter"])
-    _cross_checks(chosen["quarter"], found)
     st.subheader("Export", anchor=False)
     export_buttons()
     ui.legend()
+_freshness()

@@ -1,14 +1,14 @@
-"""The front page's charts: where the money goes, how it has moved, and what the record allows."""
+"""The front page's charts: where the money goes, in which layer, and how it has moved."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import plotly.graph_objects as go
 
 from dashboard import data, ui
 from dashboard.ui import charts
 from warehouse.database.query import Row
-from warehouse.figures.wording import amount, figure_text
+from warehouse.figures.wording import amount, likely_text
+from warehouse.records.grouping import grouped
 
 _NODES = """
 SELECT 0 AS stage, fabric AS slug, mid_usd, figure_id FROM fabric_totals WHERE quarter = $1 AND mid_usd > 0
@@ -23,7 +23,7 @@ UNION ALL
 SELECT 1, vendor, keeper, fabric, mid_usd, figure_id FROM money_flows WHERE quarter = $1 AND mid_usd > 0
 ORDER BY figure_id
 """
-_STAGES = ("Buyers spend on", "They pay", "Who keeps it")
+_STAGES = ("Buyers spend on", "They pay", "Who keeps it (not profit)")
 _STAGE_X = (0.001, 0.5, 0.999)
 _SANKEY_HEIGHT = 400
 _NODE_GAP = 15
@@ -35,7 +35,7 @@ def _tooltip(figure_id: str) -> str:
 
 
 def _label(node: Row) -> str:
-    return charts.label(f"{ui.name(node['slug'])} {figure_text(data.figures()[node['figure_id']]).value}")
+    return charts.label(f"{ui.name(node['slug'])} {likely_text(data.figures()[node['figure_id']], 3).value}")
 
 
 def _in_flow_order(nodes: Sequence[Row], links: Sequence[Row]) -> list[Row]:
@@ -155,7 +155,7 @@ def _band(totals: Sequence[Row]) -> list[go.Scatter]:
     known = [row for row in totals if row["figure_id"]]
     band = go.Scatter(
         x=[row["quarter"] for row in (*known, *reversed(known))],
-        y=[*(row["low_usd"] for row in known), *(row["high_usd"] for row in reversed(known))],
+        y=[*(row["likely_low_usd"] for row in known), *(row["likely_high_usd"] for row in reversed(known))],
         fill="toself",
         fillcolor=charts.fabric_colour(fabric, 0.15),
         mode="none",
@@ -185,91 +185,39 @@ def _trend_tooltip(total: Row) -> str:
     return "<br>".join(filter(None, [_tooltip(total["figure_id"]), steps]))
 
 
-def line_name(row: Row) -> str:
-    return f"{ui.name(row['vendor'])} {ui.name(row['line']).removesuffix(' revenue')}"
-
-
-def bounded_lines(quarter: str) -> list[Row]:
-    """Each estimate with the bounds on its line; an upstream one only if a statement bounds it."""
-    return data.rows(
-        """
-        SELECT paid.*, bounds.low_usd AS floor_usd, bounds.high_usd AS ceiling_usd,
-            bounds.* EXCLUDE (vendor, metric, quarter, low_usd, high_usd, currency),
-            checks.passed, checks.agreement,
-            coalesce(bounds.low_figure_id, bounds.high_figure_id) IS NOT NULL AS is_bounded
-        FROM who_gets_paid AS paid
-        LEFT JOIN record_bounds AS bounds
-            ON bounds.vendor = paid.vendor AND bounds.metric = paid.line AND bounds.quarter = paid.quarter
-        LEFT JOIN checks ON checks.name = 'estimate_within_bounds' AND checks.figure_id = paid.figure_id
-        WHERE paid.quarter = ? AND NOT paid.is_unconverted AND (paid.tier = 'direct' OR is_bounded)
-        ORDER BY is_bounded DESC, paid.mid_usd DESC
-        """,
-        quarter,
-    )
-
-
 @data.per_build
-def against_record(quarter: str) -> go.Figure:
-    lines = bounded_lines(quarter)
-    edge = 1.12 * max(max(row["high_usd"], row["ceiling_usd"] or 0, row["floor_usd"] or 0) for row in lines)
-    bounded = [row for row in lines if row["is_bounded"]]
-    allowed = go.Bar(
-        name="The record allows",
-        orientation="h",
-        y=[charts.label(line_name(row)) for row in bounded],
-        base=[row["floor_usd"] or 0 for row in bounded],
-        x=[
-            (edge if row["ceiling_usd"] is None else row["ceiling_usd"]) - (row["floor_usd"] or 0)
-            for row in bounded
-        ],
-        width=0.6,
-        marker={"color": charts.faded(charts.NEUTRAL, 0.3), "line": {"width": 1, "color": charts.NEUTRAL}},
-        hovertext=[_allowed_tooltip(row) for row in bounded],
-    )
+def by_layer(quarter: str) -> go.Figure:
+    cells = data.rows("FROM money_map WHERE quarter = ? ORDER BY mid_usd DESC, figure_id", quarter)
+    layers = {
+        layer: sum(cell["mid_usd"] for cell in own)
+        for layer, own in grouped(cells, lambda cell: cell["layer"]).items()
+    }
+    titles = {
+        layer: f"{charts.label(ui.name(layer))}<br><b>{amount(layers[layer], digits=2)}</b>"
+        for layer in sorted(layers, key=layers.__getitem__)
+    }
+    bars = [
+        go.Bar(
+            name=charts.label(ui.name(fabric)),
+            orientation="h",
+            y=[titles[cell["layer"]] for cell in own],
+            x=[cell["mid_usd"] for cell in own],
+            text=[charts.label(ui.name(cell["seller"])) for cell in own],
+            textposition="inside",
+            insidetextanchor="middle",
+            textangle=0,
+            marker={"color": charts.fabric_colour(fabric), "line": {"width": 1, "color": "white"}},
+            textfont={"color": "white"},
+            customdata=[cell["figure_id"] for cell in own],
+            hovertext=[_tooltip(cell["figure_id"]) for cell in own],
+        )
+        for fabric, own in grouped(cells, lambda cell: cell["fabric"]).items()
+    ]
     return charts.new(
-        allowed,
-        *(_estimate(row, first=row is lines[0]) for row in lines),
-        height=max(400, 40 * len(lines)),
-        xaxis={**charts.axis("USD"), "range": [0, edge or 1], "showgrid": True},
-        yaxis=charts.in_order([charts.label(line_name(row)) for row in lines[::-1]]),
-        annotations=[note for row in lines for note in _open_end(row, edge)],
-    )
-
-
-def _estimate(row: Row, *, first: bool) -> go.Scatter:
-    colour, fails = charts.fabric_colour(row["fabric"]), row["passed"] is False
-    return go.Scatter(
-        name="Our estimate and its range",
-        showlegend=first,
-        legendgroup="estimates",
-        x=[row["mid_usd"]],
-        y=[charts.label(line_name(row))],
-        mode="markers",
-        marker={"color": colour, "size": 12 if fails else 10, "symbol": "x" if fails else "circle"},
-        error_x={**charts.error_bars([data.figure(row["figure_id"])]), "color": colour, "thickness": 2},
-        customdata=[row["figure_id"]],
-        hovertext=[_tooltip(row["figure_id"])],
-    )
-
-
-def _open_end(row: Row, edge: float) -> list[dict[str, Any]]:
-    if row["passed"] is False:
-        text = "<b>mid is outside</b>"
-    elif row["ceiling_usd"] is None:
-        text = "no ceiling" if row["is_bounded"] else "no statement bounds it"
-    else:
-        return []
-    place = {"x": edge, "y": charts.label(line_name(row)), "xanchor": "right"}
-    return [{"text": text, **place, "showarrow": False, "font": {"size": 12}}]
-
-
-def _allowed_tooltip(row: Row) -> str:
-    ends = (
-        ("At least", row["floor_usd"], row["low_held_by"]),
-        ("At most", row["ceiling_usd"], row["high_held_by"]),
-    )
-    return "<br>".join(
-        f"<b>{word} {amount(value)}</b><br>{charts.label(held_by, 70)}"
-        for word, value, held_by in ends
-        if held_by
+        *bars,
+        height=400,
+        barmode="stack",
+        uniformtext={"minsize": 11, "mode": "hide"},
+        xaxis=charts.axis("USD"),
+        yaxis=charts.in_order(list(titles.values())),
     )

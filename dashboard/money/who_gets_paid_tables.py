@@ -1,14 +1,12 @@
-"""The tables behind the front page: one for each view of the money, and the bounds."""
+"""The tables behind the front page: one for each view of the money."""
 
 from collections.abc import Callable
 
 from markupsafe import Markup
 
 from dashboard import data, ui
-from dashboard.money.shared import verdict
-from dashboard.money.who_gets_paid_charts import bounded_lines, line_name
 from warehouse.database.query import Row
-from warehouse.figures.wording import FigureText, amount, listed
+from warehouse.figures.wording import listed
 from warehouse.money.coverage import slugs
 
 _BY_FABRIC = "ORDER BY sum(mid_usd) OVER (PARTITION BY fabric) DESC, fabric, mid_usd DESC"
@@ -59,13 +57,29 @@ def _buyer_spend(quarter: Row) -> None:
     ui.download_csv(lines, f"buyer-spend-{quarter['quarter']}.csv")
 
 
+def _map(quarter: Row) -> None:
+    ui.note("Buyer spend by fabric, layer and seller. The mids add up, and no dollar is counted twice.")
+    cells = data.rows(f"FROM money_map WHERE quarter = ? {_BY_FABRIC}", quarter["quarter"])
+    ui.figure_table(
+        cells,
+        lambda row: {
+            "Fabric": ui.fabric_mark(row["fabric"]),
+            "Layer": ui.name(row["layer"]),
+            "Seller": ui.name(row["seller"]),
+        },
+        heading="Buyer spend",
+        empty="No direct seller has an estimate for this quarter.",
+    )
+    ui.download_csv(cells, f"money-map-{quarter['quarter']}.csv")
+
+
 def _who_keeps_it(quarter: Row) -> None:
-    ui.note("Buyer spend, less what each seller passes on to its suppliers. The mids add up to buyer spend.")
+    ui.note("Revenue less tracked suppliers' parts. It is not profit. The mids add up to buyer spend.")
     kept = data.rows(f"FROM who_keeps_it WHERE quarter = ? {_BY_FABRIC}", quarter["quarter"])
     ui.figure_table(
         kept,
         lambda row: {"Fabric": ui.fabric_mark(row["fabric"]), "Keeper": ui.name(row["keeper"])},
-        heading="Kept",
+        heading="Revenue less suppliers' parts",
         empty="No direct seller has an estimate for this quarter.",
     )
     ui.download_csv(kept, f"who-keeps-it-{quarter['quarter']}.csv")
@@ -117,40 +131,8 @@ def _exposure(quarter: Row) -> None:
 
 VIEWS: dict[str, tuple[str, Callable[[Row], None]]] = {
     "spend": ("Buyer spend", _buyer_spend),
+    "map": ("By layer", _map),
     "kept": ("Who keeps it", _who_keeps_it),
     "gross-profit": ("Gross profit", _gross_profit),
     "exposure": ("Exposure by layer", _exposure),
 }
-
-
-def _end(value: float | None, figure_id: str | None, is_soft: bool, held_by: str | None) -> Markup:
-    if value is None:
-        return Markup("Nothing holds it")
-    text = FigureText(amount(value))
-    number = ui.figure_cell(figure_id, marks=False, text=text) if figure_id else text.value
-    return ui.joined(number, is_soft and ui.tag("soft"), ui.small(held_by))
-
-
-def bounds_table(quarter: str) -> None:
-    lines = [row for row in bounded_lines(quarter) if row["is_bounded"]]
-    ui.listing(
-        lines,
-        lambda row: {
-            "Estimate": ui.joined(
-                ui.figure_cell(row["figure_id"]),
-                ui.small(line_name(row)),
-                row["agreement"] and verdict(row["agreement"], row["passed"]),
-            ),
-            "At least": _end(row["floor_usd"], row["low_figure_id"], row["low_is_soft"], row["low_held_by"]),
-            "At most": _end(
-                row["ceiling_usd"], row["high_figure_id"], row["high_is_soft"], row["high_held_by"]
-            ),
-        },
-        empty="No statement bounds any of this quarter's lines.",
-    )
-    ui.note("A soft bound rests on the far end of a hedge such as “more than”, or on an outsider's estimate.")
-    for left_out in dict.fromkeys(row["left_out"] for row in lines if row["left_out"]):
-        ui.note(
-            ui.tag("Conflict", "bad"),
-            f"These bounds do without what other statements contradict: {left_out}.",
-        )

@@ -10,7 +10,8 @@ from warehouse.catalog import Catalog
 from warehouse.errors import InputError
 from warehouse.home.folder import Home
 from warehouse.money.assumptions import new_faults
-from warehouse.records.entered import Assumed, Record
+from warehouse.money.market.settings import market_settings
+from warehouse.records.entered import Assumed, Pool, Record
 from warehouse.records.provenance import Sourced
 from warehouse.settle.describe import describe
 from warehouse.stores.archive import Archive, Document
@@ -128,13 +129,15 @@ def reset_assumptions(
     ledger = Ledger(home)
     with ledger.lock:
         inputs = gather(home)
+        sellers = {name: pool.seller for name, pool in market_settings(inputs.catalog).pools.items()}
         targets = [
             row.ledger_id
             for row in inputs.history
             if isinstance(row.record, Assumed)
             and row.ledger_id
             and row.retracted_at is None
-            and vendor in (None, getattr(row.record, "vendor", None))
+            and vendor
+            in (None, sellers[row.record.pool] if isinstance(row.record, Pool) else row.record.vendor)
             and line in (None, getattr(row.record, "line", None))
         ]
         advice = "Reset all of the vendor's assumptions, or edit its other lines first."

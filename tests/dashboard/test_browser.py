@@ -9,9 +9,10 @@ from tests.dashboard.support import PAGES, PATIENCE, settle, visit
 
 expect.set_options(timeout=PATIENCE * 1000)
 FIGURES = {
-    "who_gets_paid": ("?quarter=2026Q2", ["$4.9B (", "$5.5B ("]),
+    "who_gets_paid": ("?quarter=2026Q2", ["$4.9B (likely 4.2 to 5.4)", "$5.5B (likely 4.9 to 6.0)"]),
+    "method": ("", ["When each is left out", "Celestica, rank, 2026Q2: No. 1"]),
     "scenarios": ("?quarter=2026Q2", ["$4.5B"]),
-    "assumptions": ("?vendor=nvidia&quarter=2026Q2", ["26% (16 to 31)"]),
+    "assumptions": ("?vendor=nvidia&quarter=2026Q2", ["25% (14 to 34)"]),
     "cluster": ("", ["InfiniBand"]),
     "vendors": ("?vendor=arista", ["$2.488B", "2.16 quarters"]),
     "market_share": ("", ["about 66.7% (63.4 to 70.0)"]),
@@ -23,7 +24,7 @@ FIGURES = {
     "review": ("", ["Review"]),
     "data_health": ("", ["SEC EDGAR: Arista", "Dell'Oro ranks Celestica above NVIDIA in 2026Q2"]),
     "sql": ("", ["4,540,640,000"]),
-    "figure": ("?id=paid.nvidia.infiniband_revenue.2026Q2", ["$4.5B (2.8 to 5.5)", "$14.8B"]),
+    "figure": ("?id=paid.nvidia.infiniband_revenue.2026Q2", ["$4.9B (likely 4.2 to 5.4)", "$14.8B"]),
 }
 
 
@@ -40,12 +41,6 @@ def test_every_page_shows_its_figures(page, server, name):
     settle(page)
     assert not page.get_by_role("dialog").count()
     assert not elsewhere
-
-
-def test_the_front_page_draws_the_sankey_with_its_figures(page, server):
-    visit(page, f"{server}/?quarter=2026Q1")
-    page.wait_for_selector(".sankey-link")
-    assert "InfiniBand $4.3B" in page.locator(".sankey-node text").all_text_contents()
 
 
 def test_a_choice_makes_a_link_that_opens_the_same_view_and_back_undoes_it(page, server):

@@ -108,11 +108,11 @@ def figure_text(figure: Figure) -> FigureText:
     return text
 
 
-def likely_text(figure: Figure) -> FigureText:
+def likely_text(figure: Figure, digits: int | None = None) -> FigureText:
     """With its likely range, where it has one, in place of its bounds."""
     if figure.likely_low is None or figure.likely_high is None:
         return figure_text(figure)
-    return interval_text(figure.value, figure.likely_low, figure.likely_high, figure.unit)
+    return interval_text(figure.value, figure.likely_low, figure.likely_high, figure.unit, digits)
 
 
 def leading_text(figure: Figure) -> FigureText:

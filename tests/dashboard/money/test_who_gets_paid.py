@@ -1,59 +1,86 @@
 import pytest
+from playwright.sync_api import expect
 
 from pipelines.edits.entry import enter
-from tests.dashboard.support import tables_of, text_of, visit
+from tests.dashboard.support import PATIENCE, tables_of, text_of, visit
 from tests.money_support import allocation, nvidia
 from tests.support import stated
 
+expect.set_options(timeout=PATIENCE * 1000)
+
 
 def test_the_sankey_carries_the_money_from_fabrics_to_sellers_to_keepers(page, server):
-    text = visit(page, server)
-    page.wait_for_selector(".sankey-link")
-    labels = page.locator(".sankey .node-label").all_text_contents()
-    assert {"Celestica $1.6B", "Other sellers $1.7B"} <= set(labels)
+    visit(page, server)
     # Eleven lines are sold, each seller keeps part of its own, and seven are passed on.
-    assert page.locator(".sankey-link").count() == 29
-    assert "assumed; base" in text
-
-    visit(page, f"{server}/?quarter=2026Q2")
-    assert "InfiniBand $4.9B" in page.locator(".sankey .node-label").all_text_contents()
+    expect(page.locator(".sankey-link")).to_have_count(29)
+    labels = page.locator(".sankey .node-label").all_text_contents()
+    assert {"Celestica $1.61B", "Other sellers $1.7B", "InfiniBand $5.7B"} <= set(labels)
 
 
-def test_it_shows_sources_bounds_and_what_is_left_out(read_page):
+@pytest.mark.parametrize(
+    ("width", "height", "last"), [(1440, 900, ".st-key-switches table"), (390, 844, ".fs-card")]
+)
+def test_the_answer_is_on_the_first_screen(page, server, width, height, last):
+    page.set_viewport_size({"width": width, "height": height})
+    visit(page, server)
+    for part in (".fs-answer", last):
+        box = page.locator(part).first.bounding_box()
+        assert box["y"] + box["height"] <= height
+    assert page.locator(".st-key-switches .fs-table").evaluate("box => box.scrollWidth <= box.clientWidth")
+
+
+def test_it_opens_with_a_sentence_cards_and_switches_by_seller(read_page):
+    app = read_page("who_gets_paid")
+    text = text_of(app)
+    assert "In 2026Q3, buyers spent an estimated $33.6B (likely $30.8B to $36.7B)" in text
+    assert "NVIDIA and Celestica tied for first in Ethernet, with 25% and 24% of it." in text
+    assert "$13.0B (likely 12.3 to 14.1)○ assumed; base † unverified +145% on the year" in text
+    assert "Provisional in part NVIDIA's Networking revenue is hedged" in text
+    sellers = [(row["Rank"], row["Seller"], row["Share of fabric"]) for row in tables_of(app)[0]]
+    assert sellers[:3] == [
+        ("1 (tied)", "NVIDIA provisional", "25%"),
+        ("1 (tied)", "Celestica provisional", "24%"),
+        ("3", "Arista", "8.9%"),
+    ]
+    assert sellers[-2:] == [("", "Other sellers", "25%"), ("1", "NVIDIA provisional", "100%")]
+    assert "Why is Broadcom's own line larger? In 2026Q2 (the latest that has one)" in text
+    assert "not profit" in text
+
+
+def test_it_shows_sources_both_ranges_and_what_is_left_out(read_page):
     app = read_page("who_gets_paid", quarter="2026Q2")
-    spend, bounds, *_ = tables_of(app)
-    arista = next(row for row in spend if row["Seller"].startswith("Arista"))
-    assert arista["Buyer spend"].startswith("$492M (")
+    arista = next(row for row in tables_of(app)[1] if row["Seller"].startswith("Arista"))
+    assert arista["Buyer spend"].startswith("$492M (likely ") and "bounds $" in arista["Buyer spend"]
     assert arista["Starts from"].startswith("16% of $3.036B") and "unverified" in arista["Evidence"]
-    assert any(row["At most"].startswith("$5.65B soft") for row in bounds)
-    assert "are in no total" in text_of(app)
+    assert "are in no total" in text_of(app) and "Provisional" not in text_of(app)
 
 
 @pytest.mark.parametrize(
     ("view", "words"),
     [
+        ("map", "Either fabric Optics Optics makers $6.5B"),
         ("kept", "Ethernet Broadcom $1."),
         ("gross-profit", "62.9%"),
         ("exposure", "Silicon Broadcom Ethernet silicon revenue Ethernet $2.5B"),
     ],
 )
 def test_each_view_has_its_table(read_page, view, words):
-    rows = tables_of(read_page("who_gets_paid", view=view, quarter="2026Q2"))[0]
+    _, rows = tables_of(read_page("who_gets_paid", view=view, quarter="2026Q2"))
     assert any(words in " ".join(row.values()) for row in rows)
 
 
-def test_the_provisional_parts_are_named(read_page):
-    assert "2026Q3 is provisional in part: NVIDIA's" in text_of(read_page("who_gets_paid", quarter="2026Q3"))
-
-
-def test_broken_statements_unconverted_rows_and_thin_quarters_are_shown(open_page, home):
+def test_edits_broken_statements_unconverted_rows_and_thin_quarters_are_shown(open_page, home):
     rows = [nvidia("infiniband_revenue", 16, 36, 40), nvidia("nvlink_revenue", 20, 21, 35)]
     rows.append(allocation("nokia", "revenue", "ai_backend_revenue", 1, 2, 3))
     rows.append(stated("nokia", "revenue", "FY2026Q2", 4000, "eur_million"))
     rows += [stated("arista", "revenue", "FY2026Q4", 4000), stated("credo", "revenue", "FY2027Q4", 600)]
     enter(home, rows, file=None)
     app = open_page("who_gets_paid", quarter="2026Q2")
-    assert "Set aside" in app.error[0].value
-    assert any("Nokia Unconverted" in row["Seller"] for row in tables_of(app)[0])
-    assert "is not yet reported" in text_of(open_page("who_gets_paid", quarter="2026Q4"))
+    assert "Set aside" in app.error[0].value and "with your edits)" in text_of(app)
+    switches, spend = tables_of(app)
+    assert "your edit; base" in switches[-1]["Rests on"]
+    assert any("Nokia Unconverted" in row["Seller"] for row in spend)
+    assert tables_of(open_page("method"))[0][0]["What it pulled"].startswith("Broken by your edit")
+    late = text_of(open_page("who_gets_paid", quarter="2026Q4"))
+    assert "is not yet reported" in late and "; provisional" in late
     assert "No direct seller has an estimate" in text_of(open_page("who_gets_paid", quarter="2027Q1"))

@@ -88,7 +88,7 @@ def set_aside(market: Market) -> dict[str, str]:
 
 def _reason(market: Market, item: Condition, conflict: Conflict) -> str:
     members = [item, *(market.conditions[number] for number in conflict.others)]
-    causes = [f"“{other.words}”" for other in members[1:]]
+    causes = [f"the statement [{other.words}]" for other in members[1:]]
     if conflict.is_from_edit:
         causes = [f"your edit ({label})" for label in _edits(market, members)] + causes
     if not causes:
