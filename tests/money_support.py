@@ -56,7 +56,8 @@ def lines_of(quarter):
 
 
 def rows_of(inputs, name):
-    tables = money_tables(inputs, settle_vendors(inputs), settle_market(inputs))
+    settled, market = settle_vendors(inputs), settle_market(inputs)
+    tables = money_tables(inputs, settled, market, estimate_money(inputs, settled, market))
     return [row for table in tables if table.name == name for row in table.rows]
 
 

@@ -2,12 +2,14 @@
 
 from warehouse.database.lineage import lineage_tables
 from warehouse.database.tables import Table
+from warehouse.money.quarters import estimate_money
 from warehouse.money.tables import money_tables
 from warehouse.monitor.changes import change_tables
 from warehouse.monitor.readings import reading_tables
 from warehouse.monitor.review_queue import proposal_tables
 from warehouse.monitor.sources import health_tables
 from warehouse.monitor.watch import watch_tables
+from warehouse.outlook.tables import outlook_tables
 from warehouse.settle.estimates import estimate_tables
 from warehouse.settle.events import catalog_tables, event_tables
 from warehouse.settle.market import fabric_share_tables, market_tables, settle_market
@@ -19,6 +21,7 @@ from warehouse.stores.inputs import Inputs
 def assemble(inputs: Inputs) -> list[Table]:
     settled_vendors = settle_vendors(inputs)
     market = settle_market(inputs)
+    money = estimate_money(inputs, settled_vendors, market)
     tables = [
         *catalog_tables(inputs.catalog, inputs.today),
         *event_tables(inputs),
@@ -26,7 +29,8 @@ def assemble(inputs: Inputs) -> list[Table]:
         *market_tables(inputs.catalog, market),
         *fabric_share_tables(inputs.catalog, market),
         *vendor_tables(inputs, settled_vendors),
-        *money_tables(inputs, settled_vendors, market),
+        *money_tables(inputs, settled_vendors, market, money),
+        *outlook_tables(inputs, money),
         *watch_tables(inputs, settled_vendors, market),
         *change_tables(inputs, settled_vendors),
         *proposal_tables(inputs, settled_vendors),

@@ -28,6 +28,7 @@ STATUS_SYMBOLS = {
     "derived": "diamond",
     "bridged": "triangle-up",
     "estimated": "circle-open",
+    "projected": "diamond-open",
 }
 UNVERIFIED_SIGN = "†"
 _DASHES = ("solid", "dash", "dot", "dashdot")

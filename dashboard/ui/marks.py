@@ -15,6 +15,7 @@ STATUSES = {
     "derived": ("◆", "a sum, difference or ratio of reported levels"),
     "bridged": ("▲", "a level carried by a stated rate or share"),
     "estimated": ("○", "rests on an assumption"),
+    "projected": ("⇢", "carried forward from guidance and the drivers"),
     "unknown": ("?", "not in the public record, and not zero"),
 }
 EVIDENCE = {

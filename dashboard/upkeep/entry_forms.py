@@ -27,6 +27,7 @@ _ALSO_UP_FRONT = {
     "allocation": ("fabric", "network", "layer", "tier", "to_quarter"),
     "supply_link": ("to_quarter",),
     "pool": ("to_quarter", "reconcile"),
+    "driver": ("year",),
 }
 _HINTS = {
     "value": "Such as $14.8B, 25%, >$21B, ~2.6x",

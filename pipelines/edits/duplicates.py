@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from pipelines.readers.tables.findings import Candidate
 from warehouse.money.assumptions import span_of
-from warehouse.records.entered import Assumed, MarketFigure, Record, VendorFigure
+from warehouse.records.entered import Assumed, Driver, MarketFigure, Record, VendorFigure
 from warehouse.records.provenance import Sourced
 from warehouse.settle.trial import Row, rows_by_topic, settle_topic, topic_of
 from warehouse.stores.inputs import Inputs
@@ -18,6 +18,8 @@ def overlap(one: Record, other: Record) -> bool:
     if isinstance(one, Assumed) and isinstance(other, Assumed):
         spans = span_of(one), span_of(other)
         return max(span.first for span in spans) <= min(span.last for span in spans)
+    if isinstance(one, Driver) and isinstance(other, Driver):
+        return one.year == other.year or None in (one.year, other.year)
     return True
 
 
@@ -70,7 +72,7 @@ class Sieve:
             row = Sourced(record, "user", now, f"{entry}.{position + 1}", None, self._override)
             copy = self._copy_of(candidate, content)
             topic = topic_of(self._inputs.catalog, (copy or row).record)
-            slot = topic, vars(record).get("from_quarter")
+            slot = topic, vars(record).get("from_quarter") or vars(record).get("year")
             if copy:
                 last_words[slot] = position, row, copy
             else:

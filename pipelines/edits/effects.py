@@ -11,7 +11,7 @@ from pipelines.readers.tables.findings import Candidate
 from warehouse.figures.figure import Figure
 from warehouse.figures.wording import UNKNOWN, amount, figure_text
 from warehouse.monitor.changes.states import State
-from warehouse.records.entered import TABLE_KINDS, Assumed, Record, VendorFigure
+from warehouse.records.entered import TABLE_KINDS, Assumed, Driver, Record, VendorFigure
 from warehouse.records.estimates import Estimate
 from warehouse.records.extracted import FiledFact
 from warehouse.records.periods import quarter_label
@@ -72,7 +72,7 @@ class EntryEffects:
     def _judge(self, topic: Hashable, positions: list[int]) -> None:
         rows = {position: self._sieve.new[position] for position in positions}
         record = rows[positions[0]].record
-        if isinstance(record, Assumed):
+        if isinstance(record, Assumed | Driver):
             for position, row in rows.items():
                 if any(overlap(row.record, rival.record) for rival in self._sieve.stored.get(topic, ())):
                     self.supersedes[position] = 1

@@ -40,6 +40,8 @@ _HOW_TO_WRITE = {
     ),
     "pool.of": "It can be left empty.",
     **dict.fromkeys(("pool.low_pct", "pool.mid_pct", "pool.high_pct"), "In percent. Optics can pass 100."),
+    **dict.fromkeys(("driver.low_pct", "driver.mid_pct", "driver.high_pct"), "In percent, or in points."),
+    "driver.year": "Empty means every year.",
     "reconcile": "The default is false: it stands as typed.",
     "set_on": "The default is today.",
 }

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, get_args
 
 from warehouse.records.fields import Evidence
 
-Status = Literal["reported", "derived", "bridged", "estimated"]
+Status = Literal["reported", "derived", "bridged", "estimated", "projected"]
 STATUSES: tuple[Status, ...] = get_args(Status)
 EVIDENCE_GRADES: tuple[Evidence, ...] = get_args(Evidence)
 

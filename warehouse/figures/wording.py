@@ -103,7 +103,7 @@ def figure_text(figure: Figure) -> FigureText:
     if words and (text.ends or figure.hedged or not is_money):
         return FigureText(words, is_enough=True)
     is_rounding = figure.unit != "percent" and figure.interval.width <= _MERE_ROUNDING * abs(figure.value)
-    if text.ends and is_rounding and not figure.hedged and figure.status != "estimated":
+    if text.ends and is_rounding and not figure.hedged and figure.status not in ("estimated", "projected"):
         return interval_text(*figure.interval, figure.unit, 3)._replace(is_enough=True)
     return text
 
@@ -130,6 +130,8 @@ def bounds_text(figure: Figure) -> str:
 
 def footing(status: str, evidence: str | None, is_edited: bool = False) -> str:
     """What a figure rests on. An assumption comes first, and the grade is then only the base's."""
+    if status == "projected":
+        return status + (", with your edit" if is_edited else "")
     if status != "estimated":
         return ", ".join(filter(None, [status, evidence]))
     return ("your edit" if is_edited else "assumed") + (f"; base {evidence}" if evidence else "")

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from warehouse.catalog import Catalog
 from warehouse.figures.figure import Figure, Interval, combine
+from warehouse.guidance.projector import Projector
 from warehouse.money.assumptions import Assumption, lines_within
 from warehouse.money.late_bases import late_base
 from warehouse.records.entered import Allocation, ExchangeRate, Pool
@@ -136,8 +137,8 @@ class Allocator:
     quarter: int
     allocations: list[Assumption[Allocation]]
     rates: Rates
-    earlier: Mapping[tuple[str, str], tuple[int, Figure]]
-    """By vendor and metric, each direct seller's last base before this quarter, and its quarter."""
+    projector: Projector | None = None
+    """Stands in for a late base."""
     _late: dict[str, Figure | None] = field(default_factory=dict)
     _filled: dict[str, Figure | None] = field(default_factory=dict)
 
@@ -176,10 +177,11 @@ class Allocator:
         lines = [(row, self._printed(row)) for row in self.allocations if row.record.base == base]
         return [(row, level) for row, level in lines if level]
 
-    def _remainder(self, metric: str, *, may_be_late: bool = False) -> Remainder | None:
+    def _remainder(self, metric: str, tier: str | None = None) -> Remainder | None:
+        """With the `tier` of the line that needs it, the base may be a late one."""
         base = self.settled.level_in(metric, self.quarter) or self._fill(metric)
-        if base is None and may_be_late:
-            base = self._late_base(metric)
+        if base is None and tier:
+            base = self._late_base(metric, is_direct=tier == "direct")
         if base is None:
             return None
         printed, replaced_pct = Interval.point(0.0), 0.0
@@ -193,9 +195,11 @@ class Allocator:
         rest_pct = round(max(total_pct, 100) - replaced_pct, 9)
         return Remainder(base, printed, 100 / rest_pct if rest_pct else 1.0)
 
-    def _late_base(self, metric: str) -> Figure | None:
-        if metric not in self._late and (last := self.earlier.get((self.settled.vendor, metric))):
-            self._late[metric] = late_base(self.catalog, self.settled, metric, self.quarter, last)
+    def _late_base(self, metric: str, *, is_direct: bool) -> Figure | None:
+        if not self._late.get(metric) and self.projector:
+            self._late[metric] = late_base(
+                self.catalog, self.projector, metric, self.quarter, is_direct=is_direct
+            )
         return self._late.get(metric)
 
     def _conversion(self, source: str, target: str) -> float | None:
@@ -227,7 +231,7 @@ class Allocator:
         )
 
     def _estimate(self, row: Assumption[Allocation]) -> Estimate | None:
-        remainder = self._remainder(row.record.base, may_be_late=row.record.tier == "direct")
+        remainder = self._remainder(row.record.base, row.record.tier)
         printed = self._printed(row)
         figure_id = f"paid.{self.settled.vendor}.{row.record.line}.{quarter_label(self.quarter)}"
         if printed:

@@ -6,8 +6,10 @@ from functools import cached_property
 
 from warehouse.catalog import Catalog
 from warehouse.figures.figure import Figure, combine
+from warehouse.guidance.projector import Projector
 from warehouse.money.assumptions import Assumption, Share, covering, in_force
 from warehouse.money.estimates import USD, Allocator, Estimate, Line, Rates, exchange_rates
+from warehouse.money.late_bases import projectors_of
 from warehouse.money.margins import Margins
 from warehouse.money.market.model import Model, Sale
 from warehouse.money.market.problem import sum_of
@@ -181,6 +183,8 @@ class Money:
     pools: list[Assumption[Pool]]
     margins: Margins
     market: Market
+    projectors: dict[str, Projector]
+    """By vendor."""
 
     @property
     def shares(self) -> list[Share]:
@@ -216,7 +220,9 @@ def estimate_money(
     )
     shipped = tuple(row for row in inputs.of(Allocation) if row.origin == "starter")
     model = Model(catalog, in_force(replace(inputs, history=shipped), Allocation), pools, links)
-    started = list(_starts(catalog, settled_vendors, allocations, rates))
+    filled_bases = _filled_bases(catalog, settled_vendors, allocations, rates)
+    projectors = projectors_of(catalog, settled_vendors, allocations, filled_bases)
+    started = list(_starts(catalog, settled_vendors, allocations, rates, projectors))
     for quarter, starts, _ in started:
         model.add_quarter(quarter, starts)
     statements = settle_market(inputs) if statements is None else statements
@@ -235,7 +241,25 @@ def estimate_money(
         )
         for quarter, starts, filled in started
     }
-    return Money(quarters, allocations, links, pools, Margins(catalog, settled_vendors), market)
+    return Money(quarters, allocations, links, pools, Margins(catalog, settled_vendors), market, projectors)
+
+
+def _filled_bases(
+    catalog: Catalog,
+    settled_vendors: dict[str, SettledVendor],
+    allocations: list[Assumption[Allocation]],
+    rates: Rates,
+) -> dict[tuple[str, str, int], Figure]:
+    """By vendor, metric and quarter."""
+    return {
+        (vendor, metric, quarter): figure
+        for quarter in _quarters_with_figures(allocations, settled_vendors)
+        for vendor, rows in grouped(covering(allocations, quarter), lambda row: row.record.vendor).items()
+        if vendor in settled_vendors
+        for metric, figure in Allocator(catalog, settled_vendors[vendor], quarter, rows, rates)
+        .filled_bases()
+        .items()
+    }
 
 
 def _starts(
@@ -243,22 +267,20 @@ def _starts(
     settled_vendors: dict[str, SettledVendor],
     allocations: list[Assumption[Allocation]],
     rates: Rates,
+    projectors: dict[str, Projector],
 ) -> Iterator[tuple[int, list[Estimate], dict[tuple[str, str], Figure]]]:
     """Each quarter's lines and filled bases. A late seller joins a quarter that another has opened."""
-    earlier: dict[tuple[str, str], tuple[int, Figure]] = {}
     for quarter in sorted(_quarters_with_figures(allocations, settled_vendors)):
         starts, filled = [], dict[tuple[str, str], Figure]()
         for vendor, rows in grouped(covering(allocations, quarter), lambda row: row.record.vendor).items():
             if vendor in settled_vendors:
-                allocator = Allocator(catalog, settled_vendors[vendor], quarter, rows, rates, earlier)
+                allocator = Allocator(
+                    catalog, settled_vendors[vendor], quarter, rows, rates, projectors[vendor]
+                )
                 starts += allocator.estimates()
                 filled |= {(vendor, metric): figure for metric, figure in allocator.filled_bases().items()}
         if all(item.is_late for item in starts if item.record.tier == "direct"):
             starts = [item for item in starts if not item.is_late]
-        for row in allocations:
-            place, settled = (row.record.vendor, row.record.base), settled_vendors.get(row.record.vendor)
-            if settled and (base := settled.level_in(row.record.base, quarter) or filled.get(place)):
-                earlier[place] = quarter, base
         if starts or filled:
             yield quarter, starts, filled
 

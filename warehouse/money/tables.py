@@ -14,7 +14,7 @@ from warehouse.money.estimates import USD, Estimate
 from warehouse.money.margins import margin_period
 from warehouse.money.market.settings import market_settings
 from warehouse.money.market_tables import market_tables
-from warehouse.money.quarters import Money, QuarterMoney, estimate_money
+from warehouse.money.quarters import Money, QuarterMoney
 from warehouse.records.entered import Pool
 from warehouse.records.periods import quarter_label
 from warehouse.settle.market import MarketStatement
@@ -141,9 +141,8 @@ class _Assumed:
 
 
 def money_tables(
-    inputs: Inputs, settled_vendors: dict[str, SettledVendor], market: list[MarketStatement]
+    inputs: Inputs, settled_vendors: dict[str, SettledVendor], market: list[MarketStatement], money: Money
 ) -> list[Table]:
-    money = estimate_money(inputs, settled_vendors, market)
     bounds = record_bounds(inputs, settled_vendors, market)
     quarters = money.quarters.values()
     filled = [

@@ -56,11 +56,19 @@ class Flow:
         return self.keeper != self.estimate.record.vendor
 
 
-def flows_of(catalog: Catalog, estimate: Estimate, links: Iterable[Assumption[SupplyLink]]) -> list[Flow]:
-    seller, line = estimate.record.vendor, estimate.record.line
+def passed_on(
+    links: Iterable[Assumption[SupplyLink]], seller: str, line: str
+) -> list[tuple[Assumption[SupplyLink], Interval]]:
+    """A line's links, each with the fraction that it takes."""
     own = [link for link in links if (link.record.vendor, link.record.line) == (seller, line)]
     whole_pct = max(100.0, sum(link.figure.value for link in own))
-    shares = [link.figure.interval.scaled(1 / whole_pct) for link in own]
+    return [(link, link.figure.interval.scaled(1 / whole_pct)) for link in own]
+
+
+def flows_of(catalog: Catalog, estimate: Estimate, links: Iterable[Assumption[SupplyLink]]) -> list[Flow]:
+    seller = estimate.record.vendor
+    taken = passed_on(links, seller, estimate.record.line)
+    own, shares = [link for link, _ in taken], [share for _, share in taken]
     kept = Interval(*(max(end, 0.0) for end in WHOLE.minus(added(shares))))
 
     def flow(keeper: str, share: Interval, formula: str, used: list[Assumption[SupplyLink]]) -> Flow:
@@ -80,6 +88,6 @@ def flows_of(catalog: Catalog, estimate: Estimate, links: Iterable[Assumption[Su
         flow(seller, kept, "the line × (100% − the shares passed on)" if own else "the whole line", own),
         *(
             flow(link.record.supplier, share, "the line × the share passed on", [link])
-            for link, share in zip(own, shares, strict=True)
+            for link, share in taken
         ),
     ]

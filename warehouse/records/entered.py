@@ -10,11 +10,14 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from warehouse.records.fields import (
+    DRIVER_LIMITS,
     SIGNAL_READINGS,
+    YEARS,
     Basis,
     CalendarPeriod,
     Count,
     Day,
+    DriverName,
     Fabric,
     FiscalPeriod,
     Layer,
@@ -225,11 +228,15 @@ class Price(Record):
         return self
 
 
-def _check_assumption(row: "Allocation | SupplyLink | Pool") -> None:
+def _check_order(row: "Assumed | Driver") -> None:
     if not row.low_pct <= row.mid_pct <= row.high_pct:
         raise ValueError(
             f"low {row.low_pct}, mid {row.mid_pct} and high {row.high_pct} must be in rising order"
         )
+
+
+def _check_assumption(row: "Assumed") -> None:
+    _check_order(row)
     if row.to_quarter and row.to_quarter < row.from_quarter:
         raise ValueError(f"to_quarter {row.to_quarter} is before from_quarter {row.from_quarter}")
 
@@ -327,6 +334,31 @@ class Pool(Record):
 Assumed = Allocation | SupplyLink | Pool
 
 
+class Driver(Record):
+    """A judgement that carries the outlook past guidance, or shifts its mix."""
+
+    kind = "driver"
+    date_field = "set_on"
+
+    driver: DriverName
+    year: Annotated[int, Field(ge=YEARS[0], le=YEARS[-1])] | None = None
+    low_pct: Number
+    mid_pct: Number
+    high_pct: Number
+    set_on: Day
+    basis: Literal["anchored", "judgement"] = "judgement"
+    rationale: Name
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        _check_order(self)
+        least, most, meaning = DRIVER_LIMITS[self.driver]
+        if self.low_pct < least or self.high_pct > most:
+            wrong = self.low_pct if self.low_pct < least else self.high_pct
+            raise ValueError(f"{self.driver} is {meaning}, from {least} to {most}, so it cannot be {wrong}")
+        return self
+
+
 class ExchangeRate(Record):
     kind = "exchange_rate"
     date_field = None
@@ -349,6 +381,7 @@ TABLE_KINDS: dict[str, type[Record]] = {
         Allocation,
         SupplyLink,
         Pool,
+        Driver,
         ExchangeRate,
     )
 }

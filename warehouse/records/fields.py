@@ -25,7 +25,24 @@ MilestoneLayer = Literal[Layer, "standard", "company"]
 Stage = Literal[
     "announced", "expected", "sampling", "shipping", "volume", "deployed", "spec_released", "acquired"
 ]
+DriverName = Literal[
+    "growth_beyond_guidance",
+    "infiniband_to_ethernet",
+    "nvidia_share_of_moved",
+    "scale_up_to_ethernet",
+    "cpo_share_of_ports",
+    "cpo_paid_to_switch_seller",
+]
 
+DRIVER_LIMITS: dict[DriverName, tuple[int, int, str]] = {
+    "growth_beyond_guidance": (-99, 500, "a year's growth in percent"),
+    "infiniband_to_ethernet": (-100, 100, "points of scale-out spend"),
+    "nvidia_share_of_moved": (0, 100, "a share in percent"),
+    "scale_up_to_ethernet": (0, 100, "points of scale-up spend"),
+    "cpo_share_of_ports": (0, 100, "a share in percent"),
+    "cpo_paid_to_switch_seller": (0, 100, "a share in percent"),
+}
+"""The least and the most that each can be, and what it is."""
 SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
 SIGNAL_READINGS = {
     "supply": ("tight", "easing"),

@@ -83,6 +83,10 @@ class FiscalCalendar(BaseModel):
         extra_week = weeks_in_year == 53 and position >= self.long_quarter
         return previous_end + timedelta(weeks=13 * position + extra_week)
 
+    def weeks(self, fiscal: int) -> int:
+        """13, but for the long quarter of a 53-week year."""
+        return (self.expected_end(fiscal) - self.expected_end(fiscal - 1)).days // 7 if self.weekday else 13
+
     def _year_end(self, fourth_quarter: int, weekday: Weekday) -> date:
         latest = month_end(0, self._end_month(fourth_quarter)) + timedelta(3 if self.rule == "nearest" else 0)
         return latest - timedelta((latest.weekday() - WEEKDAYS.index(weekday)) % 7)

@@ -6,6 +6,7 @@ from warehouse.records.entered import (
     Allocation,
     Assumed,
     Deployment,
+    Driver,
     ExchangeRate,
     MarketFigure,
     Milestone,
@@ -61,6 +62,9 @@ def describe(catalog: Catalog, row: Record) -> str:
             return f"{name(row.vendor)} {name(row.line)} passed to {name(row.supplier)}, {_assumed(row)}"
         case Pool():
             return f"The pool of {catalog.noun(row.pool)}, {_assumed(row)}"
+        case Driver():
+            ends = f"{row.mid_pct:f}% ({row.low_pct:f} to {row.high_pct:f})"
+            return f"{name(row.driver)}, {row.year or 'every year'}: {ends}"
         case ExchangeRate():
             return f"{row.currency}, {row.quarter}: {row.per_usd:f} to the US dollar"
         case Decision():

@@ -9,7 +9,7 @@ from typing import NamedTuple, cast
 
 from warehouse.catalog import Catalog
 from warehouse.figures.figure import Figure
-from warehouse.records.entered import Allocation, MarketFigure, Pool, Record, SupplyLink, VendorFigure
+from warehouse.records.entered import Allocation, Driver, MarketFigure, Pool, Record, SupplyLink, VendorFigure
 from warehouse.records.estimates import Estimate
 from warehouse.records.grouping import grouped
 from warehouse.records.provenance import Sourced
@@ -34,6 +34,8 @@ def topic_of(catalog: Catalog, record: Record) -> Hashable:
         return record.kind, market_key(record)
     if isinstance(record, Allocation | SupplyLink):
         return record.kind, record.vendor, record.line, getattr(record, "supplier", None)
+    if isinstance(record, Driver):
+        return record.kind, record.driver
     if isinstance(record, Pool):
         return record.kind, record.pool
     return record.kind, identity(record) if type(record) in IDENTITY else record

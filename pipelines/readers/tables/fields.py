@@ -22,7 +22,7 @@ from pipelines.readers.tables.notation import Notation
 from pipelines.readers.tables.numbers import Amount, parse_amount
 from pipelines.readers.tables.periods import calendar_span, parse_period
 from pipelines.readers.tables.units import CURRENCIES, Unit, find_unit, parse_unit
-from warehouse.records.entered import ExchangeRate, MarketFigure, Pool, Price, Record, SupplyLink
+from warehouse.records.entered import Driver, ExchangeRate, MarketFigure, Pool, Price, Record, SupplyLink
 from warehouse.records.fields import SCALES
 
 Parser = Callable[[str], Any]
@@ -51,6 +51,12 @@ def _quarter(cell: str) -> str:
     if span.length != 1:
         raise ValueError("this is not one quarter; write it as 2026Q2")
     return span.label()
+
+
+def _year(cell: str) -> int:
+    if not (year := re.fullmatch(r"(?:CY ?)?(\d{4})E?", cell, re.IGNORECASE)):
+        raise ValueError("this is not a calendar year; write it as 2027, or leave it empty for every year")
+    return int(year[1])
 
 
 def _currency(cell: str) -> str:
@@ -99,6 +105,7 @@ class ColumnParsers:
         }
         self._own: dict[tuple[type[Record], str], Parser] = {
             (MarketFigure, "publisher"): names.publishers.resolve,
+            (Driver, "year"): _year,
             (Pool, "of"): names.markets.resolve,
             (SupplyLink, "vendor"): names.suppliers.resolve,
             (Price, "vendor"): names.companies,

@@ -5,7 +5,7 @@ from datetime import date, datetime, time, timedelta
 from typing import Literal
 
 from warehouse.errors import InputError
-from warehouse.records.entered import Assumed, ExchangeRate, Record
+from warehouse.records.entered import Assumed, Driver, ExchangeRate, Record
 from warehouse.records.fields import YEARS
 from warehouse.records.provenance import Sourced
 from warehouse.stores.inputs import Inputs
@@ -44,7 +44,7 @@ class Baseline:
                 return False
             return row.retracted_at is None or row.retracted_at >= self.at
         # An assumption is a way of reading figures, not news: it applies on both sides.
-        if not self.at or self.kind != "date" or isinstance(row.record, Assumed | ExchangeRate):
+        if not self.at or self.kind != "date" or isinstance(row.record, Assumed | Driver | ExchangeRate):
             return True
         # The starter data was all recorded at once, so it is replayed in the order in which it came out.
         return row.recorded_at <= self.at or row.was_public(self.at.date() - timedelta(days=1), presume=True)

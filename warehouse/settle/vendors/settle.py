@@ -39,8 +39,8 @@ def settle_vendors(inputs: Inputs, only: Collection[str] | None = None) -> dict[
         if only is None or vendor in only:
             calendar = calendars.get(vendor, FiscalCalendar())
             given = Naming(catalog, vendor), calendar, filed[vendor], stated[vendor], monthly[vendor]
-            key = fingerprint(_settle, *given)
-            settled[vendor] = replace(inputs.cache.reuse(_settle, *given, key=key), fingerprint=key)
+            key = fingerprint(settle_vendor, *given)
+            settled[vendor] = replace(inputs.cache.reuse(settle_vendor, *given, key=key), fingerprint=key)
     return settled
 
 
@@ -58,7 +58,7 @@ def _require_known_names(inputs: Inputs, sourced: Sourced[VendorFigure]) -> None
             )
 
 
-def _settle(
+def settle_vendor(
     naming: Naming,
     calendar: FiscalCalendar,
     facts: list[Sourced[FiledFact]],

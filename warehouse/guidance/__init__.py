@@ -1,0 +1,1 @@
+"""What guidance implies for a vendor's next quarters. It sits below the money, which it fills in for."""

@@ -1,0 +1,243 @@
+"""One line carried forward, each quarter by the first rule that applies. Quarters here are fiscal."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from warehouse.figures.figure import Figure, Interval, combine
+from warehouse.figures.wording import amount
+from warehouse.guidance import rules
+from warehouse.guidance.guides import Guidance, Guide, Lookup, figures_in
+from warehouse.guidance.settings import OutlookSettings
+from warehouse.records.periods import Span
+from warehouse.settle.vendors.naming import Naming
+from warehouse.settle.vendors.settled import SettledVendor
+
+LONGEST_WAIT = 4
+"""In quarters. A line that is silent for longer has ended."""
+_LEAST_FALL = -0.005
+
+
+class AssumedShare(NamedTuple):
+    """An allocation: a line as a percentage of a base, over some calendar quarters."""
+
+    line: str
+    base: str
+    span: Span
+    figure: Figure
+
+
+class Projection(NamedTuple):
+    """The figure's low, value and high are the three scenarios. The rest are the terms of its rule."""
+
+    method: rules.Method
+    figure: Figure
+    factor: float
+    """The usual beat, the share of the parent, or the rate of growth a quarter."""
+    guide: Guide | None = None
+    parent: str | None = None
+    start: int | None = None
+    """The quarter from which it grows, or whose share it keeps."""
+    length: float = 1.0
+    """Its weeks over those of `start`."""
+    assumed: Figure | None = None
+    """The allocation that is phased in, or the year's growth driver."""
+    is_stale: bool = False
+
+
+class Subject(NamedTuple):
+    metric: str
+    history: Mapping[int, Figure]
+    parent: str | None
+    shares: Sequence[AssumedShare]
+    follows: str | None = None
+    """A metric whose yearly targets set its growth."""
+    growth: Callable[[int], Figure | None] | None = None
+    """A calendar year's growth in percent, for a line that runs past guidance."""
+
+
+@dataclass
+class Walk:
+    naming: Naming
+    settled: SettledVendor
+    settings: OutlookSettings
+    guidance: Guidance
+    subject: Subject
+    others: Lookup
+    """The vendor's other lines, reported or projected."""
+    path: dict[int, Projection] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+    _planned: dict[int, Projection] = field(default_factory=dict)
+
+    def run(self, quarters: Iterable[int]) -> None:
+        for quarter in quarters:
+            if found := (
+                self._guided_quarter(quarter)
+                or self._guided_year(quarter)
+                or self._share_of_parent(quarter)
+                or self._driver(quarter)
+            ):
+                self.path[quarter] = found
+
+    def _own(self, quarter: int) -> Figure | None:
+        return self.path[quarter].figure if quarter in self.path else self.subject.history.get(quarter)
+
+    def _lookup(self, metric: str, quarter: int) -> Figure | None:
+        return self._own(quarter) if metric == self.subject.metric else self.others(metric, quarter)
+
+    def _latest(self, before: int) -> tuple[int, Figure] | None:
+        quarters = range(before - 1, before - 2 - LONGEST_WAIT, -1)
+        return next(((quarter, figure) for quarter in quarters if (figure := self._own(quarter))), None)
+
+    def _length(self, quarter: int, start: int) -> float:
+        return self.settled.calendar.weeks(quarter) / self.settled.calendar.weeks(start)
+
+    def _widened(self, mid: float, quarter: int) -> Interval:
+        error = rules.past_error([item.ratio for item in self.guidance.past(self.subject.metric)])
+        error = self.settings.untried_error if error is None else max(error, self.settings.least_error)
+        return rules.widened(mid, error, quarter - max(self.subject.history, default=quarter - 1))
+
+    def _warn(self, text: str) -> None:
+        whose = f"{self.naming.catalog.label(self.naming.vendor)}'s {self.naming.noun(self.subject.metric)}"
+        if (warning := f"{whose}: {text}.") not in self.warnings:
+            self.warnings.append(warning)
+
+    def _figure(
+        self, quarter: int, interval: Interval, unit: str, formula: str, inputs: Iterable[Figure | None]
+    ) -> Figure:
+        metric, parent, span = self.subject.metric, self.subject.parent, Span.single(quarter)
+        whole = self.others(parent, quarter) if parent else None
+        if parent and whole and whole.unit == unit:
+            held = Interval(*map(min, interval, scenarios_of(whole)))
+            if held.value < interval.value:
+                self._warn(f"its projection would pass {self.naming.noun(parent)}, and is held to that")
+                formula, inputs = f"{formula}, held to {self.naming.noun(parent)}", [*inputs, whole]
+            interval = held
+        return combine(
+            f"projected.{self.naming.figure_id(metric, span)}",
+            f"{self.naming.label(self.naming.noun(metric), span)} (projected)",
+            interval,
+            unit,
+            "projected",
+            formula,
+            filter(None, inputs),
+        )
+
+    def _guided_quarter(self, quarter: int) -> Projection | None:
+        if not (guide := self.guidance.for_quarter(self.subject.metric, quarter, self._lookup)):
+            return None
+        if (latest := self._latest(quarter)) and latest[1].unit != guide.unit:
+            self._warn(f"{guide.words}, is not in {latest[1].unit}, and is not used")
+            return None
+        beat = self.guidance.beat(self.subject.metric)
+        factor = beat.value if beat else 1.0
+        formula = guide.words + (f", × {factor:.4f}, its usual beat" if beat else ", as given")
+        interval = self._widened(guide.value * factor, quarter)
+        figure = self._figure(quarter, interval, guide.unit, formula, [*guide.inputs, beat])
+        return Projection("guided_quarter", figure, factor, guide)
+
+    def _guided_year(self, quarter: int) -> Projection | None:
+        if quarter not in self._planned:
+            if guide := self.guidance.for_longer(self.subject.metric, quarter, self._lookup):
+                self._plan(quarter, guide, may_fall=True)
+            elif not self._assumed(quarter) and (guide := self._followed(quarter)):
+                # Another line's target is a looser guide, so a fall in it is not believed.
+                self._plan(quarter, guide, may_fall=False)
+        return self._planned.get(quarter)
+
+    def _followed(self, quarter: int) -> Guide | None:
+        """The line's last fiscal year, grown as the target does."""
+        if not (target := self.subject.follows):
+            return None
+        year = Span(quarter - quarter % 4, quarter - quarter % 4 + 3)
+        now, before = self._target(target, year), self._target(target, year.shifted(-4))
+        own = figures_in(self._lookup, self.subject.metric, year.shifted(-4))
+        if not (now and before and own and before.value > 0 and now.unit == before.unit):
+            return None
+        growth = now.value / before.value
+        words = (
+            f"its {year.shifted(-4).fiscal_label} × {growth:.3g}, "
+            f"as its target for {self.naming.noun(target)} grows in {year.fiscal_label}"
+        )
+        total = growth * sum(figure.value for figure in own)
+        return Guide(year, total, own[0].unit, words, (*now.inputs, *before.inputs, *own))
+
+    def _target(self, metric: str, year: Span) -> Guide | None:
+        if actual := self.settled.levels.get((metric, year)):
+            return Guide(year, actual.value, actual.unit, "", (actual,))
+        guide = self.guidance.for_longer(metric, year.last, self.others)
+        return guide if guide and guide.span == year else None
+
+    def _plan(self, first: int, guide: Guide, *, may_fall: bool) -> None:
+        """The rest of a guided year, at one rate."""
+        done = [self._own(quarter) for quarter in range(guide.span.first, first)]
+        ahead = {quarter: self._guided_quarter(quarter) for quarter in range(first, guide.span.last + 1)}
+        fixed = [*filter(None, done), *(item.figure for item in ahead.values() if item)]
+        latest = self._latest(first)
+        if not latest or not all(done) or latest[1].unit != guide.unit or latest[1].value <= 0:
+            self._warn(f"{guide.words}, is not used, for want of the quarters before it in {guide.unit}")
+            return
+        (start, base), left = latest, guide.value - sum(figure.value for figure in fixed)
+        if left <= 0:
+            self._warn(f"{guide.words}, is passed already, and is not used")
+            return
+        steps = {q: (q - start, self._length(q, start)) for q, guided in ahead.items() if not guided}
+        rate = rules.rate_to_meet(left, base.value, list(steps.values()))
+        pace = f"{amount(100 * rate, 'percent')} a quarter"
+        if is_stale := rate < _LEAST_FALL:
+            outcome = "is likely to be stale" if may_fall else "is not used"
+            self._warn(f"{guide.words}, implies a fall ({pace}), and {outcome}")
+            if not may_fall:
+                return
+        formula = f"its {Span.single(start).fiscal_label} grown at {pace}, which meets {guide.words}"
+        inputs = dict.fromkeys([*guide.inputs, *fixed, base])
+        for quarter, step in steps.items():
+            interval = self._widened(rules.grown(base.value, rate, *step), quarter)
+            figure = self._figure(quarter, interval, base.unit, formula, inputs)
+            self._planned[quarter] = Projection(
+                "guided_year", figure, rate, guide, start=start, length=step[1], is_stale=is_stale
+            )
+
+    def _assumed(self, quarter: int) -> AssumedShare | None:
+        when = self.settled.calendar.to_calendar(quarter)
+        return next((share for share in self.subject.shares if when in share.span.quarters), None)
+
+    def _share_of_parent(self, quarter: int) -> Projection | None:
+        assumed = self._assumed(quarter)
+        parent, target = (assumed.base, assumed.figure) if assumed else (self.subject.parent, None)
+        if not parent or not (whole := self.others(parent, quarter)) or not (latest := self._latest(quarter)):
+            return None
+        start, before = latest[0], self.path.get(latest[0])
+        if before and before.start is not None and (before.parent, before.assumed) == (parent, target):
+            start = before.start
+        own, then = self._own(start), self.others(parent, start)
+        if not (own and then and then.value > 0 and own.unit == then.unit == whole.unit):
+            return None
+        share, since = own.value / then.value, Span.single(start).fiscal_label
+        how = f"its share in {since}"
+        if target:
+            share = rules.phased_share(share, target.value / 100, quarter - start)
+            how = f"the assumed share, phased in over four quarters from {how}"
+        formula = f"{self.naming.noun(parent)} × {amount(100 * share, 'percent')}, {how}"
+        interval = scenarios_of(whole).times(Interval.point(share))
+        figure = self._figure(quarter, interval, whole.unit, formula, [whole, own, then, target])
+        return Projection("share_of_parent", figure, share, parent=parent, start=start, assumed=target)
+
+    def _driver(self, quarter: int) -> Projection | None:
+        year = self.settled.calendar.to_calendar(quarter) // 4
+        growth = self.subject.growth(year) if self.subject.growth else None
+        if not growth or not (before := self._own(quarter - 1)):
+            return None
+        length = self._length(quarter, quarter - 1)
+        rates = [rules.quarterly_rate(end) for end in growth.interval]
+        ends = zip(scenarios_of(before), rates, strict=True)
+        interval = Interval(*(rules.grown(start, rate, 1, length) for start, rate in ends))
+        formula = f"the quarter before, grown at {growth.value:g}% a year"
+        formula += ", and taken at its length in weeks" if length != 1 else ""
+        figure = self._figure(quarter, interval, before.unit, formula, [before, growth])
+        return Projection("driver", figure, rates[0], start=quarter - 1, length=length, assumed=growth)
+
+
+def scenarios_of(figure: Figure) -> Interval:
+    """What has happened is the same in every scenario."""
+    return figure.interval if figure.status == "projected" else Interval.point(figure.value)

@@ -1,0 +1,1 @@
+"""Who gets paid next: the money lines carried forward, and the mix between them."""

@@ -1,0 +1,138 @@
+"""Each guided quarter, projected again from only what was public before its results."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from warehouse.database.tables import Table
+from warehouse.figures.figure import Figure
+from warehouse.guidance import rules
+from warehouse.guidance.guides import Guidance
+from warehouse.records.entered import VendorFigure
+from warehouse.records.extracted import FiledFact, MonthlyRevenue
+from warehouse.records.periods import Span
+from warehouse.records.provenance import USUAL_DELAY, Sourced
+from warehouse.settle.vendors.naming import Naming
+from warehouse.settle.vendors.settle import settle_vendor
+from warehouse.settle.vendors.settled import SettledVendor
+
+_LONGEST_DELAY = timedelta(days=90)
+"""A figure that is dated later than this after its quarter was taken from a later document."""
+
+
+@dataclass(frozen=True, slots=True)
+class Replay:
+    vendor: str
+    metric: str
+    quarter: str
+    fiscal_period: str
+    known_on: date
+    projected: float
+    guided: float
+    trend: float | None
+    past_guides: int
+    actual: Figure
+    guide: Figure
+
+
+@dataclass(frozen=True, slots=True)
+class BeatRecord:
+    vendor: str
+    metric: str
+    guides: int
+    beats: int
+    least_pct: float
+    most_pct: float
+    figure: Figure | None
+
+
+class Evidence(NamedTuple):
+    """A vendor, and the rows that it was settled from."""
+
+    settled: SettledVendor
+    facts: Sequence[Sourced[FiledFact]]
+    rows: Sequence[Sourced[VendorFigure]]
+    months: Sequence[Sourced[MonthlyRevenue]]
+
+    @property
+    def fingerprint(self) -> str:
+        return self.settled.fingerprint
+
+
+def results_day(settled: SettledVendor, quarter: int) -> date:
+    """When a fiscal quarter's first figure came out; with no dated one, when such figures usually do."""
+    end = (
+        settled.quarters[quarter].end
+        if quarter in settled.quarters
+        else settled.calendar.expected_end(quarter)
+    )
+    days = [
+        item.sourced.public_from
+        for item, outcome in settled.outcomes.items()
+        if outcome != "guidance" and item.key.span.last == quarter and item.figure.published_on
+    ]
+    first = min((day for day in days if day > end), default=date.max)
+    return first if first <= end + _LONGEST_DELAY else end + USUAL_DELAY
+
+
+def backtest_tables(naming: Naming, evidence: Evidence) -> list[Table]:
+    settled = evidence.settled
+    guidance, replays, records = Guidance(naming, settled), list[Replay](), []
+    for metric in guidance.statements:
+        if ratios := [item.ratio for item in guidance.past(metric)]:
+            least, most = (100 * (pick(ratios) - 1) for pick in (min, max))
+            beats = sum(ratio > 1 + 1e-9 for ratio in ratios)
+            records.append(
+                BeatRecord(settled.vendor, metric, len(ratios), beats, least, most, guidance.beat(metric))
+            )
+            replays += _replays(naming, evidence, guidance, metric)
+    return [Table("outlook_backtest", Replay, replays), Table("guidance_record", BeatRecord, records)]
+
+
+def _replays(naming: Naming, evidence: Evidence, guidance: Guidance, metric: str) -> Iterator[Replay]:
+    settled, facts, rows, months = evidence
+    needed = {metric, *(row.record.of for row in rows if row.record.metric == metric)}
+    facts = [row for row in facts if row.record.metric in needed]
+    rows = [row for row in rows if row.record.metric in needed]
+    for past in guidance.past(metric):
+        quarter = past.guide.span.last
+        eve = results_day(settled, quarter) - timedelta(days=1)
+        then = settle_vendor(
+            naming,
+            settled.calendar,
+            [row for row in facts if row.was_public(eve, presume=True)],
+            [row for row in rows if _was_known(row, quarter, eve)],
+            [row for row in months if row.was_public(eve, presume=True)],
+        )
+        known = Guidance(naming, then)
+        guide = known.for_quarter(metric, quarter, then.level)
+        if guide and guide.unit == past.actual.unit:
+            ratios = [item.ratio for item in known.past(metric) if item.guide.span.last < quarter]
+            yield Replay(
+                settled.vendor,
+                metric,
+                settled.quarter_label(quarter),
+                past.guide.span.fiscal_label,
+                eve,
+                guide.value * rules.usual_beat(ratios),
+                guide.value,
+                _trend(then, metric, quarter),
+                len(ratios),
+                past.actual,
+                guide.inputs[0],
+            )
+
+
+def _was_known(row: Sourced[VendorFigure], quarter: int, eve: date) -> bool:
+    if row.record.basis == "guidance" and not row.record.published_on:
+        # Whenever it was given, that was before its period's results.
+        return Span.parse(row.record.period).last <= quarter
+    return row.was_public(eve, presume=True)
+
+
+def _trend(then: SettledVendor, metric: str, quarter: int) -> float | None:
+    found = [figure for back in (1, 4, 5) if (figure := then.level(metric, quarter - back))]
+    if len(found) < 3 or len({figure.unit for figure in found}) > 1 or found[-1].value <= 0:
+        return None
+    return rules.trend(*(figure.value for figure in found))
