@@ -6,12 +6,12 @@ SELECT
     figures.value AS mid_pct,  -- The likeliest.
     figures.high AS high_pct,  -- The highest that is plausible.
     drivers.set_on,
-    drivers.basis,  -- Whether it is anchored (set from a stated figure) or judgement.
+    drivers.basis,  -- Whether the driver is anchored (set from a stated figure) or judgement.
     drivers.rationale,
-    drivers.origin,  -- starter or user.
+    drivers.origin,  -- Whether the driver is the starter's or the user's.
     drivers.ledger_id,  -- The ledger row of your edit.
     drivers.who,  -- Who made that edit.
-    drivers.is_stale,  -- True if it was last set more than two quarters ago.
+    drivers.is_stale,  -- True if the driver was last set more than two quarters ago.
     drivers.figure_id
 FROM raw.drivers AS drivers
 JOIN raw.figures AS figures USING (figure_id)

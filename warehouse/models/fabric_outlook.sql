@@ -4,12 +4,12 @@ SELECT
     cells.scenario,
     cells.quarter,
     cells.fabric,
-    cells.layer,  -- switches, cards_and_optics (inside a platform), optics (bought directly), scale_up or other.
+    cells.layer,  -- As in `money_map`.
     cells.seller,
-    figures.value AS mid_usd,  -- The projection in this scenario, in US dollars.
+    figures.value AS mid_usd,
     cells.figure_id,
     figures.low AS low_usd,
     figures.high AS high_usd,
-    figures.status  -- Always projected.
+    figures.status
 FROM raw.outlook_cells AS cells
 JOIN raw.figures AS figures USING (figure_id)

@@ -7,11 +7,11 @@ SELECT
     lines.vendor,  -- The vendor, or the pool other_sellers or optics_makers.
     lines.metric,
     figures.low AS low_usd,  -- The low scenario, widened for a money line by the range of today's estimate.
-    figures.value AS mid_usd,  -- The projection in this scenario, in US dollars.
+    figures.value AS mid_usd,
     figures.high AS high_usd,  -- The high scenario, widened likewise. The range is the same in each scenario.
     lines.method,  -- The rule: guided_quarter, guided_year, share_of_parent or driver.
     lines.figure_id,
-    figures.status,  -- Always projected.
+    figures.status,
     lines.fiscal_period,
     lines.fabric,  -- A money line's fabric; null for any other line.
     lines.tier,  -- Whether a money line is direct or upstream; null for any other line.

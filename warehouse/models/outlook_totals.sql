@@ -6,10 +6,10 @@ SELECT
     totals.cut,  -- all, fabric or seller.
     totals.part,  -- The fabric or the seller, or all.
     figures.low AS low_usd,
-    figures.value AS mid_usd,  -- The projection in this scenario, in US dollars.
+    figures.value AS mid_usd,
     figures.high AS high_usd,
-    totals.projected_quarters,  -- How many of its quarters are projected.
-    figures.status,  -- Always projected.
+    totals.projected_quarters,
+    figures.status,
     totals.figure_id
 FROM raw.outlook_totals AS totals
 JOIN raw.figures AS figures USING (figure_id)

@@ -3,14 +3,14 @@
 SELECT
     years.scenario,
     years.year,
-    years.vendor,  -- The vendor, or the pool other_sellers or optics_makers.
+    years.vendor,
     years.metric,
     figures.low AS low_usd,
-    figures.value AS mid_usd,  -- The projection in this scenario, in US dollars.
+    figures.value AS mid_usd,
     figures.high AS high_usd,
-    years.projected_quarters,  -- How many of its quarters are projected.
-    figures.status,  -- Always projected.
-    years.tier,  -- Whether a money line is direct or upstream; null for any other line.
+    years.projected_quarters,
+    figures.status,
+    years.tier,  -- For a money line, direct or upstream.
     years.figure_id
 FROM raw.outlook_years AS years
 JOIN raw.figures AS figures USING (figure_id)

@@ -9,7 +9,7 @@ from warehouse.database.tables import Table
 from warehouse.figures.figure import Figure
 from warehouse.guidance import rules
 from warehouse.guidance.guides import Guidance
-from warehouse.records.entered import VendorFigure
+from warehouse.records.entered import Record, VendorFigure
 from warehouse.records.extracted import FiledFact, MonthlyRevenue
 from warehouse.records.periods import Span
 from warehouse.records.provenance import USUAL_DELAY, Sourced
@@ -102,7 +102,7 @@ def _replays(naming: Naming, evidence: Evidence, guidance: Guidance, metric: str
             naming,
             settled.calendar,
             [row for row in facts if row.was_public(eve, presume=True)],
-            [row for row in rows if _was_known(row, quarter, eve)],
+            [row for row in rows if was_known(row, quarter, eve)],
             [row for row in months if row.was_public(eve, presume=True)],
         )
         known = Guidance(naming, then)
@@ -124,10 +124,11 @@ def _replays(naming: Naming, evidence: Evidence, guidance: Guidance, metric: str
             )
 
 
-def _was_known(row: Sourced[VendorFigure], quarter: int, eve: date) -> bool:
-    if row.record.basis == "guidance" and not row.record.published_on:
-        # Whenever it was given, that was before its period's results.
-        return Span.parse(row.record.period).last <= quarter
+def was_known(row: Sourced[Record], quarter: int, eve: date) -> bool:
+    """On the eve of a fiscal quarter's results."""
+    if isinstance(record := row.record, VendorFigure) and not record.published_on:
+        # Whenever they came out, guidance did before its period's results, and an actual did not.
+        return Span.parse(record.period).last < quarter + (record.basis == "guidance")
     return row.was_public(eve, presume=True)
 
 
