@@ -1,7 +1,7 @@
 """The weekly brief, as Markdown and as one self-contained HTML file."""
 
 from dataclasses import dataclass
-from datetime import date
+from datetime import UTC, date, datetime
 from pathlib import Path
 
 from pipelines.brief.compose import compose
@@ -11,6 +11,7 @@ from pipelines.load.changes import read_changes
 from pipelines.load.rebuild import ensure_warehouse
 from warehouse.home.files import write_atomically
 from warehouse.home.folder import Home
+from warehouse.stores.brief_log import KeptBrief, Quoted, brief_log
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ def file_stem(day: date, since: date | None) -> str:
 
 
 def write_brief(home: Home, since: date | None = None) -> Brief:
+    began = datetime.now(UTC)
     document = compose(ensure_warehouse(home), read_changes(home, since))
     path = home.briefs / file_stem(document.day, since)
     brief = Brief(
@@ -34,4 +36,6 @@ def write_brief(home: Home, since: date | None = None) -> Brief:
     )
     write_atomically(brief.html_path, to_html(document).encode())
     write_atomically(brief.markdown_path, brief.markdown.encode())
+    figures = [Quoted.of(figure) for figure in document.figures]
+    brief_log(home).append(KeptBrief(at=began, day=document.day, since=since, figures=figures))
     return brief

@@ -37,7 +37,8 @@ def compose(warehouse: Path, changes: Changes) -> BriefDocument:
         sections = [answer(reader) for answer in _QUESTIONS]
         sections.append(what_changed(reader, changes))
         [health] = reader.rows(_HEALTH)
-    return BriefDocument(health["today"], _preface(health["failed"], health["ailing"]), sections)
+    preface = _preface(health["failed"], health["ailing"])
+    return BriefDocument(health["today"], preface, sections, tuple(dict.fromkeys(reader.cited)))
 
 
 def _preface(failed: int, ailing: int) -> str:

@@ -6,6 +6,8 @@ from datetime import date
 from string import Formatter
 from typing import ClassVar, Literal, NamedTuple
 
+from warehouse.figures.figure import Figure
+
 
 class CitedSource(NamedTuple):
     name: str
@@ -108,6 +110,7 @@ class BriefDocument:
     day: date
     preface: str
     sections: Sequence[Section]
+    figures: Sequence[Figure] = ()
 
 
 def section(title: str, *blocks: Block | None) -> Section:

@@ -13,6 +13,7 @@ from warehouse.settle.giving_way import documents_under_own_slugs, fitting_rows,
 from warehouse.settle.limits import within_limits
 from warehouse.starter import starter_rows
 from warehouse.stores.archive import Archive
+from warehouse.stores.brief_log import earlier_briefs
 from warehouse.stores.crawl_log import attempt_rows, refresh_times
 from warehouse.stores.inputs import Inputs, Notice
 from warehouse.stores.ledger import Ledger
@@ -38,13 +39,16 @@ def gather(home: Home, *, starter: bool = True, today: date | None = None) -> In
         )
         for number in archive.index.damaged_lines
     ]
+    today = today or date.today()
+    briefs, damaged = earlier_briefs(home, today)
     inputs = Inputs(
         catalog,
-        today or date.today(),
+        today,
         (*shipped, *filed, *series, *entered, *attempt_rows(home)),
         documents,
-        (*notices, *unfit),
+        (*notices, *unfit, *damaged),
         refreshes=refresh_times(home),
+        briefs=briefs,
         cache=cache,
     )
     inputs = within_limits(inputs)

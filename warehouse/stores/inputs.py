@@ -35,6 +35,8 @@ class Inputs:
     notices: tuple[Notice, ...] = ()
     refreshes: tuple[datetime, ...] = ()
     """When each refresh began, oldest first."""
+    briefs: tuple[datetime, ...] = ()
+    """When each brief before today's was written, oldest first. Changes run from the last."""
     cache: Cache = field(default_factory=Cache, compare=False)
 
     @cached_property
@@ -49,7 +51,9 @@ class Inputs:
 
     def published_by(self, day: date) -> "Inputs":
         """Only what was public by the end of that day."""
-        return replace(self, today=day, history=tuple(row for row in self.history if row.was_public(day)))
+        history = tuple(row for row in self.history if row.was_public(day))
+        briefs = tuple(at for at in self.briefs if at.astimezone().date() < day)
+        return replace(self, today=day, history=history, briefs=briefs)
 
     def with_rows(self, rows: list[Sourced[Record]]) -> "Inputs":
         """As if these were stored too, for a preview."""
