@@ -18,6 +18,7 @@ from warehouse.errors import InputError
 from warehouse.records.entered import Deployment, Price
 
 TABS = {"cost": "Cost and power", "paid": "Who is paid", "break_even": "Break-even", "fit": "Fit"}
+SHAPE_KEYS = ("speed", "radix", "planes", "oversubscription")
 PRICE_SOURCES = {"parts": "From the parts", "per_gpu": "My prices per GPU", "saving": "My one-off saving"}
 
 
@@ -28,27 +29,37 @@ def _known() -> tuple[ClusterCatalog, FitRules, list[Price], list[Deployment]]:
 
 
 def _ask_cluster() -> Cluster:
-    first, second = st.columns(3), st.columns(3)
-    with first[0]:
+    size, design = st.columns([1, 2], vertical_alignment="bottom")
+    with size:
         gpus = ui.pick_number("GPUs", "gpus", 512, 1, topology.MOST_GPUS, step=256)
-    with first[1]:
+    with design:
+        names = [price.part for price in prices]
+        parts = ui.pick_many("Use other parts", names, "part", names=str, placeholder="The defaults")
+    # Folded away, so that on a phone the answer is on the first screen.
+    is_changed = any(key in st.query_params for key in SHAPE_KEYS)
+    with st.expander(
+        "Speed, radix, planes and oversubscription", st.session_state.setdefault("_shape_open", is_changed)
+    ):
+        return replace(_ask_shape(gpus), parts=parts)
+
+
+def _ask_shape(gpus: int) -> Cluster:
+    columns = st.columns(len(SHAPE_KEYS))
+    with columns[0]:
         default = designs.defaults.speed_gbps
         speed = ui.pick("Card speed", designs.speeds, "speed", default=default, names="{}G".format)
-    with first[2]:
+    with columns[1]:
         meaning = "Ports of the card's speed on one switch. With 0, each fabric has its own switch's."
         most = topology.RADIX_LIMITS[1]
         radix = ui.pick_number("Radix (0: as sold)", "radix", 0, 0, most, step=16, help=meaning)
-    with second[0]:
+    with columns[2]:
         meaning = "Each card is split into this many slower links, each into a network of its own."
         planes = ui.pick("Planes", topology.PLANES, "planes", names=str, help=meaning)
-    with second[1]:
+    with columns[3]:
         meaning = "Downlinks per uplink on a leaf switch. 1 is non-blocking."
         high = float(topology.MOST_OVERSUBSCRIPTION)
         ratio = ui.pick_number("Oversubscription", "oversubscription", 1.0, 1.0, high, step=1.0, help=meaning)
-    with second[2]:
-        names = [price.part for price in prices]
-        parts = ui.pick_many("Use other parts", names, "part", names=str, placeholder="The defaults")
-    return Cluster(gpus, speed, radix or None, planes, ratio, parts=parts)
+    return Cluster(gpus, speed, radix or None, planes, ratio)
 
 
 def _dollar_box(label: str, key: str, default: float, low: float, high: float, step: float) -> float:
@@ -118,7 +129,7 @@ def _headline(comparison: Comparison) -> None:
         st.warning(ui.plain(gap), icon=":material/help:")
     ui.note(
         ui.page_link("Add a price", "add_data", kind="price"),
-        "of your own. A row with the name of a listed part replaces its price.",
+        "of your own. Naming a listed part replaces its price, and keeps what you leave blank.",
     )
 
 

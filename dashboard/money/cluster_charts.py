@@ -12,33 +12,31 @@ _DASHES = ("solid", "dot")
 
 
 def sellers(comparison: Comparison) -> go.Figure:
-    """A bar for each fabric and seller: solid to the low end, pale on to the high end."""
-    ticks, lows, spreads, colours, words = [], [], [], [], []
+    """A bar for each fabric and seller: solid to the low end, pale on to the high end.
+
+    Its words go above it, which leaves a phone's whole width to the bars.
+    """
+    words, lows, spreads, colours = [], [], [], []
     for network, bill in comparison.built:
         for (seller,), cost in bill.paid(lambda line: (line.seller,)).items():
-            ticks.append(f"{charts.label(network.design.name)}: <b>{charts.label(ui.name(seller))}</b>")
+            name = charts.label(f"{network.design.name}: {ui.name(seller)}")
+            words.append(f"{name} <b>{dollars(cost, 'unpriced').replace('$', '&#36;')}</b>")
             lows.append(cost.low if cost else 0)
             spreads.append(cost.width if cost else 0)
             colours.append(charts.fabric_colour(network.design.fabric))
-            words.append(dollars(cost, "unpriced"))
-    rows = list(range(len(ticks)))
-    bar = {"y": rows, "orientation": "h", "hovertext": words}
+    rows = list(range(len(words)))
+    bar = {"y": rows, "orientation": "h", "hovertext": words, "width": 0.35}
+    above = {"x": 0, "xanchor": "left", "yanchor": "bottom", "yshift": 6, "showarrow": False}
     return charts.new(
         go.Bar(x=lows, marker_color=colours, **bar),
-        go.Bar(
-            x=spreads,
-            marker_color=[charts.faded(colour, 0.35) for colour in colours],
-            text=words,
-            textposition="outside",
-            cliponaxis=False,
-            **bar,
-        ),
-        height=70 + 32 * len(rows),
+        go.Bar(x=spreads, marker_color=[charts.faded(colour, 0.35) for colour in colours], **bar),
+        height=60 + 44 * len(rows),
         barmode="stack",
         showlegend=False,
-        margin={"r": 130, "t": 8},
-        xaxis=charts.axis("USD"),
-        yaxis={"tickvals": rows, "ticktext": ticks, "autorange": "reversed"},
+        margin={"t": 8},
+        annotations=[{"y": row, "text": text, **above} for row, text in enumerate(words)],
+        xaxis={"rangemode": "tozero", **charts.axis("USD")},
+        yaxis={"visible": False, "range": [len(rows) - 0.6, -0.8]},
     )
 
 

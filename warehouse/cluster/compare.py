@@ -7,7 +7,7 @@ from warehouse.cluster.bill import Bill, bill_for
 from warehouse.cluster.break_even import MOST_PENALTY_PCT, BreakEven, Economics
 from warehouse.cluster.designs import BASELINE, ClusterCatalog, Design
 from warehouse.cluster.parts import PricedParts, find_part
-from warehouse.cluster.topology import TooLargeError, check_shape, fat_tree
+from warehouse.cluster.topology import check_shape, fat_tree
 from warehouse.errors import InputError
 from warehouse.figures.figure import Interval
 from warehouse.figures.wording import amount
@@ -50,6 +50,8 @@ class Comparison:
     cluster: Cluster
     economics: Economics
     networks: tuple[Network, ...]
+    unplaced: tuple[Price, ...]
+    """Priced switches that belong to no design."""
 
     @property
     def built(self) -> list[tuple[Network, Bill]]:
@@ -75,48 +77,61 @@ class Comparison:
 def compare(
     cluster: Cluster, economics: Economics, catalog: ClusterCatalog, prices: Sequence[Price]
 ) -> Comparison:
-    """A fabric that cannot hold the cluster says why; if none that was asked for can, that is an error."""
+    """A fabric that cannot be built says why; if none that was asked for can be, that is an error."""
     check_shape(cluster.gpus, cluster.radix, cluster.planes, cluster.oversubscription)
     catalog.require_speed(cluster.speed_gbps)
     asked = {slug for name in cluster.fabrics for slug in catalog.named(name)} or set(catalog.designs)
     chosen = [find_part(name, prices) for name in cluster.parts]
-    networks = {
-        slug: _build(
-            slug,
-            cluster,
-            PricedParts(design, cluster.speed_gbps, prices, chosen, catalog.rival_vendors(design)),
-        )
+    shops = {
+        slug: PricedParts(design, cluster.speed_gbps, prices, chosen, catalog.rival_vendors(design))
         for slug, design in catalog.designs.items()
     }
+    misfits = _misfits(chosen, [shops[slug] for slug in asked], shops[BASELINE], cluster.radix)
+    networks = {slug: _build(slug, cluster, shop, misfits) for slug, shop in shops.items()}
     shown = [network for slug, network in networks.items() if slug in asked]
     if not any(network.bill for network in shown):
-        raise TooLargeError(max(shown, key=lambda network: network.radix).refusal)
+        raise InputError(max(shown, key=lambda network: network.radix).refusal)
     baseline = networks[BASELINE]
-    _require_used(chosen, [baseline, *shown])
     return Comparison(
         cluster,
         economics,
         tuple(n if n is baseline else _set_against(n, baseline, cluster.gpus, economics) for n in shown),
+        tuple(
+            price
+            for price in prices
+            if price.part_kind == "switch" and not any(shop.is_own(price) for shop in shops.values())
+        ),
     )
 
 
-def _build(slug: str, cluster: Cluster, shop: PricedParts) -> Network:
+def _misfits(
+    chosen: list[Price], asked: list[PricedParts], baseline: PricedParts, radix: int | None
+) -> list[Price]:
+    """The chosen parts that no design in the comparison takes."""
+    shops = [baseline, *asked]
+    used = [pick.price for shop in shops for pick in shop.picks(radix).values()]
+    for price in chosen:
+        if price not in used and not any(shop.is_own(price) for shop in asked):
+            raise InputError(
+                f"{price.part} has no place in this cluster: it serves none of the fabrics asked for."
+            )
+    return [price for price in chosen if price not in used]
+
+
+def _build(slug: str, cluster: Cluster, shop: PricedParts, misfits: list[Price]) -> Network:
     picks = shop.picks(cluster.radix)
     radix = cluster.radix or picks["switch"].ports
-    try:
-        tree = fat_tree(cluster.gpus, radix, cluster.planes, cluster.oversubscription)
-    except TooLargeError as error:
-        return Network(slug, shop.design, radix, None, str(error))
-    return Network(slug, shop.design, radix, bill_for(tree, picks))
-
-
-def _require_used(chosen: list[Price], networks: list[Network]) -> None:
-    used = [line.pick.price for network in networks if network.bill for line in network.bill.lines]
-    if unused := [price for price in chosen if price not in used]:
-        raise InputError(
-            f"{unused[0].part} has no place in this cluster: its speed, ports or fabric do not fit, "
+    if misfit := next(filter(shop.is_own, misfits), None):
+        reason = (
+            f"{misfit.part} has no place in this cluster: its speed or ports do not fit, "
             "or another chosen part took its place."
         )
+        return Network(slug, shop.design, radix, None, reason)
+    try:
+        tree = fat_tree(cluster.gpus, radix, cluster.planes, cluster.oversubscription)
+    except InputError as error:
+        return Network(slug, shop.design, radix, None, str(error))
+    return Network(slug, shop.design, radix, bill_for(tree, picks))
 
 
 def _set_against(ethernet: Network, infiniband: Network, gpus: int, economics: Economics) -> Network:

@@ -8,7 +8,8 @@ from warehouse.records.entered import Price
 
 HOW_TO_ADD = (
     "Add a price on the dashboard's Add data page, or run `fabricscope template price`, fill in a row and "
-    "run `fabricscope ingest price.xlsx`. A row with the name of a listed part replaces its price."
+    "run `fabricscope ingest price.xlsx`. A row with the name of a listed part replaces its price, "
+    "and keeps what it leaves blank."
 )
 
 
@@ -26,7 +27,12 @@ def gaps(comparison: Comparison) -> list[str]:
     requests = [
         _request(network, line) for network, bill in comparison.built for line in bill.lines if not line.cost
     ]
-    return refusals + list(dict.fromkeys(requests))
+    unplaced = [
+        f"{price.part} is not used: a switch serves only its own fabric, and this one's is “{price.fabric}”. "
+        "Enter its price again with the fabric infiniband or ethernet."
+        for price in comparison.unplaced
+    ]
+    return refusals + list(dict.fromkeys(requests)) + unplaced
 
 
 def _request(network: Network, line: BillLine) -> str:

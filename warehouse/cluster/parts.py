@@ -72,9 +72,15 @@ class PricedParts:
             "cable": self._cable(),
         }
 
+    def is_own(self, price: Price) -> bool:
+        """Whether the part is meant for this design, fit or not. A switch serves only the fabric it names."""
+        if price.part_kind == "switch":
+            return price.fabric == self.design.fabric and self._sells_switch(price.vendor)
+        return price.fabric in (self.design.fabric, "either")
+
     def _of_kind(self, kind: str) -> list[Price]:
         """The most recently priced first."""
-        found = [p for p in self.prices if p.part_kind == kind and p.fabric in (self.design.fabric, "either")]
+        found = [p for p in self.prices if p.part_kind == kind and self.is_own(p)]
         return sorted(found, key=lambda price: price.priced_on or "", reverse=True)
 
     def _preferred(self, fitting: list[Price], *defaults: str | None) -> list[Price]:
@@ -107,7 +113,7 @@ class PricedParts:
         return ChosenPart(price, 1, "fibre trunk", "kind cable", tuple(fitting))
 
     def _switch(self, radix: int | None) -> ChosenPart:
-        offered = [price for price in self._of_kind("switch") if self._sells_switch(price.vendor)]
+        offered = self._of_kind("switch")
         fitting = [
             price
             for price in offered

@@ -1,6 +1,6 @@
 """Records that are listed as they are, and the catalog's names, as tables."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from warehouse.catalog import Catalog, Item
@@ -21,6 +21,7 @@ IDENTITY: dict[type[Record], tuple[str, ...]] = {
 }
 """The fields that make two rows of a kind the same thing."""
 _DESCRIBING = {"name", "description", "includes", "excludes"}
+_OF_THE_PART = ("fabric", "vendor", "ports", "port_speed_gbps", "watts")
 _ORIGINS = ("starter", "archive", "user")
 
 
@@ -33,7 +34,24 @@ def standing(inputs: Inputs, model: type[R]) -> list[Sourced[R]]:
     rows = sorted(
         inputs.of(model), key=lambda row: (_ORIGINS.index(row.origin), row.sequence, row.recorded_at)
     )
-    return [row for _, row in sorted({identity(row.record): row for row in rows}.items())]
+    latest: dict[tuple[str, ...], Sourced[R]] = {}
+    for row in rows:
+        key = identity(row.record)
+        latest[key] = _keeping_facts(row, latest[key].record) if key in latest else row
+    return [latest[key] for key in sorted(latest)]
+
+
+def _keeping_facts(row: Sourced[R], listed: R) -> Sourced[R]:
+    """A new price for a listed part keeps whatever it leaves blank about the part itself."""
+    new = row.record
+    if not (isinstance(new, Price) and isinstance(listed, Price) and new.part_kind == listed.part_kind):
+        return row
+    kept = {
+        name: getattr(listed, name)
+        for name in _OF_THE_PART
+        if getattr(new, name) == Price.model_fields[name].default
+    }
+    return replace(row, record=row.record.model_copy(update=kept))
 
 
 def event_tables(inputs: Inputs) -> list[Table]:

@@ -61,7 +61,6 @@ def test_an_unpriced_switch_makes_the_total_unknown_and_asks_for_a_price():
     [
         {"fabric": "ethernet", "vendor": "arista", "ports": 64, "port_speed_gbps": 800},
         {"fabric": "ethernet"},
-        {},
     ],
 )
 def test_any_name_prices_the_merchant_switch(columns):
@@ -93,11 +92,45 @@ def test_a_chosen_part_is_used_wherever_it_fits():
 
 
 @pytest.mark.parametrize(
-    ("part", "cause"), [("QM9700", "no place"), ("nothing", "No priced part"), ("800G", "More than one")]
+    ("part", "cause"),
+    [("400G transceiver", "no place"), ("nothing", "No priced part"), ("800G", "More than one")],
 )
 def test_a_choice_that_cannot_be_used_is_refused(part, cause):
     with pytest.raises(InputError, match=cause):
         compared(parts=[part])
+
+
+def test_a_part_that_does_not_fit_costs_only_its_own_fabrics_result():
+    comparison, usual = compared(parts=["QM9700"]), by_fabric(compared())
+    rows = by_fabric(comparison)
+    assert rows["infiniband"]["cost_low_usd"] is None
+    assert "QM9700 has no place" in rows["infiniband"]["refused"]
+    assert rows["nvidia_ethernet"]["cost_low_usd"] == usual["nvidia_ethernet"]["cost_low_usd"]
+    with pytest.raises(InputError, match="serves none of the fabrics asked for"):
+        compared(parts=["SN5600"], fabrics=["infiniband"])
+
+    rows = by_fabric(compared(price("One port", fabric="ethernet", ports=1, port_speed_gbps=800)))
+    assert "radix" in rows["merchant_ethernet"]["refused"]
+    assert rows["infiniband"]["cost_low_usd"] == usual["infiniband"]["cost_low_usd"]
+
+
+def test_repricing_a_listed_part_keeps_what_is_left_blank():
+    comparison = compared(price("Quantum-X800 Q3400", watts=3000), price("quantum-x800 q3400", usd=90_000))
+    switches = parts_of(comparison, "infiniband")["switch"]
+    assert (switches["seller"], switches["cost_low_usd"]) == ("nvidia", 12 * 90_000)
+    assert comparison.networks[0].bill.lines[0].power.high == 12 * 3000
+    assert by_fabric(comparison)["merchant_ethernet"]["cost_low_usd"] is None
+
+
+def test_a_switch_that_names_no_fabric_serves_none_and_says_so():
+    comparison = compared(price("Invented box", ports=64, port_speed_gbps=800))
+    assert by_fabric(comparison)["merchant_ethernet"]["cost_low_usd"] is None
+    assert any(gap.startswith("Invented box is not used") for gap in notes.gaps(comparison))
+
+
+@pytest.mark.parametrize("speed", CATALOG.speeds)
+def test_the_prices_that_ship_give_every_fabric_a_cost(shipped_data, speed):
+    assert all(network.cost for network in compared(speed=speed).networks)
 
 
 def test_a_smaller_radix_costs_from_the_ports_used_to_the_whole_switch():
@@ -120,7 +153,7 @@ def test_unknown_watts_leave_power_unknown_beside_what_is_known():
 
 
 def test_what_sellers_are_paid_adds_up_to_the_total():
-    comparison = compared(price("Some box", vendor="arista"), gpus=3000)
+    comparison = compared(price("Some box", fabric="ethernet", vendor="arista"), gpus=3000)
     for fabric, row in by_fabric(comparison).items():
         paid = [line for line in paid_rows(comparison) if line["fabric"] == fabric]
         assert sum(line["cost_high_usd"] for line in paid) == row["cost_high_usd"]
