@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 import streamlit as st
 
+from dashboard import data
 from warehouse.errors import FabricscopeError
 from warehouse.home.folder import Home
 from warehouse.home.settings import load_settings
@@ -22,6 +23,8 @@ class ReadOnlyError(FabricscopeError):
 
 def require_editor() -> str:
     """The name to record with a change. Raises `ReadOnlyError` unless this reader is known to be allowed."""
+    if day := data.as_of():
+        raise ReadOnlyError(f"This is a read-only view as of {day}. Go back to today to make changes.")
     if not is_shared():
         return _local_user()
     if not can_sign_in():

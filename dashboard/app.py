@@ -1,12 +1,12 @@
-"""The frame around every page: navigation, the current build, sign-in, and failures as messages."""
+"""The frame around every page: navigation, the date and its build, sign-in, and failures as messages."""
 
 from pathlib import Path
 
 import streamlit as st
 from streamlit.navigation.page import Page
 
-from dashboard import access, data, ui
-from dashboard.navigation import current_page
+from dashboard import access, as_of, data, ui
+from dashboard.navigation import current_page, draw_sidebar, pages
 from warehouse.errors import FabricscopeError
 
 _KIT = Path(__file__).with_name("ui")
@@ -23,11 +23,15 @@ def _sign_in() -> None:
             st.button("Sign in to edit", on_click=st.login)
 
 
-def _show(page: Page) -> None:
-    with st.spinner("Building the warehouse…"):
-        failure = data.open_latest()
+def _show(page: Page, sections: dict[str, list[Page]]) -> None:
     # Always drawn, so that the page below keeps its place and its state.
     notice = st.container()
+    with notice:
+        if day := as_of.pick_day():
+            as_of.banner(day)
+    draw_sidebar(sections)
+    with st.spinner("Building the warehouse…"):
+        failure = data.open_latest(day)
     if failure:
         notice.warning(
             f"**These are the last good figures: the rebuild failed.** {ui.plain(failure)} "
@@ -40,11 +44,13 @@ def _show(page: Page) -> None:
 
 # The icon is set first, or the browser fetches each page's own from Google's servers.
 st.set_page_config(page_icon=(_KIT / "icon.svg").read_text(), layout="wide", initial_sidebar_state=230)
-current = current_page()
+listed = pages()
+current = current_page(listed)
 st.set_page_config(f"{current.title} · Fabricscope")
 st.html(_KIT / "style.css")
+st.sidebar.html(f"<script>{(_KIT / 'frame.js').read_text()}</script>", unsafe_allow_javascript=True)
 try:
-    _show(current)
+    _show(current, listed)
 except (FabricscopeError, OSError) as error:
     ui.failed(error)
 except Exception as error:

@@ -5,7 +5,6 @@ readers: never alter a result in place.
 from collections.abc import Callable, Hashable
 from datetime import date
 from functools import wraps
-from pathlib import Path
 from typing import Any, ParamSpec, TypeVar, cast
 
 import streamlit as st
@@ -22,6 +21,7 @@ from warehouse.stores.inputs import Inputs
 
 P = ParamSpec("P")
 T = TypeVar("T")
+_DATES_IN_MEMORY = 4
 
 
 @st.cache_resource(max_entries=1000, show_spinner=False)
@@ -29,22 +29,34 @@ def _remembered(key: str, _work: Callable[[], Any]) -> Any:
     return _work()
 
 
-@st.cache_resource(max_entries=1, show_spinner=False)
-def _forget_others(build: tuple[Path, str]) -> None:
-    _remembered.clear()
+@st.cache_resource(show_spinner=False)
+def _builds_in_memory() -> dict[Home, str]:
+    return {}
 
 
-def open_latest() -> str | None:
-    """Rebuild if need be, and read from the result. If that fails, read the last build and say why."""
-    folder = Home.open()
+def _forget_old_builds(folder: Home, build: str) -> None:
+    """Readers of different dates share the memory: it is cleared when a build is replaced, or it fills."""
+    held = _builds_in_memory()
+    if held.setdefault(folder, build) != build or len(held) > _DATES_IN_MEMORY:
+        _remembered.clear()
+        held.clear()
+        held[folder] = build
+
+
+def open_latest(day: date | None) -> str | None:
+    """Rebuild if need be, and read from the result. If that fails, read the last build and say why.
+
+    With a day, everything in this module is as of that day, `home` and its warehouse included.
+    """
+    folder = Home(Home.open().root, day)
     try:
         failure = update_warehouse(folder)
     except (FabricscopeError, OSError) as error:
         if not folder.warehouse.exists():
             raise
         failure = str(error)
-    st.session_state["_build"] = build = folder.root, build_id(folder)
-    _forget_others(build)
+    st.session_state["_build"] = build = folder, build_id(folder)
+    _forget_old_builds(*build)
     return failure
 
 
@@ -61,7 +73,12 @@ def per_build(function: Callable[P, T]) -> Callable[P, T]:
 
 
 def home() -> Home:
-    return Home(st.session_state["_build"][0])
+    return cast(Home, st.session_state["_build"][0])
+
+
+def as_of() -> date | None:
+    """The past day that is being shown, if any."""
+    return home().as_of if "_build" in st.session_state else None
 
 
 @per_build

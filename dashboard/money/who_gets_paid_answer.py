@@ -81,7 +81,7 @@ def switches_by_seller(answer: Answer) -> None:
         sellers, totals = st.columns([3.4, 1])
     with sellers:
         rows = [row for total in fabrics for row in _seller_rows(answer, total["fabric"])]
-        ui.table(rows, right=["Switch revenue"])
+        ui.table(rows, right=["Switch revenue"], is_narrow=True)
     with totals:
         ui.cards(
             *(

@@ -10,7 +10,7 @@ Outside text (sources, notes, names, error messages) must stay text:
 from dashboard.ui.downloads import csv_bytes, download, download_csv
 from dashboard.ui.figures import card, cards, derivation, figure_cell, figure_table
 from dashboard.ui.marks import evidence_mark, fabric_mark, legend, status_mark, tag
-from dashboard.ui.pickers import pick, pick_many, pick_number, pick_tab
+from dashboard.ui.pickers import pick, pick_date, pick_many, pick_number, pick_tab
 from dashboard.ui.states import empty, failed, header, may_edit, note
 from dashboard.ui.tables import listing, table
 from dashboard.ui.text import joined, link, name, page_link, plain, small
@@ -39,6 +39,7 @@ __all__ = [
     "note",
     "page_link",
     "pick",
+    "pick_date",
     "pick_many",
     "pick_number",
     "pick_tab",

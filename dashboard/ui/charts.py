@@ -8,6 +8,7 @@ from typing import Any
 import plotly.graph_objects as go
 import streamlit as st
 
+from dashboard.ui.addresses import follow
 from warehouse.figures.figure import Figure
 from warehouse.figures.wording import bounds_text, footing, leading_text
 
@@ -141,9 +142,17 @@ def show(chart: go.Figure, description: str, *, linked: bool = False) -> None:
     if not linked:
         st.plotly_chart(chart, key=description, alt=description, config=config)
         return
+    clicked = f"_clicked_{description}"
     event = st.plotly_chart(
-        chart, key=description, alt=description, config=config, on_select="rerun", selection_mode="points"
+        chart,
+        key=description,
+        alt=description,
+        config=config,
+        on_select=lambda: st.session_state.update({clicked: True}),
+        selection_mode="points",
     )
-    for point in event["selection"]["points"]:
-        if figure_id := point.get("customdata"):
-            st.switch_page("upkeep/figure.py", query_params={"id": figure_id})
+    # A point stays selected after its click, and must not lead away again.
+    if st.session_state.pop(clicked, False):
+        for point in event["selection"]["points"][:1]:
+            if figure_id := point.get("customdata"):
+                follow("figure", id=figure_id)

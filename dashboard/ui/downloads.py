@@ -27,7 +27,10 @@ def download(
     label: str, content: str | Callable[[], bytes], file_name: str, meaning: str | None = None
 ) -> None:
     """Content that is a function is made on the click."""
-    mime, key = _MEDIA_TYPES[file_name.rpartition(".")[2]], f"download-{file_name}"
+    stem, _, ending = file_name.rpartition(".")
+    mime, key = _MEDIA_TYPES[ending], f"download-{file_name}"
+    if day := data.as_of():
+        file_name = f"{stem.removesuffix(f'-{day}')}-as-of-{day}.{ending}"
     st.download_button(
         label, content, file_name, mime, key=key, help=meaning, on_click="ignore", icon=":material/download:"
     )

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-import streamlit as st
 from markupsafe import Markup
 
 from dashboard import data
+from dashboard.ui.addresses import draw, page_address
 from dashboard.ui.charts import fabric_colour
 from dashboard.ui.marks import evidence_mark, footing_mark, status_mark, tag
 from dashboard.ui.tables import table
-from dashboard.ui.text import joined, link, page_address, small
+from dashboard.ui.text import joined, link, small
 from warehouse.database.query import Row
 from warehouse.figures.figure import Figure
 from warehouse.figures.wording import UNKNOWN, FigureText, bounds_text, leading_text
@@ -99,12 +99,12 @@ def card(
 
 def cards(*items: Markup) -> None:
     """A row of cards, which wraps on a narrow screen."""
-    st.html(Markup('<div class="fs-cards">{}</div>').format(joined(*items)))
+    draw(Markup('<div class="fs-cards">{}</div>').format(joined(*items)))
 
 
 def derivation(figure: Figure, *, stored: bool = False) -> None:
     """A figure's tree, down to its sources. Put it in an expander for a figure that the page worked out."""
-    st.html(Markup('<div class="fs-tree">{}</div>').format(_branch(figure, stored, set(), 0)))
+    draw(Markup('<div class="fs-tree">{}</div>').format(_branch(figure, stored, set(), 0)))
 
 
 def _branch(figure: Figure, stored: bool, seen: set[int], depth: int) -> Markup:

@@ -5,15 +5,20 @@ Streamlit's own binding is not used: it ignores a slug, and drops an unknown val
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from datetime import date
 from typing import Any, TypeVar
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from dashboard.ui.text import name, plain
 from warehouse.figures.wording import listed
+from warehouse.records.fields import YEARS
 
 T = TypeVar("T")
 Number = TypeVar("Number", int, float)
+EARLIEST_DAY = date(YEARS[0], 1, 1)
 
 
 def _store(key: str) -> None:
@@ -129,4 +134,40 @@ def pick_number(
             chosen = default
     widget = st.slider if slider else st.number_input
     widget(label, low, high, **options, **_bound(key, chosen))
+    return chosen
+
+
+def forget(key: str) -> None:
+    st.query_params.pop(key, None)
+
+
+def _store_date(key: str) -> None:
+    if st.session_state[key]:
+        _store(key)
+    else:
+        forget(key)
+
+
+def _date_from_link(key: str, low: date, high: date, otherwise: str) -> date | None:
+    if not (asked := st.query_params.get(key)):
+        return None
+    with suppress(ValueError):
+        if low <= (day := date.fromisoformat(asked)) <= high:
+            return day
+    message = (
+        f"This link asks for “{asked[:80]}”, which is not a usable date: give one from {low} to {high}. "
+        f"Showing {otherwise} instead."
+    )
+    st.warning(plain(message), icon=":material/link_off:")
+    return None
+
+
+def pick_date(
+    label: str, key: str, low: date, high: date, *, otherwise: str, place: DeltaGenerator, **options: Any
+) -> date | None:
+    """A day, or none, which `otherwise` names. The box goes in `place`; a word on a bad link, here."""
+    st.session_state[key] = chosen = _date_from_link(key, low, high, otherwise)
+    place.date_input(
+        label, None, low, high, key=key, on_change=_store_date, args=(key,), format="YYYY-MM-DD", **options
+    )
     return chosen

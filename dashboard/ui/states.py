@@ -4,18 +4,19 @@ import streamlit as st
 from markupsafe import Markup
 
 from dashboard import access
+from dashboard.ui.addresses import draw
 from dashboard.ui.text import joined, plain
 
 
 def header(title: str, lead: str) -> None:
     """The page's title, and one sentence on the question that it answers."""
     st.title(plain(title), anchor=False)
-    st.html(Markup('<p class="fs-lead">{}</p>').format(lead))
+    draw(Markup('<p class="fs-lead">{}</p>').format(lead))
 
 
 def note(*parts: object) -> None:
     """Small print, from text (escaped) and this kit's links and marks."""
-    st.html(Markup('<p class="fs-note">{}</p>').format(joined(*parts)))
+    draw(Markup('<p class="fs-note">{}</p>').format(joined(*parts)))
 
 
 def empty(message: str) -> None:

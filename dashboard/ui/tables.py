@@ -2,24 +2,30 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 
-import streamlit as st
 from markupsafe import escape
 
+from dashboard.ui.addresses import draw
 from dashboard.ui.downloads import download_csv
 from dashboard.ui.states import empty as empty_state
 from warehouse.database.query import Row
 
 _ROWS_WITHOUT_SCROLLING = 16
 _COLUMNS_WITHOUT_SCROLLING = 7
+_COLUMNS_ON_A_PHONE = 3
 _NOTHING = "Nothing to show."
 
 
 def table(
-    rows: Sequence[Mapping[str, object]], *, right: Collection[str] = (), empty: str = _NOTHING
+    rows: Sequence[Mapping[str, object]],
+    *,
+    right: Collection[str] = (),
+    empty: str = _NOTHING,
+    is_narrow: bool = False,
 ) -> None:
     """Each row maps a heading to a cell: text (escaped), None (blank), or HTML from this kit.
 
     `right` names the columns of numbers. `empty` is said when there are no rows: say what to do next.
+    On a phone each row becomes a card, unless the table has few columns or `is_narrow`.
     """
     if not rows:
         empty_state(empty)
@@ -34,8 +40,9 @@ def table(
     )
     long = " fs-long" if len(rows) > _ROWS_WITHOUT_SCROLLING else ""
     wide = " fs-wide" if len(right) > _COLUMNS_WITHOUT_SCROLLING else ""
-    st.html(
-        f'<div class="fs-table{long}{wide}" tabindex="0"><table><thead><tr>{head}</tr></thead>'
+    stacks = " fs-stacks" if len(headings) > _COLUMNS_ON_A_PHONE and not is_narrow else ""
+    draw(
+        f'<div class="fs-table{long}{wide}{stacks}" tabindex="0"><table><thead><tr>{head}</tr></thead>'
         f"<tbody>{body}</tbody></table></div>"
     )
 
@@ -56,5 +63,7 @@ def listing(
 
 def _cell(content: object) -> str:
     text = escape("" if content is None else content)
+    if not text:
+        return ""
     # A date or a period must not break at its hyphen.
     return f'<span class="fs-whole">{text}</span>' if len(text) < 16 else text

@@ -1,12 +1,11 @@
 """Outside text kept as text, names and links. `Markup` is finished HTML; any other string gets escaped."""
 
 import re
-from urllib.parse import urlencode
 
-import streamlit as st
 from markupsafe import Markup, escape
 
 from dashboard import data
+from dashboard.ui.addresses import page_address
 from warehouse.figures.wording import web_link
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
@@ -31,12 +30,6 @@ def link(text: str | None, url: str | None) -> Markup:
             address, text or address
         )
     return escape(text or "")
-
-
-def page_address(page: str, **selection: str) -> str:
-    base = st.get_option("server.baseUrlPath").strip("/")
-    path = "/".join(part for part in (base, "" if page == "who_gets_paid" else page) if part)
-    return f"/{path}?{urlencode(selection)}" if selection else f"/{path}"
 
 
 def page_link(text: str, page: str, **selection: str) -> Markup:

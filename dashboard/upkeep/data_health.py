@@ -159,7 +159,8 @@ failed = data.rows("FROM checks WHERE NOT passed ORDER BY quarter DESC, name, su
 stale = data.rows("FROM assumptions WHERE is_stale ORDER BY set_on, title")
 last_fetch = data.column("SELECT max(last_fetched_at) FROM source_health")[0]
 with st.container():
-    _refresh()
+    if not data.as_of():
+        _refresh()
 ui.cards(
     ui.card(
         "Sources that need attention",
@@ -174,7 +175,7 @@ ui.cards(
         note=ui.page_link("Open the review queue", "review"),
     ),
 )
-with st.container(key="health"):
+with st.container():
     st.subheader("Sources", anchor=False)
     _sources(sources)
     st.subheader("Failed checks", anchor=False)

@@ -5,6 +5,7 @@ from typing import TypeVar
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from dashboard import access, data, ui
 from dashboard.upkeep.entry_outcome import finish, fresh_key, show_effects, show_warnings, stored_words
@@ -21,6 +22,7 @@ from warehouse.records.entered import TABLE_KINDS
 
 T = TypeVar("T")
 _ROWS_SHOWN = 100
+_KEPT = "_files_kept"
 _MARKS: dict[DecimalMark, str] = {"point": "Point: 1,234.5", "comma": "Comma: 1.234,5"}
 _ORDERS: dict[DateOrder, str] = {
     "day-first": "Day first: 31/01/2026",
@@ -28,13 +30,27 @@ _ORDERS: dict[DateOrder, str] = {
 }
 
 
-def upload() -> None:
-    chosen = st.file_uploader(
+def _chosen_files() -> list[UploadedFile]:
+    """Streamlit empties the box whenever it is not drawn, so its files are kept beside it."""
+    box = fresh_key("files")
+    in_box = st.file_uploader(
         "Tables (CSV, TSV, xlsx, JSON), SEC files, saved pages, PDFs, Word files, e-mails or text",
         accept_multiple_files=True,
         max_upload_size=MOST_BYTES >> 20,
-        key=fresh_key("files"),
+        key=box,
+        on_change=lambda: st.session_state.update({_KEPT: {box: st.session_state[box]}}),
     )
+    earlier = st.session_state.get(_KEPT, {}).get(box)
+    if in_box or not earlier:
+        return in_box
+    with st.container(horizontal=True, vertical_alignment="center"):
+        ui.note(f"Still chosen: {', '.join(file.name for file in earlier)}")
+        st.button("Remove", on_click=lambda: st.session_state.pop(_KEPT, None))
+    return list(earlier)
+
+
+def upload() -> None:
+    chosen = _chosen_files()
     options = _options()
     if not chosen:
         _templates()
@@ -60,7 +76,13 @@ def upload() -> None:
 
 def _choice(column: DeltaGenerator, label: str, names: dict[T, str], key: str) -> T | None:
     return column.selectbox(
-        label, list(names), None, names.__getitem__, key=fresh_key(key), placeholder="As the file says"
+        label,
+        list(names),
+        None,
+        names.__getitem__,
+        key=fresh_key(key),
+        persist_state="session",
+        placeholder="As the file says",
     )
 
 
@@ -70,15 +92,24 @@ def _options() -> Options:
         vendors = {slug: ui.name(slug) for slug in sorted(data.inputs().catalog.sellers)}
         return Options(
             vendor=_choice(left, "Vendor", vendors, "vendor"),
-            period=right.text_input("Quarter being reported", key=fresh_key("period"), placeholder="Q3 FY27"),
+            period=right.text_input(
+                "Quarter being reported",
+                key=fresh_key("period"),
+                persist_state="session",
+                placeholder="Q3 FY27",
+            ),
             decimal_mark=_choice(left, "Decimal mark", _MARKS, "mark"),
             date_order=_choice(right, "Dates", _ORDERS, "order"),
             date=left.text_input(
-                "Date", key=fresh_key("date"), placeholder="When it was published, or its estimates made"
+                "Date",
+                key=fresh_key("date"),
+                persist_state="session",
+                placeholder="When it was published, or its estimates made",
             ),
             override=st.checkbox(
                 "Override: beat even filed figures. Each row gives its reason in a note.",
                 key=fresh_key("force"),
+                persist_state="session",
             ),
         )
 

@@ -15,6 +15,7 @@ from warehouse.records.entered import Record
 from warehouse.records.provenance import Sourced
 from warehouse.settle.describe import describe
 from warehouse.settle.limits import Limits
+from warehouse.stores.as_of import happened_by
 
 _ON_A_PAGE = 10
 _ROWS_OFFERED = 500
@@ -25,7 +26,7 @@ Row = Sourced[Record]
 def _everything() -> list[Change | SavedFiling]:
     additions = [change for change in changes(data.home()) if change.header.action == "add"]
     items: list[Change | SavedFiling] = [*additions, *saved_filings(data.home())]
-    return sorted(items, key=_when)[::-1]
+    return [item for item in sorted(items, key=_when)[::-1] if happened_by(_when(item), data.today())]
 
 
 def _when(item: Change | SavedFiling) -> datetime:

@@ -4,7 +4,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from dashboard import data, ui
-from dashboard.ui.text import page_address
+from dashboard.ui.addresses import page_address
 from dashboard.upkeep.entry_outcome import effect_cells, show_effects, show_warnings
 from dashboard.upkeep.entry_words import field_label, in_form_words
 from pipelines.edits.effects import Effect, spend_effects

@@ -47,6 +47,7 @@ def ask_choices(files: Sequence[Upload], upload_id: str) -> Choices:
             _index(list(units), earlier.unit),
             units.__getitem__,
             key=f"unit_{upload_id}",
+            persist_state="session",
             placeholder="As the file or the filings say",
         ),
         sheet=middle.selectbox(
@@ -54,6 +55,7 @@ def ask_choices(files: Sequence[Upload], upload_id: str) -> Choices:
             names,
             _index(names, earlier.sheet),
             key=f"sheet_{upload_id}",
+            persist_state="session",
             placeholder="Every visible sheet",
             accept_new_options=True,
         ),
@@ -61,6 +63,7 @@ def ask_choices(files: Sequence[Upload], upload_id: str) -> Choices:
             "Keep estimates as",
             earlier.estimates or "",
             key=f"estimates_{upload_id}",
+            persist_state="session",
             placeholder="mine, consensus…",
             help="The name of a set. Its earlier versions are kept, and it moves no reported figure.",
         ).strip()
@@ -100,6 +103,7 @@ def _ask_lines(sheets: list[TableAsRead], earlier: dict[str, str], upload_id: st
         [key for key in earlier if earlier[key] == SKIP],
         names.__getitem__,
         key=f"skip_{upload_id}",
+        persist_state="session",
         placeholder="None",
     )
     mapped = right.multiselect(
@@ -108,6 +112,7 @@ def _ask_lines(sheets: list[TableAsRead], earlier: dict[str, str], upload_id: st
         [key for key in earlier if earlier[key] != SKIP],
         names.__getitem__,
         key=f"map_{upload_id}",
+        persist_state="session",
         placeholder="None",
     )
     chosen = {}
@@ -118,6 +123,7 @@ def _ask_lines(sheets: list[TableAsRead], earlier: dict[str, str], upload_id: st
             _index(list(metrics), earlier.get(key)),
             metrics.__getitem__,
             key=f"metric_{upload_id}_{key}",
+            persist_state="session",
             placeholder="Choose a metric",
         )
         if metric:

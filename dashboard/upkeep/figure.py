@@ -1,9 +1,11 @@
 """One figure: its range, its derivation down to the sources, and what rests on it."""
 
 import streamlit as st
+from markupsafe import Markup
 
 from dashboard import data, ui
 from dashboard.money.shared import editor_link
+from dashboard.ui.addresses import page_address
 from warehouse.figures.figure import Figure, walk
 
 MOST_MATCHES = 50
@@ -76,9 +78,12 @@ def _search() -> None:
 
 
 ui.header("Trace a figure", "Where a number comes from: its formula, its inputs and their sources.")
-wanted = st.query_params.get("id", "")
+if wanted := st.query_params.get("id", ""):
+    # The frame's script makes this the browser's Back; a link from elsewhere leads to the front page.
+    ui.note(Markup('<a class="fs-back" href="{}">← Back</a>').format(page_address("who_gets_paid")))
 if found := data.figure(wanted):
     _explain(found)
 elif wanted:
-    ui.empty(f"No figure has the ID “{wanted}”. New data may have replaced it: search for it below.")
+    reason = "It may date from later" if data.as_of() else "New data may have replaced it"
+    ui.empty(f"No figure has the ID “{wanted}”. {reason}: search for it below.")
 _search()

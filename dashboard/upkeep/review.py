@@ -1,6 +1,7 @@
 import streamlit as st
 
 from dashboard import data, ui
+from dashboard.ui.addresses import carried
 from dashboard.upkeep.entry_outcome import show_last_change
 from dashboard.upkeep.review_actions import carry_out
 from dashboard.upkeep.review_document import documents, review_document
@@ -43,7 +44,7 @@ def _waiting(*, may_edit: bool) -> None:
 
 
 def _open(document_ids: list[str]) -> None:
-    st.query_params.from_dict({"document": document_ids[0]})
+    st.query_params.from_dict(carried() | {"document": document_ids[0]})
 
 
 def _decided() -> None:

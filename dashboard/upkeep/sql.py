@@ -1,6 +1,7 @@
 """A read-only query box, with the schema beside it."""
 
 import streamlit as st
+from markupsafe import Markup
 
 from dashboard import data, ui
 from dashboard.ui.downloads import export_buttons
@@ -11,14 +12,34 @@ from warehouse.errors import FabricscopeError
 ROWS_SHOWN = 200
 LONGEST_CELL = 500
 FIRST_EXAMPLE = next(iter(EXAMPLES.values()))
+SCHEMA_HEIGHT = 270
+_TYPED, _LAST_RUN = "sql", "_sql_last_run"
 
 
 def _run(sql: str) -> Answer:
     return run_sandboxed(data.home().warehouse, sql)
 
 
-def _ask(sql: str | None = None) -> None:
-    st.query_params["q"] = st.session_state["sql"] if sql is None else sql
+def _ask(sql: str) -> None:
+    st.query_params["q"] = st.session_state[_LAST_RUN] = st.session_state[_TYPED] = sql
+
+
+def _query_to_run() -> str:
+    """That of the address, else the last of this visit. What is typed and not yet run stays in the box."""
+    last = st.session_state.get(_LAST_RUN)
+    sql: str = st.query_params.get("q", FIRST_EXAMPLE if last is None else last)
+    if sql != last:
+        st.session_state[_LAST_RUN] = st.session_state[_TYPED] = sql
+    return sql
+
+
+@st.fragment
+def _editor() -> None:
+    """Not a form, whose text would reach the server only with Run, and be lost on leaving the page."""
+    typed = st.text_area("Query", key=_TYPED, height=260, persist_state="session")
+    if st.button("Run", type="primary", icon=":material/play_arrow:", shortcut="Ctrl+Enter"):
+        st.query_params["q"] = st.session_state[_LAST_RUN] = typed
+        st.rerun()
 
 
 def _cell(column: str, value: object) -> object:
@@ -61,26 +82,28 @@ def _result(sql: str) -> None:
 
 @st.fragment
 def _schema() -> None:
-    st.subheader("The views", anchor=False)
     views = {
         row["view_name"]: row["comment"]
         for row in data.rows(
             "FROM duckdb_views() WHERE database_name = 'warehouse' AND NOT internal ORDER BY view_name"
         )
     }
-    view = ui.pick("View", views, "schema", default="who_gets_paid", names=str)
-    ui.note(views[view])
+    view = ui.pick("Columns of the view", views, "schema", default="who_gets_paid", names=str)
     columns = data.rows(
         "FROM duckdb_columns() WHERE database_name = 'warehouse' AND schema_name = 'main' AND table_name = ? "
         "ORDER BY column_index",
         view,
     )
-    ui.table(
-        [
-            {"Column": row["column_name"], "Type": row["data_type"].lower(), "Meaning": row["comment"]}
-            for row in columns
-        ]
-    )
+    with st.container(height=SCHEMA_HEIGHT, border=False, key="schema-columns"):
+        st.html(Markup('<p class="fs-names">{}</p>').format(", ".join(row["column_name"] for row in columns)))
+        ui.note(views[view])
+        ui.listing(
+            columns,
+            lambda row: {
+                "Column": ui.joined(row["column_name"], ui.small(row["data_type"].lower())),
+                "Meaning": row["comment"],
+            },
+        )
 
 
 ui.header(
@@ -90,15 +113,16 @@ with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
     st.caption("Examples:", width="content")
     for title, example in EXAMPLES.items():
         st.button(title, on_click=_ask, args=(example,))
-st.session_state["sql"] = query = st.query_params.get("q", FIRST_EXAMPLE)
-with st.form("query", border=False):
-    st.text_area("Query", key="sql", height=150)
-    st.form_submit_button("Run", type="primary", on_click=_ask, icon=":material/play_arrow:")
+query = _query_to_run()
+box, views = st.columns([3, 2])
+with box:
+    _editor()
+with views:
+    _schema()
+with st.container(), st.spinner("Running the query…"):
+    _result(query)
 ui.note(
     f"Read-only, with no files or network. A query may take {LIMITS.seconds:g} seconds and "
     f"{LIMITS.memory_mb:,} MB, and return {LIMITS.rows:,} rows."
 )
-with st.container(), st.spinner("Running the query…"):
-    _result(query)
-_schema()
 export_buttons()

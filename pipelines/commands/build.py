@@ -29,8 +29,10 @@ def build(
         rebuild(home)
     else:
         _require_replaceable(output)
-        build_file(home, output, as_of=as_of.date() if as_of else None, starter=starter)
+        build_file(Home(home.root, as_of.date() if as_of else None), output, starter=starter)
     say(f"Built {output or home.warehouse}")
+    if as_of and starter:
+        say("The starter assumptions apply to that day's evidence, even those that were set later.")
 
 
 def _require_replaceable(output: Path) -> None:

@@ -26,7 +26,9 @@ def gather(home: Home, *, starter: bool = True, today: date | None = None) -> In
     entries = ledger.entries()
     entered = under_own_slugs(catalog, ledger.history(entries))
     archive, cache = Archive(home), Cache(home.cache)
-    documents = documents_under_own_slugs(catalog, standing_documents(archive.documents(), entries))
+    documents = documents_under_own_slugs(
+        catalog, standing_documents(archive.documents(), entries, home.as_of)
+    )
     shipped, unfit = fitting_rows(catalog, starter_rows() if starter else (), entered)
     filed, notices = read_filings(home, catalog, documents, shipped, cache)
     series, unread = read_series(archive, catalog, documents, cache)
@@ -54,4 +56,5 @@ def gather(home: Home, *, starter: bool = True, today: date | None = None) -> In
     inputs = within_limits(inputs)
     # Prose is read last: its periods need the fiscal calendars, which are learnt from the filings.
     published, more_notices = read_publications(home, inputs)
-    return replace(inputs.with_rows(published), notices=(*inputs.notices, *more_notices))
+    inputs = replace(inputs.with_rows(published), notices=(*inputs.notices, *more_notices))
+    return inputs.published_by(home.as_of) if home.as_of else inputs

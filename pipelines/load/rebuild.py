@@ -15,6 +15,7 @@ from warehouse.errors import DiskError
 from warehouse.home.files import TEMPORARY_SUFFIX, write_atomically
 from warehouse.home.folder import Home
 
+PAST_BUILDS_KEPT = 12
 _CODE = [Path(__file__).parents[2] / package for package in ("pipelines", "spiders", "warehouse")]
 
 
@@ -47,7 +48,9 @@ def rebuild(home: Home, *, unless_fresh: bool = False) -> None:
     with FileLock(home.lock("build")):
         if unless_fresh and _is_fresh(home):
             return
-        for leftover in home.root.glob(f".{home.warehouse.name}.*{TEMPORARY_SUFFIX}"):
+        if home.as_of:
+            _make_room(home)
+        for leftover in home.warehouse.parent.glob(f".{home.warehouse.name}.*{TEMPORARY_SUFFIX}"):
             shutil.rmtree(leftover, ignore_errors=True)
         # Taken first, so that an entry made during the build leaves it stale.
         fingerprint = _fingerprint(home)
@@ -55,7 +58,16 @@ def rebuild(home: Home, *, unless_fresh: bool = False) -> None:
         write_atomically(_stamp_path(home), _stamp(home, fingerprint), durable=False)
 
 
-def build_file(home: Home, path: Path, *, as_of: date | None = None, starter: bool = True) -> None:
+def _make_room(home: Home) -> None:
+    """For one more past day's warehouse, by deleting those that were built longest ago."""
+    folder = home.warehouse.parent
+    folder.mkdir(parents=True, exist_ok=True)
+    others = sorted(set(home.past_builds.iterdir()) - {folder}, key=lambda other: -other.stat().st_mtime_ns)
+    for oldest in others[PAST_BUILDS_KEPT - 1 :]:
+        shutil.rmtree(oldest, ignore_errors=True)
+
+
+def build_file(home: Home, path: Path, *, starter: bool = True) -> None:
     # A build makes a million small objects and frees few, so collecting meanwhile is wasted.
     gc.disable()
     try:
@@ -64,8 +76,8 @@ def build_file(home: Home, path: Path, *, as_of: date | None = None, starter: bo
         from warehouse.database.publish import publish
 
         inputs = gather(home, starter=starter)
-        publish(assemble(inputs.published_by(as_of) if as_of else inputs), path, inputs.cache)
-        if path == home.warehouse:
+        publish(assemble(inputs), path, inputs.cache)
+        if path == home.warehouse and not home.as_of:
             inputs.cache.prune()
     finally:
         gc.enable()
@@ -78,14 +90,14 @@ def build_id(home: Home) -> str:
 
 
 def _stamp_path(home: Home) -> Path:
-    return home.cache / "last-build"
+    return (home.warehouse.parent if home.as_of else home.cache) / "last-build"
 
 
 def _stamp(home: Home, fingerprint: str) -> bytes:
     return f"{fingerprint} {_checksum(home.warehouse, build_id(home))}".encode()
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=PAST_BUILDS_KEPT + 1)
 def _checksum(path: Path, _build_id: str) -> int:
     """Shows a corrupt warehouse. The dashboard asks on every page, so it is taken once for each build."""
     return zlib.crc32(path.read_bytes())
@@ -103,7 +115,7 @@ def _fingerprint(home: Home) -> str:
     files = [
         line for folder in (home.archive, home.ledger, home.catalog, *_CODE) for line in _listing(folder)
     ]
-    return hashlib.sha256(repr((date.today(), sorted(files))).encode()).hexdigest()
+    return hashlib.sha256(repr((home.as_of or date.today(), sorted(files))).encode()).hexdigest()
 
 
 def _listing(folder: str | Path) -> Iterator[tuple[str, int, int]]:

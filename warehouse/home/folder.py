@@ -3,6 +3,7 @@
 import os
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
 
 from warehouse.errors import FabricscopeError
@@ -16,6 +17,8 @@ REFUSAL_SUFFIX = ".reason.txt"
 @dataclass(frozen=True)
 class Home:
     root: Path
+    as_of: date | None = None
+    """With a day, the inputs are those of that day, and the warehouse is a separate one built from them."""
 
     @classmethod
     def open(cls, root: Path | None = None) -> "Home":
@@ -62,8 +65,12 @@ class Home:
         return self.root / "config.toml"
 
     @property
+    def past_builds(self) -> Path:
+        return self.cache / "as-of"
+
+    @property
     def warehouse(self) -> Path:
-        return self.root / "warehouse.duckdb"
+        return (self.past_builds / str(self.as_of) if self.as_of else self.root) / "warehouse.duckdb"
 
     def lock(self, name: str) -> Path:
         folder = self.root / "locks"

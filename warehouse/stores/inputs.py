@@ -11,6 +11,7 @@ from warehouse.records.entered import Record
 from warehouse.records.grouping import grouped
 from warehouse.records.provenance import Sourced
 from warehouse.stores.archive import Document
+from warehouse.stores.as_of import happened_by, rows_as_of
 
 R = TypeVar("R", bound=Record)
 
@@ -50,10 +51,15 @@ class Inputs:
         return cast(list[Sourced[R]], self._in_force.get(model, []))
 
     def published_by(self, day: date) -> "Inputs":
-        """Only what was public by the end of that day."""
-        history = tuple(row for row in self.history if row.was_public(day))
-        briefs = tuple(at for at in self.briefs if at.astimezone().date() < day)
-        return replace(self, today=day, history=history, briefs=briefs)
+        """What was public by the end of that day, the edits made by then, and the starter assumptions."""
+        return replace(
+            self,
+            today=day,
+            history=tuple(rows_as_of(self.history, day)),
+            documents=tuple(item for item in self.documents if happened_by(item.fetched_at, day)),
+            refreshes=tuple(start for start in self.refreshes if happened_by(start, day)),
+            briefs=tuple(at for at in self.briefs if at.astimezone().date() < day),
+        )
 
     def with_rows(self, rows: list[Sourced[Record]]) -> "Inputs":
         """As if these were stored too, for a preview."""

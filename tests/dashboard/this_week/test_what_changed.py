@@ -22,7 +22,7 @@ def test_a_date_shows_totals_and_changes_and_goes_into_the_address(read_page):
 
 
 def test_a_bad_date_in_a_link_is_named(read_page):
-    assert "since “yesterday”, which is not a usable date" in text_of(
+    assert "for “yesterday”, which is not a usable date" in text_of(
         read_page("what_changed", since="yesterday")
     )
 

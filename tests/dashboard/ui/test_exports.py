@@ -17,7 +17,7 @@ def test_the_buttons_give_the_model_and_every_view(server, page, tmp_path):
 
     workbook = openpyxl.load_workbook(download("Excel model"), data_only=True)
     mids = {(row[0], row[1]): row[3] for row in workbook["Totals"].iter_rows(values_only=True)}
-    assert round(mids["2026Q2", "InfiniBand"] / 1e9, 2) == 4.54
+    assert round(mids["2026Q2", "InfiniBand"] / 1e9, 2) == 4.86
     for label, name in (("as CSV", "who_gets_paid.csv"), ("as Parquet", "who_gets_paid.parquet")):
         with zipfile.ZipFile(download(f"All views {label}")) as archive:
             assert name in archive.namelist()

@@ -6,6 +6,7 @@ import pytest
 
 from pipelines.load.rebuild import build_file
 from warehouse.database.query import query
+from warehouse.home.folder import Home
 
 
 def one(path, sql, *parameters):
@@ -94,6 +95,6 @@ def test_re_cut_and_ended_lines_are_visible(starter_warehouse):
 
 def test_as_of_a_date_uses_only_what_was_published_by_then(home, tmp_path):
     path = tmp_path / "then.duckdb"
-    build_file(home, path, as_of=date(2021, 12, 31))
+    build_file(Home(home.root, date(2021, 12, 31)), path)
     assert quarterly(path, "dell", "revenue", "2021-04-30")["value"] == 24_487e6
     assert one(path, "SELECT max(published_on) AS day FROM figures")["day"] <= "2021-12-31"
