@@ -10,6 +10,7 @@ from warehouse.monitor.review_queue import proposal_tables
 from warehouse.monitor.sources import health_tables
 from warehouse.monitor.watch import watch_tables
 from warehouse.outlook.tables import outlook_tables
+from warehouse.results.tables import results_tables
 from warehouse.settle.estimates import estimate_tables
 from warehouse.settle.events import catalog_tables, event_tables
 from warehouse.settle.market import fabric_share_tables, market_tables, settle_market
@@ -31,6 +32,7 @@ def assemble(inputs: Inputs) -> list[Table]:
         *vendor_tables(inputs, settled_vendors),
         *money_tables(inputs, settled_vendors, market, money),
         *outlook_tables(inputs, money),
+        *results_tables(inputs, settled_vendors),
         *watch_tables(inputs, settled_vendors, market),
         *change_tables(inputs, settled_vendors),
         *proposal_tables(inputs, settled_vendors),

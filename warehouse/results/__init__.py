@@ -1,0 +1,1 @@
+"""One results day: what a vendor reported and guided, and what that moved."""

@@ -1,0 +1,118 @@
+"""What one report moved: the market and the outlook, worked out without it and with it."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from warehouse.errors import InputError
+from warehouse.figures.figure import Figure
+from warehouse.money.estimates import Line
+from warehouse.outlook.forward import LineKey, Outlook, outlook_of
+from warehouse.records.entered import Assumed, Driver, ExchangeRate, Record, VendorFigure
+from warehouse.records.extracted import FiledFact, MonthlyRevenue
+from warehouse.records.periods import Span
+from warehouse.records.provenance import Sourced
+from warehouse.results.lines import gap_pct
+from warehouse.results.reports import Report, Timing, key_lines, reports_of
+from warehouse.settle.vendors.settle import settle_vendors
+from warehouse.stores.inputs import Inputs
+
+_YEARS_SHOWN = 2
+
+
+class Shift(NamedTuple):
+    """A central estimate in US dollars, without the report and with it. None is unknown."""
+
+    vendor: str | None
+    """None for buyer spend."""
+    part: str
+    """The vendor's line; for buyer spend, a fabric or `all`."""
+    period: str
+    """A calendar quarter or year."""
+    before: float | None
+    after: float
+
+    @property
+    def change(self) -> float | None:
+        return None if self.before is None else self.after - self.before
+
+    @property
+    def change_pct(self) -> float | None:
+        return gap_pct(self.after, self.before)
+
+
+@dataclass(frozen=True)
+class Effects:
+    report: Report
+    is_latest: bool
+    """If so, all else is as it is today. For an earlier report it is as it was at the time."""
+    before: Outlook
+    after: Outlook
+
+    @property
+    def quarter(self) -> int:
+        """The calendar quarter that the report covers."""
+        return self.after.money.projectors[self.report.vendor].settled.calendar.to_calendar(
+            self.report.quarter
+        )
+
+    @cached_property
+    def money_lines(self) -> dict[LineKey, Line]:
+        series = self.after.series.items()
+        return {key: item.line for key, item in series if item.line and key[0] == self.report.vendor}
+
+    @cached_property
+    def market(self) -> list[Shift]:
+        """The vendor's money lines and buyer spend, in the quarter reported."""
+        return list(self._shifts(Span.single(self.quarter)))
+
+    @cached_property
+    def outlook(self) -> list[Shift]:
+        """The same, in each of the first calendar years that lie mostly ahead."""
+        first = (self.quarter + 3) // 4
+        years = [Span(4 * year, 4 * year + 3) for year in range(first, first + _YEARS_SHOWN)]
+        return [shift for year in years for shift in self._shifts(year)]
+
+    def projected(self, metric: str, span: Span) -> Figure | None:
+        """What was projected for a fiscal quarter before the report, in the vendor's currency."""
+        if span.length > 1:
+            return None
+        projection = self.before.money.projectors[self.report.vendor].path(metric).get(span.last)
+        return projection.figure if projection else None
+
+    def line_shift(self, key: LineKey, span: Span) -> Shift | None:
+        before, after = (_line_usd(side, key, span) for side in (self.before, self.after))
+        return None if after is None else Shift(*key, span.label(), before, after)
+
+    def _shifts(self, span: Span) -> Iterator[Shift]:
+        yield from filter(None, (self.line_shift(key, span) for key in self.money_lines))
+        was = self.before.spend(span.quarters, "fabric")
+        for part, usd in self.after.spend(span.quarters, "fabric").items():
+            yield Shift(None, part, span.label(), was[part].value if part in was else None, usd.value)
+
+
+def _line_usd(outlook: Outlook, key: LineKey, span: Span) -> float | None:
+    found = [outlook.line_usd(key, quarter) if key in outlook.series else None for quarter in span.quarters]
+    return sum(usd.value for usd in found if usd) if all(found) else None
+
+
+def report_effects(inputs: Inputs, vendor: str, fiscal_period: str) -> Effects:
+    """Two solves of the market, with no ranges. `fiscal_period` is a `report` of the view `results`."""
+    settled = settle_vendors(inputs, only=[vendor])[vendor]
+    reports = reports_of(inputs.catalog, settled, key_lines(inputs, vendor))
+    if not (report := next((item for item in reports if item.fiscal_period == fiscal_period), None)):
+        raise InputError(f"No results of {inputs.catalog.label(vendor)} are held for {fiscal_period}.")
+    is_latest = report is reports[-1]
+
+    def state(times: Collection[Timing]) -> Outlook:
+        def is_kept(row: Sourced[Record]) -> bool:
+            record = row.record
+            if isinstance(record, VendorFigure | FiledFact | MonthlyRevenue) and record.vendor == vendor:
+                return report.timing(row) in times
+            is_timeless = isinstance(record, Assumed | Driver | ExchangeRate)
+            return is_latest or is_timeless or row.was_public(report.closes, presume=True)
+
+        return outlook_of(replace(inputs, history=tuple(filter(is_kept, inputs.history))))
+
+    return Effects(report, is_latest, state({"before"}), state({"before", "with"}))
