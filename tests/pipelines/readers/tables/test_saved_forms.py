@@ -91,20 +91,22 @@ FORMS = {
     "xlsx of text": lambda grid: as_workbook(Cover=[["Invented cover"]], Data=grid),
     "xlsx with formats": lambda grid: as_workbook(Data=[["Title"], [], *with_cells(grid, typed)]),
 }
-# Each of its numbers has one digit, a mark and three digits, and a semicolon does not say which mark that is.
-AMBIGUOUS = {(ExchangeRate, form) for form in ("semicolons", "decimal commas", "thousands points")}
 
 
 @pytest.mark.parametrize("form", FORMS)
 @pytest.mark.parametrize("model", TABLE_KINDS.values(), ids=TABLE_KINDS)
 def test_a_starter_file_reads_the_same_however_it_is_saved(model, form):
-    content = FORMS[form](starter_grid(model))
-    if (model, form) in AMBIGUOUS:
-        assert "is ambiguous" in problems_of(content)
-        options = {"decimal_mark": "point" if form == "semicolons" else "comma"}
-    else:
-        options = {}
-    assert exactly(records_of(content, **options)) == exactly(clean(model))
+    assert exactly(records_of(FORMS[form](starter_grid(model)))) == exactly(clean(model))
+
+
+@pytest.mark.parametrize("form", ["semicolons", "decimal commas", "thousands points"])
+def test_a_mark_that_no_number_explains_must_be_named(form):
+    # Each yuan rate has one digit, a mark and three digits, and a semicolon does not say which mark that is.
+    header, *rows = starter_grid(ExchangeRate)
+    content = FORMS[form]([header, *(row for row in rows if row[0] == "CNY")])
+    assert "is ambiguous" in problems_of(content)
+    found = records_of(content, decimal_mark="point" if form == "semicolons" else "comma")
+    assert exactly(found) == exactly([rate for rate in clean(ExchangeRate) if rate.currency == "CNY"])
 
 
 def spoken(row):
