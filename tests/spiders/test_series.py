@@ -26,7 +26,12 @@ SINCE = date(2019, 1, 1)
 def fetch(home, web, monkeypatch):
     for name, value in web.environment.items():
         monkeypatch.setenv(name, value)
-    return lambda slug: crawl_source(plan_crawls(home, [slug])[0])
+
+    def problems(slug):
+        (attempt,) = crawl_source(plan_crawls(home, [slug])[0])
+        return list(attempt.problems)
+
+    return problems
 
 
 def daily(first, last, rate):
