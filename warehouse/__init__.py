@@ -1,1 +1,6 @@
 """Records, stores, the method, and the DuckDB file built from them."""
+
+import os
+
+# The matrices are small, and NumPy's idle threads would spin on the cores that the build needs.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

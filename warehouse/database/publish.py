@@ -1,12 +1,15 @@
 """Write tables and views to a new DuckDB file, check it, and swap it in whole."""
 
 import glob
+import os
 import shutil
 import stat
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import duckdb
@@ -21,6 +24,8 @@ from warehouse.home.files import sync_folder, temporary_beside
 # No 1.x client opens DuckDB's default format.
 STORAGE_VERSION = "v1.4.0"
 _SWAP_ATTEMPTS = 50
+_MOST_THREADS = 4
+_Job = Callable[[duckdb.DuckDBPyConnection], None]
 
 
 def publish(tables: list[Table], path: Path, cache: Cache | None = None) -> None:
@@ -54,16 +59,27 @@ def _write(tables: list[Table], path: Path, cache: Cache) -> None:
     schema, views = {name: stack[0].columns() for name, stack in stacks.items()}, load_views()
     path.write_bytes(cache.reuse(_empty_warehouse, schema, views, path, key=(schema, views)))
     with _writing(path) as connection:
-        for name, stack in stacks.items():
-            _load(connection, stack, path.with_name(name))
-        _require_ordered_ranges(connection)
-        for view in views:
-            _require_unique_key(connection, view)
+        # The figures come last and are the largest, so they are begun first.
+        loads = [partial(_load, stack, path.with_name(name)) for name, stack in reversed(stacks.items())]
+        _side_by_side(connection, loads)
+        keys = [partial(_require_unique_key, view) for view in views]
+        _side_by_side(connection, [_checkpoint, _require_ordered_ranges, *keys])
+
+
+def _side_by_side(connection: duckdb.DuckDBPyConnection, jobs: Sequence[_Job]) -> None:
+    """Raises the error of the first job in the list that fails."""
+
+    def run(job: _Job) -> None:
+        with connection.cursor() as own:
+            job(own.execute("USE warehouse"))
+
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
+        list(pool.map(run, jobs))
 
 
 @contextmanager
 def _writing(path: Path) -> Iterator[duckdb.DuckDBPyConnection]:
-    # The statements are many and small, so more threads cost more than they save.
+    # The statements are many and small, so they run side by side, each on one thread.
     with duckdb.connect(":memory:", config=OFFLINE | {"threads": 1}) as connection:
         connection.execute(
             f"ATTACH {sql_text(str(path))} AS warehouse "
@@ -71,7 +87,11 @@ def _writing(path: Path) -> Iterator[duckdb.DuckDBPyConnection]:
             "USE warehouse"
         )
         yield connection
-        connection.execute("CHECKPOINT warehouse")
+        _checkpoint(connection)
+
+
+def _checkpoint(connection: duckdb.DuckDBPyConnection) -> None:
+    connection.execute("CHECKPOINT warehouse")
 
 
 def _empty_warehouse(schema: dict[str, dict[str, str]], views: list[View], path: Path) -> bytes:
@@ -86,7 +106,7 @@ def _empty_warehouse(schema: dict[str, dict[str, str]], views: list[View], path:
     return path.read_bytes()
 
 
-def _load(connection: duckdb.DuckDBPyConnection, stack: list[Table], path: Path) -> None:
+def _load(stack: list[Table], path: Path, connection: duckdb.DuckDBPyConnection) -> None:
     # Through JSON, not Arrow: importing Arrow, and pandas with it, takes longer than the load.
     with path.open("wb") as file:
         for table in stack:
@@ -112,7 +132,7 @@ def _create(connection: duckdb.DuckDBPyConnection, view: View) -> None:
     connection.execute("".join(f"COMMENT ON {comment};" for comment in comments) + "COMMIT")
 
 
-def _require_unique_key(connection: duckdb.DuckDBPyConnection, view: View) -> None:
+def _require_unique_key(view: View, connection: duckdb.DuckDBPyConnection) -> None:
     if view.key:
         key = ", ".join(f'"{name}"' for name in view.key)
         twice = connection.execute(

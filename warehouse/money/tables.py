@@ -160,7 +160,7 @@ def money_tables(
         Table("paid_flows", _Flow, [row for q in quarters for row in _flows(q)]),
         Table("paid_quarters", _Quarter, [_quarter(money, q) for q in quarters if q.estimates]),
         Table("assumptions", _Assumed, [_assumed(inputs, row) for row in money.shares]),
-        *bounds_tables(inputs, settled_vendors, bounds),
+        *bounds_tables(inputs, bounds),
         Table("checks", Check, run_cross_checks(inputs, money, bounds)),
         *market_tables(money),
     ]

@@ -43,7 +43,7 @@ def test_the_starter_data_gives_the_known_bounds(starter_warehouse):
 
 def test_without_the_outsiders_estimate_the_infiniband_ceiling_doubles():
     inputs = inputs_of(starter=True)
-    allowed = record_bounds(inputs, {"nvidia": settle_vendors(inputs)["nvidia"]}, [])["nvidia"].allowed
+    allowed = record_bounds(inputs, {"nvidia": settle_vendors(inputs)["nvidia"]}, [])["nvidia"].solved.allowed
     assert allowed["infiniband_revenue", Q2].high.value / BILLION == approx(11.22, abs=0.01)
 
 

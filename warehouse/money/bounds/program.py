@@ -10,6 +10,7 @@ from warehouse.money.bounds.problem import Inequality
 
 _TINY = 1e-9
 _VIOLATION = 1e-7
+_DUAL, _PRIMAL = 1, 4
 
 
 class Program:
@@ -22,11 +23,11 @@ class Program:
         for option, value in (("output_flag", False), ("presolve", "off"), ("threads", 1)):
             self._highs.setOptionValue(option, value)
         self._highs.addVars(len(floors), list(floors.values()), [math.inf] * len(floors))
-        terms = [(self.columns[variable], weight) for row in rows for variable, weight in row.terms]
+        columns = [self.columns[variable] for row in rows for variable, _ in row.terms]
+        weights = [weight for row in rows for _, weight in row.terms]
         starts = np.cumsum([0, *(len(row.terms) for row in rows[:-1])])
         bounds = [row.bound for row in rows]
-        columns, weights = zip(*terms, strict=True)
-        self._highs.addRows(len(rows), bounds, [math.inf] * len(rows), len(terms), starts, columns, weights)
+        self._highs.addRows(len(rows), bounds, [math.inf] * len(rows), len(weights), starts, columns, weights)
 
     def minimise(self, costs: dict[int, float]) -> Sequence[float] | None:
         """Each column's value at the optimum, or None if there is none."""
@@ -43,6 +44,35 @@ class Program:
         """The rows that hold the last optimum where it is."""
         duals = np.abs(self._highs.getSolution().row_dual)
         return [int(row) for row in np.flatnonzero(duals > _TINY)]
+
+
+class FeasibleProgram(Program):
+    """Rows that are known to hold together, over variables that are at least zero, for many costs in turn.
+
+    The primal simplex goes on from the last optimum, and a row about one variable costs nothing as its limit.
+    """
+
+    def __init__(self, variables: int, rows: Sequence[Inequality]) -> None:
+        floors, ceilings = [0.0] * variables, [math.inf] * variables
+        for row in rows:
+            if len(row.terms) == 1:
+                ((variable, weight),) = row.terms
+                if weight > 0:
+                    floors[variable] = max(floors[variable], row.bound / weight)
+                elif weight < 0:
+                    ceilings[variable] = min(ceilings[variable], row.bound / weight)
+        super().__init__(dict(enumerate(floors)), [row for row in rows if len(row.terms) > 1])
+        self._highs.changeColsBounds(variables, range(variables), floors, np.maximum(floors, ceilings))
+        self._highs.setOptionValue("simplex_scale_strategy", 0)
+        self._highs.setOptionValue("primal_simplex_bound_perturbation_multiplier", 0.0)
+
+    def minimise(self, costs: dict[int, float]) -> Sequence[float] | None:
+        # Unperturbed, the primal simplex can stall at a corner where many rows meet.
+        for strategy in (_PRIMAL, _DUAL):
+            self._highs.setOptionValue("simplex_strategy", strategy)
+            if values := super().minimise(costs):
+                return values
+        return None
 
 
 class ElasticProgram(Program):

@@ -4,11 +4,13 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
+from warehouse.catalog import Catalog
 from warehouse.home.cache import Cache, fingerprint
 from warehouse.money.bounds.problem import End, Problem, Solution
-from warehouse.money.bounds.statements import MILLION, Claim, Translation, claims_about
+from warehouse.money.bounds.statements import MILLION, Claim, Translation, claims_about, outside_claims
 from warehouse.settle.market import MarketStatement
 from warehouse.settle.vendors.settled import SettledVendor
 from warehouse.stores.inputs import Inputs
@@ -50,10 +52,8 @@ class Allowed(NamedTuple):
 
 
 @dataclass
-class VendorBounds:
+class SolvedRecord:
     statements: int
-    fingerprint: str
-    """Of all that they were worked out from."""
     allowed: dict[tuple[str, int], Allowed] = field(default_factory=dict)
     """By metric and calendar quarter."""
     contradictions: list[Contradiction] = field(default_factory=list)
@@ -61,24 +61,51 @@ class VendorBounds:
     """Left out all at once, where contradictions were too many to name."""
 
 
+@dataclass(frozen=True)
+class VendorBounds:
+    """Solved when first asked for, which is never if all that is made from it can be reused."""
+
+    catalog: Catalog
+    settled: SettledVendor
+    outside: list[Claim]
+    cache: Cache
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return fingerprint(record_bounds, self.catalog, self.settled, self.outside)
+
+    @cached_property
+    def solved(self) -> SolvedRecord:
+        claims = claims_about(self.settled, self.outside)
+        found = SolvedRecord(len(claims))
+        # No program mixes currencies; a rate or a share serves in each.
+        currencies = Counter(claim.figure.unit for claim in claims if claim.figure.unit != "percent")
+        for currency in sorted(currencies) or [self.catalog.vendors[self.settled.vendor].currency]:
+            usable = [claim for claim in claims if claim.figure.unit in (currency, "percent")]
+            _solve_into(found, Translation(self.catalog, self.settled, usable), currency, self.cache)
+        return found
+
+    def of_metric(self, metric: str) -> dict[int, Allowed]:
+        """By calendar quarter."""
+        return self.cache.reuse(_of_metric, self, metric)
+
+
+def _of_metric(bounds: VendorBounds, metric: str) -> dict[int, Allowed]:
+    return {quarter: item for (name, quarter), item in bounds.solved.allowed.items() if name == metric}
+
+
 def record_bounds(
     inputs: Inputs, settled_vendors: dict[str, SettledVendor], market: list[MarketStatement]
 ) -> dict[str, VendorBounds]:
     """For every vendor that has statements."""
-    found = {}
-    for vendor, settled in settled_vendors.items():
-        if claims := claims_about(inputs.catalog, settled, market):
-            outside = [claim for claim in claims if claim.outsider]
-            found[vendor] = bounds = VendorBounds(len(claims), fingerprint(record_bounds, settled, outside))
-            # No program mixes currencies; a rate or a share serves in each.
-            currencies = Counter(claim.figure.unit for claim in claims if claim.figure.unit != "percent")
-            for currency in sorted(currencies) or [inputs.catalog.vendors[vendor].currency]:
-                usable = [claim for claim in claims if claim.figure.unit in (currency, "percent")]
-                _solve_into(bounds, Translation(inputs.catalog, settled, usable), currency, inputs.cache)
-    return found
+    return {
+        vendor: VendorBounds(inputs.catalog, settled, outside, inputs.cache)
+        for vendor, settled in settled_vendors.items()
+        if (outside := outside_claims(inputs.catalog, settled, market)) or settled.winners
+    }
 
 
-def _solve_into(bounds: VendorBounds, translation: Translation, currency: str, cache: Cache) -> None:
+def _solve_into(bounds: SolvedRecord, translation: Translation, currency: str, cache: Cache) -> None:
     problem, claims = translation.problem(), translation.claims
     solution = cache.reuse(_solve, problem)
     left_out: dict[int, list[Claim]] = defaultdict(list)

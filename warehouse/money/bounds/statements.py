@@ -49,9 +49,21 @@ class Claim:
         return self.qualifier not in ("exact", "range") and not math.isclose(end, self.figure.value)
 
 
-def claims_about(catalog: Catalog, settled: SettledVendor, market: list[MarketStatement]) -> list[Claim]:
-    """Weakest first. An outsider's estimate is weaker than anything that the vendor said."""
-    claims = [Claim(key, item.figure, item.qualifier, item.rank) for key, item in settled.winners.items()]
+def claims_about(settled: SettledVendor, outside: list[Claim], lines: set[str] | None = None) -> list[Claim]:
+    """Weakest first. With `lines`, only those that name one of them."""
+
+    def is_wanted(key: Key) -> bool:
+        return lines is None or key.metric in lines or key.of in lines
+
+    winners = settled.winners.items()
+    claims = [Claim(key, item.figure, item.qualifier, item.rank) for key, item in winners if is_wanted(key)]
+    claims += [claim for claim in outside if is_wanted(claim.key)]
+    return sorted(claims, key=lambda claim: claim.strength)
+
+
+def outside_claims(catalog: Catalog, settled: SettledVendor, market: list[MarketStatement]) -> list[Claim]:
+    """An outsider's estimate is weaker than anything that the vendor said."""
+    claims = []
     splits = catalog.section("line_splits", dict[str, LineSplit]) if market else {}
     for item in market:
         row, split = item.record, splits.get(item.record.market)
@@ -62,7 +74,7 @@ def claims_about(catalog: Catalog, settled: SettledVendor, market: list[MarketSt
             key = Key(split.lines[row.subject], "share", split.whole, span)
             rank = -1 - EVIDENCE_GRADES.index(row.evidence)
             claims.append(Claim(key, item.figure, row.qualifier, rank, catalog.label(row.publisher)))
-    return sorted(claims, key=lambda claim: claim.strength)
+    return claims
 
 
 @dataclass

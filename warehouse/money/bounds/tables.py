@@ -7,7 +7,7 @@ from warehouse.catalog import Catalog
 from warehouse.database.lineage import reuse_tables
 from warehouse.database.tables import Check, Table
 from warehouse.figures.figure import Figure, Interval, combine
-from warehouse.money.bounds.record import Allowed, Bound, VendorBounds
+from warehouse.money.bounds.record import Allowed, Bound, SolvedRecord, VendorBounds
 from warehouse.money.bounds.wording import claim_words, claims_words, held_by
 from warehouse.money.estimates import USD, Rates, exchange_rates, per_usd
 from warehouse.records.periods import quarter_label
@@ -35,22 +35,15 @@ class _Row:
     high_figure: Figure | None
 
 
-def bounds_tables(
-    inputs: Inputs, settled_vendors: dict[str, SettledVendor], bounds: dict[str, VendorBounds]
-) -> Iterator[Table]:
+def bounds_tables(inputs: Inputs, bounds: dict[str, VendorBounds]) -> Iterator[Table]:
     rates = list(exchange_rates(inputs).items())
     yield Table("record_bounds", _Row, [])
-    for vendor, found in bounds.items():
-        yield from reuse_tables(inputs.cache, _tables, inputs.catalog, settled_vendors[vendor], found, rates)
+    for found in bounds.values():
+        yield from reuse_tables(inputs.cache, _tables, found, rates)
 
 
-def _tables(
-    catalog: Catalog,
-    settled: SettledVendor,
-    bounds: VendorBounds,
-    quoted: list[tuple[tuple[str, int], Figure]],
-) -> list[Table]:
-    rates = dict(quoted)
+def _tables(found: VendorBounds, quoted: list[tuple[tuple[str, int], Figure]]) -> list[Table]:
+    catalog, settled, bounds, rates = found.catalog, found.settled, found.solved, dict(quoted)
     rows = [_row(catalog, rates, settled.vendor, *item) for item in sorted(bounds.allowed.items())]
     checks = {(check.subject, check.quarter): check for check in _consistency(catalog, settled, bounds)}
     return [Table("record_bounds", _Row, rows), Table("checks", Check, list(checks.values()))]
@@ -99,7 +92,7 @@ def _row(catalog: Catalog, rates: Rates, vendor: str, place: tuple[str, int], al
     )
 
 
-def _consistency(catalog: Catalog, settled: SettledVendor, bounds: VendorBounds) -> Iterator[Check]:
+def _consistency(catalog: Catalog, settled: SettledVendor, bounds: SolvedRecord) -> Iterator[Check]:
     name = catalog.label(settled.vendor)
     if not bounds.contradictions:
         detail = f"{name}'s {bounds.statements:,} statements can all be true together."

@@ -1,6 +1,7 @@
 """The estimates against what the vendors themselves have said."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from warehouse.catalog import Catalog
@@ -43,10 +44,14 @@ def _outside_the_market(quarter: QuarterMoney) -> Iterator[_CheckedEstimate]:
 
 
 def bounds_checks(money: Money, bounds: dict[str, VendorBounds]) -> Iterator[Check]:
+    @cache
+    def allowed_for(vendor: str, metric: str) -> dict[int, Allowed]:
+        return bounds[vendor].of_metric(metric) if vendor in bounds else {}
+
     for quarter in money.quarters.values():
         for line in _outside_the_market(quarter):
             vendor, metric = line.allocation.vendor, line.allocation.line
-            allowed = bounds[vendor].allowed.get((metric, quarter.quarter)) if vendor in bounds else None
+            allowed = allowed_for(vendor, metric).get(quarter.quarter)
             if allowed and allowed.currency == line.currency and (allowed.low.claims or allowed.high.claims):
                 yield cross_check(
                     BOUNDS_CHECK,

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from warehouse.figures.figure import Figure
-from warehouse.money.bounds.statements import Claim, claims_about
+from warehouse.money.bounds.statements import Claim, claims_about, outside_claims
 from warehouse.money.bounds.wording import claim_words
 from warehouse.money.estimates import USD
 from warehouse.money.market.model import Model, shared_bases
@@ -98,10 +98,9 @@ def vendor_conditions(
 ) -> Iterator[Condition]:
     sold = {sale.record[:2] for sales in model.sales.values() for sale in sales}
     for vendor in sorted({vendor for vendor, _ in sold} & settled_vendors.keys()):
-        settled = settled_vendors[vendor]
-        for claim in claims_about(model.catalog, settled, market):
-            is_of_a_line = (vendor, claim.key.metric) in sold or (vendor, claim.key.of) in sold
-            if is_of_a_line and (measure := _measure(model, settled, claim)):
+        settled, lines = settled_vendors[vendor], {line for seller, line in sold if seller == vendor}
+        for claim in claims_about(settled, outside_claims(model.catalog, settled, market), lines):
+            if measure := _measure(model, settled, claim):
                 terms = [*measure.part.terms, *(measure.whole.terms if measure.whole else ())]
                 if any(model.unknowns[index].hold != "fixed" for index, _ in terms):
                     yield _condition(model, settled, claim, measure)

@@ -96,7 +96,7 @@ def _bounds(
     problem: Problem, solution: Solution, ceilings: list[float], sums: Sequence[Sum]
 ) -> Iterator[tuple[float, float]]:
     from warehouse.money.bounds.problem import Inequality
-    from warehouse.money.bounds.program import Program
+    from warehouse.money.bounds.program import FeasibleProgram
 
     # Each row gives way by as much as the mids miss it, which is the solver's tolerance at most.
     rows = [
@@ -104,7 +104,7 @@ def _bounds(
         for floor in _floors(problem, solution, ceilings)
         if floor.terms
     ]
-    program = Program(dict.fromkeys(range(len(problem.unknowns)), 0.0), rows)
+    program = FeasibleProgram(len(problem.unknowns), rows)
     lows, highs = (
         [amount.at(program.minimise(dict((amount * way).terms)) or solution.values) for amount in sums]
         for way in (1, -1)
