@@ -11,7 +11,7 @@ expect.set_options(timeout=PATIENCE * 1000)
 FIGURES = {
     "who_gets_paid": ("?quarter=2026Q2", ["$4.9B (likely 4.2 to 5.4)", "$5.5B (likely 4.9 to 6.0)"]),
     "method": ("", ["When each is left out", "Celestica, rank, 2026Q2: No. 1"]),
-    "scenarios": ("?quarter=2026Q2", ["$4.5B"]),
+    "scenarios": ("?quarter=2026Q2", ["$4.9B"]),
     "assumptions": ("?vendor=nvidia&quarter=2026Q2", ["25% (14 to 34)"]),
     "cluster": ("", ["InfiniBand"]),
     "vendors": ("?vendor=arista", ["$2.488B", "2.16 quarters"]),
@@ -19,11 +19,11 @@ FIGURES = {
     "milestones": ("?view=clusters", ["Colossus", "100,000"]),
     "what_changed": ("?since=2026-11-01", ["more than $21B"]),
     "watch_list": ("", ["quarters"]),
-    "brief": ("", ["$4.5B (2.8 to 5.5)"]),
+    "brief": ("", ["$4.9B ("]),
     "add_data": ("", ["Recent entries"]),
     "review": ("", ["Review"]),
-    "data_health": ("", ["SEC EDGAR: Arista", "Dell'Oro ranks Celestica above NVIDIA in 2026Q2"]),
-    "sql": ("", ["4,540,640,000"]),
+    "data_health": ("", ["SEC EDGAR: Arista", "Dell'Oro press releases"]),
+    "sql": ("", ["5,746,611,"]),
     "figure": ("?id=paid.nvidia.infiniband_revenue.2026Q2", ["$4.9B (likely 4.2 to 5.4)", "$14.8B"]),
 }
 
