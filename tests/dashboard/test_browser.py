@@ -23,7 +23,7 @@ FIGURES = {
     "add_data": ("", ["Recent entries"]),
     "review": ("", ["Review"]),
     "data_health": ("", ["SEC EDGAR: Arista", "Dell'Oro press releases"]),
-    "sql": ("", ["5,746,611,"]),
+    "sql": ("", ["paid.nvidia.infiniband_revenue.2026Q3"]),
     "figure": ("?id=paid.nvidia.infiniband_revenue.2026Q2", ["$4.9B (likely 4.2 to 5.4)", "$14.8B"]),
 }
 
