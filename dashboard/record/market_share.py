@@ -4,8 +4,16 @@ import streamlit as st
 
 from dashboard import data, ui
 from dashboard.record import market_share_charts
-from dashboard.record.market_share_charts import IN_MARKET, VENDOR_RANKS, Market
-from dashboard.record.series import series_grid
+from dashboard.record.market_share_charts import IN_MARKET, OF_VENDORS, Market
+from dashboard.record.market_share_tables import (
+    OURS,
+    STATEMENTS,
+    estimate,
+    explain_ours,
+    provenance,
+    standings,
+    statements,
+)
 from warehouse.database.query import Row
 
 NOTHING = "Nothing of this kind is held. Add a research firm's release on Add data, or run a refresh."
@@ -40,10 +48,6 @@ def _pick_market(source: str, usual: str) -> Market | None:
     return market
 
 
-def _source(row: Row) -> str:
-    return ui.joined(ui.link(row["source"], row["source_url"]), ui.small(row["published_on"]))
-
-
 def _fabrics() -> None:
     market = _pick_market(
         "fabric_shares WHERE fabric IN ('ethernet', 'infiniband')", "delloro.ai_backend_switch"
@@ -55,44 +59,52 @@ def _fabrics() -> None:
         "Each bar is the range that the words allow. An implied share is 100% less the other fabric's. "
         "Periods overlap and are not evenly spaced; one with no published share is left out."
     )
-    rows = data.rows(
-        f"FROM fabric_shares WHERE {IN_MARKET} ORDER BY last_quarter DESC, first_quarter, fabric", *market
+    ui.listing(
+        data.rows(
+            f"FROM fabric_shares WHERE {IN_MARKET} ORDER BY last_quarter DESC, first_quarter DESC, fabric",
+            *market,
+        ),
+        lambda row: {
+            "Period": row["period"],
+            "Fabric": ui.fabric_mark(row["fabric"]),
+            "Share": ui.figure_cell(row["figure_id"]),
+            OURS: None if row["model_share_pct"] is None else estimate(row["model_share_pct"], "percent"),
+            **provenance(row),
+        },
+        right=["Share", OURS],
+        csv_name="fabric_shares.csv",
     )
-    ui.figure_table(
-        rows, lambda row: {"Period": row["period"], "Fabric": ui.fabric_mark(row["fabric"])}, heading="Share"
-    )
-    ui.download_csv(rows, "fabric_shares.csv")
-    _other_fabric_statements(market)
-
-
-def _other_fabric_statements(market: Market) -> None:
+    explain_ours()
     rows = data.rows(
-        f"FROM market_figures WHERE {IN_MARKET} AND is_current AND NOT is_forecast AND measure <> 'share' "
+        f"FROM {STATEMENTS} WHERE {IN_MARKET} AND is_current AND NOT is_forecast AND measure <> 'share' "
         "AND subject IN (SELECT slug FROM names WHERE section = 'fabric') "
         "ORDER BY last_quarter DESC, first_quarter, subject",
         *market,
     )
     if rows:
         st.subheader("What else was said of each fabric", anchor=False)
-        ui.figure_table(
-            rows,
-            lambda row: {
-                "Period": row["period"],
-                "Fabric": ui.fabric_mark(row["subject"]),
-                "Measure": ui.name(row["measure"]),
-            },
-        )
+        statements(rows, lambda row: {"Fabric": ui.fabric_mark(row["subject"])}, "fabric_statements.csv")
 
 
 def _ranks() -> None:
-    market = _pick_market(f"market_figures WHERE {VENDOR_RANKS}", "delloro.ai_backend_ethernet_switch")
+    market = _pick_market(f"market_figures WHERE {OF_VENDORS}", "delloro.ai_backend_ethernet_switch")
     if not market:
         return
-    series, periods, chart = market_share_charts.ranks(market)
-    ui.charts.show(chart, "Vendors' ranks over time", linked=True)
-    ui.note("A vertical bar is a range of ranks: leaders that were named in no order. Equal ranks are a tie.")
-    rows, headings = series_grid(series, periods, "Vendor")
-    ui.table(rows, right=headings)
+    drawn = market_share_charts.standing_charts(market)
+    for column, (measure, chart) in zip(st.columns(len(drawn)), drawn.items(), strict=True):
+        with column:
+            ui.charts.show(chart, f"Vendors over time: {ui.name(measure)}", linked=True)
+    ui.note(
+        "A vertical bar is a range, as for leaders that were named in no order. Equal ranks are a tie. "
+        "No rank is inferred from shares, as a larger vendor may be missing from what we hold."
+    )
+    standings(rows := market_share_charts.standing_rows(market))
+    _explain_any(rows)
+
+
+def _explain_any(rows: list[Row]) -> None:
+    if any(row["model_value"] is not None for row in rows):
+        explain_ours()
 
 
 def _markets() -> None:
@@ -110,35 +122,21 @@ def _markets() -> None:
             ui.charts.show(chart, f"The market over time ({unit})", linked=True)
     st.subheader("Every statement", anchor=False)
     rows = data.rows(
-        f"FROM market_figures WHERE {IN_MARKET} "
+        f"FROM {STATEMENTS} WHERE {IN_MARKET} "
         "ORDER BY last_quarter DESC, first_quarter, measure, subject, is_current DESC",
         *market,
     )
-    ui.listing(
-        rows,
-        lambda row: {
-            "Period": row["period"],
-            "Subject": row["subject_name"],
-            "Measure": ui.joined(
-                ui.name(row["measure"]),
-                row["is_forecast"] and ui.tag("Forecast"),
-                not row["is_current"] and ui.tag("Replaced", "warn"),
-            ),
-            "As stated": ui.figure_cell(row["figure_id"], marks=False),
-            "Evidence": ui.evidence_mark(row["evidence"]),
-            "Source": _source(row),
-        },
-        right=["As stated"],
-        csv_name="market_figures.csv",
-    )
+    statements(rows, lambda row: {"Subject": row["subject_name"]}, "market_figures.csv")
+    _explain_any(rows)
 
 
 def _forecasts() -> None:
     market = _pick_market("forecast_revisions", "lightcounting.lightcounting_ai_cluster_optics")
     if not market:
         return
-    for unit, chart in market_share_charts.forecast_charts(market).items():
-        ui.charts.show(chart, f"Forecasts by date of publication ({unit})", linked=True)
+    for title, chart in market_share_charts.forecast_charts(market).items():
+        st.subheader(ui.plain(title), anchor=False)
+        ui.charts.show(chart, f"Forecasts by date of publication: {title}", linked=True)
     st.subheader("Every forecast, in all markets", anchor=False)
     rows = data.rows("FROM forecast_revisions ORDER BY publisher, market, subject, measure, period, revision")
     ui.listing(
@@ -154,7 +152,7 @@ def _forecasts() -> None:
                 ui.small(not row["is_current"] and "since replaced"),
             ),
             "Outcome": ui.figure_cell(row["outcome_figure_id"]),
-            "Source": _source(row),
+            **provenance(row),
         },
         right=["Forecast", "Outcome"],
         csv_name="forecast_revisions.csv",
@@ -193,13 +191,13 @@ def _top500() -> None:
 
 VIEWS = {
     "fabrics": ("Ethernet against InfiniBand", _fabrics),
-    "ranks": ("Vendor ranks", _ranks),
+    "ranks": ("Vendor ranks and shares", _ranks),
     "markets": ("Each market", _markets),
     "forecasts": ("Forecasts", _forecasts),
     "top500": ("TOP500", _top500),
 }
 ui.header(
-    "Market share", "Which fabric is winning, in the research firms' own words. No two markets are mixed."
+    "Market share", "Which fabric is winning, as the research firms count it. No two markets are mixed."
 )
 view = ui.pick_tab({slug: title for slug, (title, _) in VIEWS.items()})
 VIEWS[view][1]()

@@ -3,6 +3,7 @@
 import plotly.graph_objects as go
 
 from dashboard import data, ui
+from dashboard.record.market_share_tables import STATEMENTS
 from dashboard.record.series import (
     Series,
     by_unit,
@@ -10,29 +11,33 @@ from dashboard.record.series import (
     period_axis,
     quarters_between,
     series_chart,
+    shade_alternate_rows,
 )
 from dashboard.ui import charts
 from warehouse.database.query import Row
+from warehouse.figures.figure import Figure
+from warehouse.figures.wording import amount
 from warehouse.records.periods import Span, last_day
 
 Market = tuple[str, str]
 """A publisher and its market."""
 IN_MARKET = "publisher = ? AND market = ?"
-VENDOR_RANKS = (
-    "measure = 'rank' AND is_current AND NOT is_forecast "
-    "AND subject NOT IN (SELECT slug FROM names WHERE section = 'fabric')"
+OF_VENDORS = (
+    "is_current AND NOT is_forecast AND subject NOT IN (SELECT slug FROM names WHERE section = 'fabric') "
+    "AND (measure = 'rank' OR measure = 'share' "
+    "AND split_part(subject, '+', 1) IN (SELECT slug FROM names WHERE section IN ('vendor', 'group')))"
 )
+"""The ranks and shares that stand for vendors."""
 
 
-def _share_trace(fabric: str, rows: list[Row]) -> list[go.Scatter]:
-    figures = [figure for row in rows if (figure := data.figure(row["figure_id"]))]
-    periods = [row["period"] for row in rows]
+def _share_traces(fabric: str, rows: list[Row], heights: list[float]) -> list[go.Scatter]:
+    figures = [data.figures()[row["figure_id"]] for row in rows]
     words = [f"{figure.words or 'implied'} {charts.evidence_sign(figure)}".strip() for figure in figures]
     points = go.Scatter(
         name=charts.label(ui.name(fabric)),
-        x=periods,
-        y=[figure.value for figure in figures],
-        error_y={**charts.error_bars(figures), "thickness": 26, "color": charts.fabric_colour(fabric, 0.4)},
+        x=[figure.value for figure in figures],
+        y=heights,
+        error_x={**charts.error_bars(figures), "thickness": 14, "color": charts.fabric_colour(fabric, 0.4)},
         mode="markers",
         marker={
             "color": charts.fabric_colour(fabric),
@@ -42,13 +47,15 @@ def _share_trace(fabric: str, rows: list[Row]) -> list[go.Scatter]:
         hovertext=[charts.tooltip(figure) for figure in figures],
         customdata=[figure.figure_id for figure in figures],
     )
-    # The words go on the side away from 50%, where the other fabric is not.
-    above = [figure.low + figure.high >= 100 for figure in figures]
+    # The words go on the side with more room.
+    on_left = [figure.low + figure.high >= 100 for figure in figures]
     captions = go.Scatter(
-        x=periods,
-        y=[figure.high + 1 if up else figure.low - 1 for figure, up in zip(figures, above, strict=True)],
-        text=[charts.label(text, 10) for text in words],
-        textposition=["top center" if up else "bottom center" for up in above],
+        x=[
+            figure.low - 3 if left else figure.high + 3 for figure, left in zip(figures, on_left, strict=True)
+        ],
+        y=heights,
+        text=[charts.label(text) for text in words],
+        textposition=["middle left" if left else "middle right" for left in on_left],
         mode="text",
         hoverinfo="skip",
         showlegend=False,
@@ -59,40 +66,74 @@ def _share_trace(fabric: str, rows: list[Row]) -> list[go.Scatter]:
 
 @data.per_build
 def fabric_chart(market: Market) -> go.Figure:
+    """A row for each period, the newest first, and in it a lane for each fabric, so that no words collide."""
     rows = data.rows(f"FROM fabric_shares WHERE {IN_MARKET} ORDER BY fabric", *market)
-    traces = [
-        trace
-        for fabric in dict.fromkeys(row["fabric"] for row in rows)
-        for trace in _share_trace(fabric, [row for row in rows if row["fabric"] == fabric])
-    ]
     periods = in_time_order(row["period"] for row in rows)
-    ticks = {"tickvals": periods, "ticktext": [period.replace("-", " to<br>") for period in periods]}
-    return charts.new(
+    fabrics = list(dict.fromkeys(row["fabric"] for row in rows))
+
+    def height(row: Row) -> float:
+        return periods.index(row["period"]) + 0.4 - 0.8 * (fabrics.index(row["fabric"]) + 0.5) / len(fabrics)
+
+    traces = []
+    for fabric in fabrics:
+        own = [row for row in rows if row["fabric"] == fabric]
+        traces += _share_traces(fabric, own, [height(row) for row in own])
+    if ours := [row for row in rows if row["model_share_pct"] is not None]:
+        traces.append(
+            go.Scatter(
+                name="Our figure",
+                x=[row["model_share_pct"] for row in ours],
+                y=[height(row) for row in ours],
+                mode="markers",
+                marker={"symbol": "x-thin", "size": 9, "line": {"width": 2.5, "color": charts.NEUTRAL}},
+                hovertext=[f"Our figure: {amount(row['model_share_pct'], 'percent')}" for row in ours],
+            )
+        )
+    chart = charts.new(
         *traces,
-        height=440,
-        xaxis=period_axis(periods) | ticks,
-        yaxis={"ticksuffix": "%", "range": [-12, 114], "tickvals": [0, 25, 50, 75, 100]},
+        height=90 + 24 * len(fabrics) * len(periods),
+        xaxis={"ticksuffix": "%", "range": [0, 100], "dtick": 25, "showgrid": True},
+        yaxis={
+            "tickvals": list(range(len(periods))),
+            "ticktext": [period.replace("-", " to<br>") for period in periods],
+            "range": [-0.5, len(periods) - 0.5],
+            "showgrid": False,
+            "zeroline": False,
+        },
     )
+    return shade_alternate_rows(chart, len(periods))
 
 
 def _series(rows: list[Row]) -> Series:
-    series: dict[str, dict[str, str]] = {}
+    series: dict[str, dict[str, Figure]] = {}
     for row in rows:
         line = row["subject"] if row["subject"] in charts.FABRIC_COLOURS else row["subject_name"]
-        series.setdefault(line, {})[row["period"]] = row["figure_id"]
+        series.setdefault(line, {})[row["period"]] = data.figures()[row["figure_id"]]
     return series
 
 
-@data.per_build
-def ranks(market: Market) -> tuple[Series, list[str], go.Figure]:
-    rows = data.rows(
-        f"FROM market_figures WHERE {IN_MARKET} AND {VENDOR_RANKS} ORDER BY last_quarter DESC, low, subject",
+def standing_rows(market: Market) -> list[Row]:
+    """The newest period first, and in it the leader."""
+    return data.rows(
+        f"FROM {STATEMENTS} WHERE {IN_MARKET} AND {OF_VENDORS} "
+        "ORDER BY last_quarter DESC, first_quarter DESC, measure, if(measure = 'rank', low, -value), subject",
         *market,
     )
-    series, periods = _series(rows), in_time_order(row["period"] for row in rows)
-    chart = series_chart(series, periods, "rank", 360).update_layout(scattermode="group", scattergap=0.8)
-    worst = max(row["high"] for row in rows)
-    return series, periods, chart.update_yaxes(range=[worst + 0.4, 0.6], dtick=1, tickprefix="No. ")
+
+
+@data.per_build
+def standing_charts(market: Market) -> dict[str, go.Figure]:
+    """One of ranks and one of shares, as far as the market has them. A vendor looks the same in both."""
+    rows, drawn = standing_rows(market), {}
+    for measure, unit in (("rank", "rank"), ("share", "percent")):
+        if own := [row for row in rows if row["measure"] == measure]:
+            held, periods = _series(own), in_time_order(row["period"] for row in own)
+            chart = series_chart({line: held.get(line, {}) for line in _series(rows)}, periods, unit, 360)
+            drawn[measure] = chart.update_layout(scattermode="group", scattergap=0.8)
+            if measure == "rank":
+                worst = max(row["high"] for row in own)
+                chart.update_yaxes(range=[worst + 0.4, 0.6], dtick=1, tickprefix="No. ")
+    return drawn
 
 
 @data.per_build
@@ -118,24 +159,34 @@ def market_charts(market: Market, group: str) -> dict[str, go.Figure]:
     return {unit: series_chart(lines, periods, unit) for unit, lines in by_unit(_series(rows)).items()}
 
 
+def _length(period: str) -> str:
+    quarters = Span.parse(period).length
+    if quarters % 4:
+        return "in a quarter" if quarters == 1 else f"over {quarters} quarters"
+    return "in a year" if quarters == 4 else f"over {quarters // 4} years"
+
+
 @data.per_build
 def forecast_charts(market: Market) -> dict[str, go.Figure]:
-    """For each unit: what each publication said, with a line through the versions of one forecast."""
-    series: dict[str, dict[str, str]] = {}
+    """By title: a line through the versions of each forecast. An axis has one measure, length and unit."""
+    groups: dict[str, dict[str, dict[str, Figure]]] = {}
     for row in data.rows(f"FROM forecast_revisions WHERE {IN_MARKET} ORDER BY period, revision", *market):
-        line = f"{row['subject_name']}, {ui.name(row['measure']).lower()} in {row['period']}"
-        series.setdefault(line, {})[row["published_on"] or "Undated"] = row["figure_id"]
-        if row["outcome_figure_id"]:
-            series[line]["Outcome"] = row["outcome_figure_id"]
-    said = {when for points in series.values() for when in points}
-    dated = sorted(said - {"Undated", "Outcome"}, key=last_day)
+        figure = data.figures()[row["figure_id"]]
+        currency = f" ({figure.unit})" if figure.unit.isupper() else ""
+        title = f"{ui.name(row['measure'])} {_length(row['period'])}{currency}"
+        points = groups.setdefault(title, {}).setdefault(f"{row['subject_name']}, {row['period']}", {})
+        points[row["published_on"] or "Undated"] = figure
+        if (outcome := data.figure(row["outcome_figure_id"])) and outcome.unit == figure.unit:
+            points["Outcome"] = outcome
+    return {title: _versions_chart(series) for title, series in groups.items()}
+
+
+def _versions_chart(series: Series) -> go.Figure:
+    said = {when: figure.unit for points in series.values() for when, figure in points.items()}
+    dated = sorted(said.keys() - {"Undated", "Outcome"}, key=last_day)
     moments = [when for when in ("Undated", *dated, "Outcome") if when in said]
-    return {
-        unit: series_chart(lines, moments, unit)
-        .update_traces(connectgaps=True)
-        .update_xaxes(title="Published")
-        for unit, lines in by_unit(series).items()
-    }
+    chart = series_chart(series, moments, said[moments[0]])
+    return chart.update_traces(connectgaps=True).update_xaxes(title="Published")
 
 
 @data.per_build

@@ -1,16 +1,22 @@
 """The Milestones page's filters and charts."""
 
+from collections.abc import Callable
 from datetime import date, datetime, time
 from typing import Any
 
 import plotly.graph_objects as go
 
 from dashboard import data, ui
+from dashboard.record.series import shade_alternate_rows
 from dashboard.ui import charts
 from warehouse.database.query import Row
 from warehouse.figures.wording import UNKNOWN, port_speed
 
-CLUSTERS = "FROM deployments ORDER BY date DESC, operator, cluster"
+CLUSTER_ORDERS = {
+    "newest": "date DESC",
+    "largest": "accelerators DESC NULLS LAST",
+    "smallest": "accelerators NULLS LAST",
+}
 STAGE_SYMBOLS = {
     "announced": "circle-open",
     "sampling": "diamond-open",
@@ -30,6 +36,12 @@ def filtered(filters: Filters, sql: str) -> list[Row]:
     return [row for row in data.rows(sql) if all(row[column] in kept for column, kept in chosen)]
 
 
+def clusters(filters: Filters, fewest: int, order: str) -> list[Row]:
+    """With a least size, a cluster of unknown size is left out."""
+    rows = filtered(filters, f"FROM deployments ORDER BY {CLUSTER_ORDERS[order]}, operator, cluster")
+    return [row for row in rows if (row["accelerators"] or 0) >= fewest]
+
+
 def months(row: Row) -> str:
     if row["low_months"] is None:
         return UNKNOWN
@@ -37,9 +49,13 @@ def months(row: Row) -> str:
     return f"{low}" if low == high else f"{low} to {high}"
 
 
+def capacity(tbps: float | None) -> str:
+    return "" if tbps is None else f"{tbps:g}T"
+
+
 def _lane(row: Row, column: str) -> str:
-    text = port_speed(row[column]) if column == "port_speed_gbps" else ui.name(row[column])
-    return charts.label(text or "Not stated")
+    wordings: dict[str, Callable[[Any], str]] = {"port_speed_gbps": port_speed, "capacity_tbps": capacity}
+    return charts.label(wordings.get(column, ui.name)(row[column]) or "Not stated", 13)
 
 
 def _midday(first: date, last: date) -> datetime:
@@ -118,18 +134,14 @@ def timeline(filters: Filters, lanes: str) -> go.Figure:
             "zeroline": False,
         },
     )
-    for lane in range(0, len(names), 2):
-        chart.add_hrect(
-            lane - 0.5, lane + 0.5, fillcolor=charts.NEUTRAL, opacity=0.1, line_width=0, layer="below"
-        )
-    return chart
+    return shade_alternate_rows(chart, len(names))
 
 
 @data.per_build
 def time_to_volume(filters: Filters) -> go.Figure:
     rows = filtered(filters, "FROM time_to_volume WHERE low_months IS NOT NULL ORDER BY low_months, product")
     names = {
-        id(row): charts.label(f"{row['organisation']} {row['product']} {_sign(row)}".strip(), 34)
+        id(row): charts.label(f"{row['organisation']} {row['product']} {_sign(row)}".strip(), 22)
         for row in rows
     }
     traces = [
@@ -161,7 +173,7 @@ def time_to_volume(filters: Filters) -> go.Figure:
     return _chart(
         rows,
         traces,
-        height=120 + 32 * len(rows),
+        height=120 + 40 * len(rows),
         barmode="overlay",
         xaxis={"title": "Months", "showgrid": True},
         yaxis=charts.in_order(list(names.values())[::-1]),
@@ -169,8 +181,8 @@ def time_to_volume(filters: Filters) -> go.Figure:
 
 
 @data.per_build
-def cluster_sizes(filters: Filters) -> go.Figure:
-    rows = [row for row in filtered(filters, CLUSTERS) if row["accelerators"]]
+def cluster_sizes(filters: Filters, fewest: int) -> go.Figure:
+    rows = [row for row in clusters(filters, fewest, "newest") if row["accelerators"]]
     traces = [
         _marks(
             own,
@@ -200,7 +212,7 @@ def cluster_sizes(filters: Filters) -> go.Figure:
         xaxis={
             "type": "log",
             "dtick": 1,
-            "tickformat": ",",
+            "tickformat": "~s",
             "title": "Accelerators (log scale)",
             "showgrid": True,
         },

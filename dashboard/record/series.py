@@ -1,16 +1,17 @@
-"""Figures over time, as a chart of lines with ranges and as a grid."""
+"""Figures over time, as a chart of lines with ranges."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
 import plotly.graph_objects as go
 
-from dashboard import data, ui
+from dashboard import ui
 from dashboard.ui import charts
+from warehouse.figures.figure import Figure
 from warehouse.records.periods import Span, quarter_index, quarter_label
 
-Series = Mapping[str, Mapping[str, str]]
-"""From a line's slug or name, to its periods, to figure IDs."""
-_MOST_TICKS = 8
+Series = Mapping[str, Mapping[str, Figure]]
+"""From a line's slug or name, to its periods, to figures."""
+_MOST_TICKS = 6
 
 
 def quarters_between(labels: Iterable[str]) -> list[str]:
@@ -25,11 +26,10 @@ def in_time_order(periods: Iterable[str]) -> list[str]:
 
 def by_unit(series: Series) -> dict[str, Series]:
     """Two currencies never share an axis."""
-    groups: dict[str, dict[str, dict[str, str]]] = {}
+    groups: dict[str, dict[str, dict[str, Figure]]] = {}
     for line, points in series.items():
-        for period, figure_id in points.items():
-            if figure := data.figure(figure_id):
-                groups.setdefault(figure.unit, {}).setdefault(line, {})[period] = figure_id
+        for period, figure in points.items():
+            groups.setdefault(figure.unit, {}).setdefault(line, {})[period] = figure
     return dict(groups)
 
 
@@ -39,8 +39,8 @@ def period_axis(periods: Sequence[str]) -> dict[str, object]:
     return {**charts.in_order(periods), "tickvals": ticks, "range": [-0.5, len(periods) - 0.5]}
 
 
-def _trace(line: str, points: Mapping[str, str], periods: Sequence[str], position: int) -> go.Scatter:
-    figures = [data.figure(points.get(period)) for period in periods]
+def line_trace(line: str, points: Mapping[str, Figure], periods: Sequence[str], position: int) -> go.Scatter:
+    figures = [points.get(period) for period in periods]
     style = charts.series_line(position)
     style["color"] = charts.FABRIC_COLOURS.get(line, style["color"])
     return go.Scatter(
@@ -62,7 +62,11 @@ def _trace(line: str, points: Mapping[str, str], periods: Sequence[str], positio
 
 def series_chart(series: Series, periods: Sequence[str], unit: str, height: int = 320) -> go.Figure:
     """Each point has its range, the shape of its status, and a dagger if it is unverified."""
-    traces = [_trace(line, points, periods, place) for place, (line, points) in enumerate(series.items())]
+    traces = [
+        line_trace(line, points, periods, place)
+        for place, (line, points) in enumerate(series.items())
+        if points
+    ]
     return charts.new(
         *traces,
         height=height,
@@ -72,13 +76,10 @@ def series_chart(series: Series, periods: Sequence[str], unit: str, height: int 
     )
 
 
-def series_grid(
-    series: Series, periods: Sequence[str], corner: str, headings: Mapping[str, str] | None = None
-) -> tuple[list[dict[str, object]], list[str]]:
-    """A row for each line and a column for each period, the newest first; and those columns' headings."""
-    titles = {period: (headings or {}).get(period, period) for period in reversed(periods)}
-    rows: list[dict[str, object]] = [
-        {corner: ui.name(line), **{title: ui.figure_cell(points.get(at)) for at, title in titles.items()}}
-        for line, points in series.items()
-    ]
-    return rows, list(titles.values())
+def shade_alternate_rows(chart: go.Figure, count: int) -> go.Figure:
+    """For a chart whose rows lie at the heights 0, 1, 2 and so on."""
+    for row in range(0, count, 2):
+        chart.add_hrect(
+            row - 0.5, row + 0.5, fillcolor=charts.NEUTRAL, opacity=0.1, line_width=0, layer="below"
+        )
+    return chart

@@ -1,53 +1,89 @@
-"""One vendor's quarters, or several vendors side by side on calendar quarters."""
+"""One vendor's quarters, a topic at a time, or several vendors side by side on calendar quarters."""
 
 import streamlit as st
+from markupsafe import Markup
 
 from dashboard import data, ui
-from dashboard.record import vendors_charts
-from dashboard.record.series import Series
-from warehouse.figures.wording import listed
+from dashboard.record import vendors_charts, vendors_lines, vendors_tables
+from dashboard.record.vendors_lines import NETWORK_REVENUE, OTHER, REVENUE, TOPICS
+from warehouse.database.query import Row
+from warehouse.figures.wording import inside_a_sentence, listed
 
+TABS = {
+    REVENUE: "Revenue",
+    "guidance": "Guidance",
+    "growth": "Growth and margin",
+    "deferred": "Deferred revenue",
+    "supply": "Inventory",
+    OTHER: "Other lines",
+    "compare": "Compare vendors",
+}
 HEADLINES = ("revenue", "revenue_growth_yoy_pct", "gross_margin_pct", "deferred_revenue_coverage_quarters")
+LONG_QUARTERS = {"reported": "As reported", "13": "At 13 weeks"}
 RESULTS = {"above": "↑ Above", "within": "Within", "below": "↓ Below"}
 
 
-def _pick_length() -> int:
+def _pick_quarters() -> tuple[int, bool]:
+    """How many to show, and whether to take the long ones at 13 weeks."""
+
     def length(count: int) -> str:
-        return f"Last {count} quarters" if count else "All quarters"
+        return f"Last {count}" if count else "All"
 
-    return ui.pick("Period", (8, 12, 20, 0), "quarters", default=12, names=length)
-
-
-def _headlines(series: Series) -> None:
-    latest = {measure: max(series[measure]) for measure in HEADLINES if measure in series}
-    ui.cards(
-        *(
-            ui.card(ui.name(name), series[name][latest[name]], note=latest[name])
-            if name in latest
-            else ui.card(ui.name(name))
-            for name in HEADLINES
+    with st.container(horizontal=True, width=420):
+        count = ui.pick("Quarters", (8, 12, 20, 0), "quarters", default=12, names=length)
+        weeks = ui.pick(
+            "14-week quarters",
+            LONG_QUARTERS,
+            "weeks",
+            names=LONG_QUARTERS.__getitem__,
+            help="At 13 weeks takes a long quarter's sales × 13 ÷ 14, as if they were even through it, "
+            "and works growth and coverage out from that. Balances and margins stay as they are.",
         )
-    )
+    return count, weeks == "13"
 
 
-def _topic(title: str, vendor: str, count: int, wanted: tuple[str, ...], height: int = 280) -> None:
-    st.subheader(title, anchor=False)
-    for unit, chart in vendors_charts.vendor_charts(vendor, count, wanted, height).items():
-        ui.charts.show(chart, f"{ui.name(vendor)}: {title} ({unit})", linked=True)
+def _card(name: str, rows: list[Row]) -> Markup:
+    if not rows:
+        return ui.card(ui.name(name))
+    row = rows[-1]
+    period = f"{row['fiscal_period']} (calendar {row['quarter']})"
+    return ui.card(ui.name(name), row["figure_id"], note=period)
 
 
-def _charts(vendor: str, count: int, series: Series) -> None:
-    if lines := vendors_charts.revenue_lines(series):
-        _topic("Revenue by line", vendor, count, lines, height=380)
-        ui.note("Lines can overlap or contain each other, so they are not stacked. A gap is an unknown.")
-    topics = [item for item in vendors_charts.TOPICS.items() if any(name in series for name in item[1])]
-    for start in range(0, len(topics), 2):
-        for column, (title, wanted) in zip(st.columns(2), topics[start : start + 2], strict=False):
-            with column:
-                _topic(title, vendor, count, wanted)
-    usual = ("gross_margin_pct", "deferred_revenue", "billings", "inventory", "purchase_commitments")
-    if missing := [ui.name(name).lower() for name in usual if name not in series]:
-        ui.note(f"Unknown in these quarters: {listed(missing)}. A refresh or Add data may fill them.")
+def _headlines(vendor: str) -> None:
+    rows = vendors_lines.vendor_rows(vendor)
+    network = [name for name, own in rows.items() if own[0]["network_line"] == 1]
+    ui.cards(*(_card(name, rows.get(name, [])) for name in dict.fromkeys([*network, *HEADLINES])))
+
+
+def _topic(vendor: str, topic: str) -> None:
+    if not vendors_lines.vendor_rows(vendor):
+        ui.empty(
+            f"No quarterly figures are held for {ui.name(vendor)}. Run a refresh on Data health if it files "
+            "with the SEC, or enter its figures on Add data."
+        )
+        return
+    if topic == REVENUE:
+        _headlines(vendor)
+    count, at_13_weeks = _pick_quarters()
+    lines = vendors_lines.of_vendor(vendor, topic, count, at_13_weeks)
+    if not lines:
+        ui.empty(f"We hold none of these lines for {ui.name(vendor)}. A refresh or Add data may fill them.")
+        return
+    if topic != OTHER:
+        for unit, chart in vendors_charts.vendor_charts(vendor, topic, count, at_13_weeks).items():
+            ui.charts.show(chart, f"{ui.name(vendor)}: {TABS[topic]} ({unit})", linked=True)
+        ui.note(
+            topic == REVENUE and "Lines can overlap or contain each other, so they are not stacked.",
+            "A gap is a figure that we do not hold, and a dotted upright is a series break.",
+        )
+    vendors_tables.show(lines, f"{vendor}.csv")
+    usual = map(ui.name, TOPICS.get(topic, ()))
+    if missing := [inside_a_sentence(name) for name in usual if name not in lines]:
+        ui.note(
+            f"We do not hold, for these quarters: {listed(missing)}. A refresh or Add data may fill them."
+        )
+    _breaks(vendor, topic)
 
 
 def _guidance(vendor: str) -> None:
@@ -72,75 +108,85 @@ def _guidance(vendor: str) -> None:
             "Source": ui.joined(ui.link(row["source"], row["source_url"]), ui.small(row["published_on"])),
         },
         right=["Guidance", "What followed"],
+        csv_name=f"{vendor}-guidance.csv",
         empty=f"No guidance is held for {ui.name(vendor)}. Paste its earnings release on Add data.",
     )
 
 
-def _breaks(vendor: str) -> None:
-    st.subheader("Series breaks", anchor=False)
-    ui.listing(
-        data.rows("FROM series_breaks WHERE vendor = ? ORDER BY quarter DESC, metric", vendor),
-        lambda row: {
-            "From": ui.joined(row["quarter"], ui.small(row["fiscal_period"])),
-            "Line": ui.name(row["metric"]),
-            "What changed": row["reason"],
-            "Comparable across it": "Yes" if row["comparable"] else "No",
-        },
-        empty="No break is known in this vendor's lines.",
-    )
-
-
-def _one_vendor() -> None:
-    left, right = st.columns([2, 1])
-    with left:
-        vendor = ui.pick("Vendor", vendors_charts.vendors(), "vendor", default="nvidia")
-    with right:
-        count = _pick_length()
-    series, _ = vendors_charts.of_vendor(vendor, count)
-    if not series:
-        ui.empty(
-            f"No quarterly figures are held for {ui.name(vendor)}. Run a refresh on Data health if it files "
-            "with the SEC, or enter its figures on Add data."
+def _breaks(vendor: str, topic: str) -> None:
+    rows = data.rows("FROM series_breaks WHERE vendor = ? ORDER BY quarter DESC, metric", vendor)
+    # A break in revenue is also one in its growth.
+    shown = [
+        row
+        for row in rows
+        if vendors_lines.topic_of(row["metric"]) == topic or (topic, row["metric"]) == ("growth", "revenue")
+    ]
+    if shown:
+        st.subheader("Series breaks", anchor=False)
+        ui.listing(
+            shown,
+            lambda row: {
+                "From": ui.joined(row["quarter"], ui.small(row["fiscal_period"])),
+                "Line": ui.name(row["metric"]),
+                "What changed": row["reason"],
+                "Comparable across it": "Yes" if row["comparable"] else "No",
+            },
         )
-    else:
-        _headlines(series)
-        _charts(vendor, count, series)
-        st.subheader("Every figure, by calendar quarter", anchor=False)
-        rows, quarters = vendors_charts.vendor_grid(vendor, count)
-        ui.table(rows, right=quarters)
-        ui.download_csv(vendors_charts.export_rows((vendor,)), f"{vendor}.csv", "Download all its quarters")
-    _guidance(vendor)
-    _breaks(vendor)
+
+
+def _network_scopes(rows: list[Row]) -> None:
+    meanings = {row["slug"]: row["description"] for row in data.rows("FROM names WHERE section = 'metric'")}
+    ui.note(
+        "Each vendor's nearest line to its network sales, as it reports it. Their scopes differ; for like "
+        "with like, see",
+        ui.joined(ui.page_link("Who gets paid", "who_gets_paid"), ".", by=""),
+        *(ui.small(f"{ui.name(name)}: {meanings[name]}") for name in dict.fromkeys(r["name"] for r in rows)),
+    )
 
 
 def _compare() -> None:
     usual = ("nvidia", "arista", "broadcom", "celestica")
-    chosen = ui.pick_many("Vendors", vendors_charts.vendors(), "vendors", default=usual, placeholder="Choose")
-    left, right = st.columns([2, 1])
+    left, right = st.columns([3, 2])
     with left:
-        measure = ui.pick("Measure", vendors_charts.measures(), "measure", default="revenue_growth_yoy_pct")
+        chosen = ui.pick_many(
+            "Vendors", vendors_lines.vendors(), "vendors", default=usual, placeholder="Choose"
+        )
     with right:
-        count = _pick_length()
-    series, _ = vendors_charts.of_measure(measure, chosen, count)
-    if not series:
+        measure = ui.pick("Measure", vendors_lines.measures(), "measure")
+    count, at_13_weeks = _pick_quarters()
+    lines = vendors_lines.of_measure(measure, chosen, count, at_13_weeks)
+    if not lines:
         ui.empty("There is nothing to compare. Choose some vendors, or another measure.")
         return
-    drawn, (rows, quarters) = vendors_charts.comparison(measure, chosen, count)
-    for unit, chart in drawn.items():
+    for unit, chart in vendors_charts.comparison(measure, chosen, count, at_13_weeks).items():
         ui.charts.show(chart, f"{ui.name(measure)} by vendor ({unit})", linked=True)
+    rows = vendors_lines.measure_rows(measure, chosen)
+    rows = [row for row in rows if vendors_lines.heading(measure, row) in lines]
+    held = {row["vendor"] for row in rows}
+    missing = [ui.name(vendor) for vendor in chosen if vendor not in held]
     ui.note(
         "Each fiscal quarter sits in the calendar quarter that it overlaps most, so two vendors' periods can "
-        "be six weeks apart. Each currency has a chart of its own."
+        "be six weeks apart. Each currency has a chart of its own.",
+        missing and f"We hold none in these quarters for {listed(missing)}.",
     )
-    if missing := [ui.name(vendor) for vendor in chosen if vendor not in series]:
-        ui.note(f"Unknown in these quarters for {listed(missing)}.")
-    ui.table(rows, right=quarters)
-    ui.download_csv(vendors_charts.export_rows(chosen, measure), f"{measure}.csv")
+    vendors_tables.show(lines, f"{measure}.csv", one_vendor=False)
+    if measure == NETWORK_REVENUE:
+        _network_scopes(rows)
+
+
+def _one_vendor(tab: str) -> None:
+    with st.container(width=420):
+        vendor = ui.pick("Vendor", vendors_lines.vendors(), "vendor", default="nvidia")
+    if tab == "guidance":
+        _guidance(vendor)
+    else:
+        _topic(vendor, tab)
 
 
 ui.header("Vendors", "What each vendor reported, quarter by quarter, and what follows from it.")
-if ui.pick_tab({"one": "One vendor", "compare": "Compare vendors"}) == "one":
-    _one_vendor()
-else:
+view = ui.pick_tab(TABS)
+if view == "compare":
     _compare()
+else:
+    _one_vendor(view)
 ui.legend()

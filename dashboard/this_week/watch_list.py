@@ -79,8 +79,9 @@ def show_calendar() -> None:
     st.subheader("Next to report", anchor=False)
     ui.table([due_row(row) for row in rows if row["state"] == "upcoming"], empty="No report is awaited.")
     ui.note(
-        "A report's date is predicted from earlier ones, not announced. Overdue means that this record lacks "
-        "it, and a refresh may bring it. A vendor with no quarter on record is not listed."
+        "A report's date is predicted from earlier ones, not announced; for a research firm, from its own "
+        "releases and not from articles about them. Overdue means that this record lacks it, and a refresh "
+        "may bring it. Only vendors and firms that feed a figure are listed, with the open promises."
     )
     ui.download_csv(rows, "reports_due.csv")
 

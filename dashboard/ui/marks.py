@@ -6,7 +6,7 @@ from markupsafe import Markup, escape
 
 from dashboard.ui.charts import UNVERIFIED_SIGN, fabric_colour
 from dashboard.ui.states import note
-from dashboard.ui.text import joined, name
+from dashboard.ui.text import joined, name, small
 from warehouse.figures.figure import Figure
 from warehouse.figures.wording import footing
 
@@ -16,7 +16,7 @@ STATUSES = {
     "bridged": ("▲", "a level carried by a stated rate or share"),
     "estimated": ("○", "rests on an assumption"),
     "projected": ("⇢", "carried forward from guidance and the drivers"),
-    "unknown": ("?", "not in the public record, and not zero"),
+    "unknown": ("?", "we do not hold it, though it may be public; never zero"),
 }
 EVIDENCE = {
     "filed": "read from SEC XBRL",
@@ -70,9 +70,10 @@ def tag(text: str, tone: Literal["good", "warn", "bad", "plain"] = "plain") -> M
 def legend() -> None:
     """The key to the marks. Put it once under a page's figures."""
     entries = [Markup("{}: {}").format(status_mark(status), item[1]) for status, item in STATUSES.items()]
-    entries.append(Markup("{}: {}").format(evidence_mark("unverified"), EVIDENCE["unverified"]))
+    grades = [Markup("{}: {}").format(evidence_mark(grade), meaning) for grade, meaning in EVIDENCE.items()]
     note(
         joined(*entries, by=" · ") + ".",
+        small(joined("Evidence, the strongest first.", joined(*grades, by=" · ") + ".")),
         "A likely range holds eight draws in ten; any other range is bounds.",
         "Click a figure for its derivation and sources.",
     )

@@ -20,7 +20,7 @@ from warehouse.settle.vendors.calendars import vendor_calendars
 _ALSO_UP_FRONT = {
     "vendor_figure": ("measure", "of", "basis", "estimate_set"),
     "market_figure": ("subject", "is_forecast"),
-    "milestone": ("layer", "port_speed_gbps"),
+    "milestone": ("layer", "port_speed_gbps", "capacity_tbps", "promised_stage"),
     "deployment": ("status", "accelerators"),
     "signal": ("summary",),
     "price": ("fabric", "ports", "port_speed_gbps"),

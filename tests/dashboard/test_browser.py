@@ -14,7 +14,7 @@ FIGURES = {
     "scenarios": ("?quarter=2026Q2", ["$4.9B"]),
     "assumptions": ("?vendor=nvidia&quarter=2026Q2", ["25% (14 to 34)"]),
     "cluster": ("", ["InfiniBand"]),
-    "vendors": ("?vendor=arista", ["$2.488B", "2.16 quarters"]),
+    "vendors": ("?vendor=arista", ["$2.488B", "Deferred-revenue coverage"]),
     "market_share": ("", ["about 66.7% (63.4 to 70.0)"]),
     "milestones": ("?view=clusters", ["Colossus", "100,000"]),
     "what_changed": ("?since=2026-11-01", ["more than $21B"]),
@@ -48,15 +48,15 @@ def test_a_choice_makes_a_link_that_opens_the_same_view_and_back_undoes_it(page,
     main = page.get_by_test_id("stMain")
     page.get_by_role("combobox", name="Vendor").fill("Arista")
     page.keyboard.press("Enter")
-    expect(main).to_contain_text("2.16 quarters")
+    expect(main).to_contain_text("$2.488B")
     expect(page).to_have_url(f"{server}/vendors?vendor=arista")
-    assert "2.16 quarters" in visit(page.context.new_page(), page.url)
+    assert "$2.488B" in visit(page.context.new_page(), page.url)
     page.go_back()
     expect(main).to_contain_text("more than $21B")
 
 
 def test_a_figure_leads_to_its_derivation_and_its_source_in_two_clicks(page, server):
-    visit(page, f"{server}/vendors?vendor=arista")
+    visit(page, f"{server}/vendors?vendor=arista&view=deferred")
     page.get_by_role("link", name="2.16 quarters").click()
     expect(page.get_by_test_id("stMain")).to_contain_text("What it rests on")
     expect(page.locator(".fs-tree")).to_contain_text("$5.372B")

@@ -60,6 +60,8 @@ class Vendor(Named):
     totals_since: dict[str, Annotated[str, Field(pattern=r"^FY\d{4}Q[1-4]$")]] = Field(default_factory=dict)
     """Metric to the first fiscal quarter in which its tag is on the total, and not on a minor part."""
     breaks: tuple[SeriesBreak, ...] = ()
+    network_lines: tuple[str, ...] = ("networking_revenue",)
+    """The lines that hold its network sales. The first is the one compared with other vendors'."""
 
     @property
     def ciks(self) -> tuple[int, ...]:
@@ -134,7 +136,7 @@ class Catalog(BaseModel):
         for slug, vendor in self.vendors.items():
             parts = [part for whole, lines in vendor.parts.items() for part in (whole, *lines)]
             used = [*vendor.members, *vendor.concepts, *parts, *(item.metric for item in vendor.breaks)]
-            if unknown := sorted(set(used) - set(self.metrics)):
+            if unknown := sorted({*used, *vendor.network_lines} - set(self.metrics)):
                 raise ValueError(f"vendors.{slug} names a metric that is not in the catalog: {unknown[0]}")
         for slug, metric in self.metrics.items():
             if unknown := sorted(set(metric.parts) - set(self.metrics)):

@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from warehouse.figures.figure import Figure
+from warehouse.figures.figure import Figure, walk
 
 UNKNOWN = "unknown"
 _SCALE_LETTERS = {"thousand": "K", "million": "M", "billion": "B", "trillion": "T"}
@@ -16,6 +16,7 @@ _LIMITS = {"": 1e6, "M": 1e3, "B": 1e3, "T": math.inf}
 _MERE_ROUNDING = 0.02
 """A range this narrow for its value comes from the sources' rounding."""
 _SUFFIXES = {"percent": "%", "multiple": "x", "quarters": " quarters", "days": " days", "ports": " ports"}
+_WORD_STARTS = re.compile(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z0-9])(?=[A-Z][a-z])")
 _HEDGE_WORDS = {"about": "about ", "nearly": "nearly ", "more_than": "more than ", "less_than": "less than "}
 
 
@@ -166,6 +167,26 @@ def stated_words(qualifier: str, value: Decimal, value_high: Decimal | None, uni
     if value_high is not None:
         return f"{number(value)} to {number(value_high)}"
     return _HEDGE_WORDS.get(qualifier, "") + number(value)
+
+
+def filed_words(value: Decimal, currency: str, last_digit: Decimal) -> str:
+    """A filed amount with every digit that counts: `$6.8B`, or `$11,716M`."""
+    letter = "B" if abs(value) >= 10**9 and last_digit >= 10**7 else "M" if abs(value) >= 10**6 else ""
+    return _money_text(f"{(value / int(_SIZES[letter])).normalize():,f}", currency, letter)
+
+
+def tag_words(tag: str) -> str:
+    """An XBRL concept or member in words: `acme:DataCenterMember` is `Data Center`."""
+    return _WORD_STARTS.sub(" ", tag.rpartition(":")[2].removesuffix("Member"))
+
+
+def all_sources(figure: Figure) -> str:
+    """Every document that a figure rests on, the newest first, each with its date and address."""
+    leaves = (item for item in walk([figure]) if item.source and not item.inputs)
+    documents = {(item.published_on or "", item.source or "", item.source_url or "") for item in leaves}
+    return "; ".join(
+        ", ".join(filter(None, (source, day, url))) for day, source, url in sorted(documents, reverse=True)
+    )
 
 
 def port_speed(gbps: int | None) -> str:

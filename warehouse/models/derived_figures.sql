@@ -10,6 +10,7 @@ SELECT
     figures.status,
     figures.evidence,
     metrics.figure_id,
-    figures.unit
+    figures.unit,
+    metrics.sources
 FROM raw.metrics AS metrics
 JOIN raw.figures AS figures USING (figure_id)

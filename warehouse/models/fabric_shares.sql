@@ -17,6 +17,12 @@ SELECT
     figures.source_url,
     figures.figure_id,
     (shares.first_quarter // 4) || 'Q' || (shares.first_quarter % 4 + 1) AS first_quarter,
-    (shares.last_quarter // 4) || 'Q' || (shares.last_quarter % 4 + 1) AS last_quarter
+    (shares.last_quarter // 4) || 'Q' || (shares.last_quarter % 4 + 1) AS last_quarter,
+    figures.note,
+    figures.quote,
+    coalesce(own.model_value, 100 - other.model_value) AS model_share_pct  -- Our reconciled share; null outside our market's scope and quarters.
 FROM raw.fabric_shares AS shares
 JOIN raw.figures AS figures USING (figure_id)
+LEFT JOIN raw.evidence_fit AS own ON own.figure_id = shares.figure_id AND own.unit = 'percent'
+LEFT JOIN raw.figure_inputs AS inputs ON inputs.figure_id = shares.figure_id
+LEFT JOIN raw.evidence_fit AS other ON other.figure_id = inputs.input_id AND other.unit = 'percent'

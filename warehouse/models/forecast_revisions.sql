@@ -46,6 +46,8 @@ SELECT
     source_url,
     figure_id,
     previous_figure_id,  -- The version before; null for the first.
-    outcome_figure_id  -- What the publisher later reported for the period; null until it does.
+    outcome_figure_id,  -- What the publisher later reported for the period; null until it does.
+    note,
+    quote
 FROM forecasts
 LEFT JOIN outcomes USING (publisher, market, subject, measure, period)

@@ -3,6 +3,7 @@
 WITH parts AS (
     SELECT
         *,
+        regexp_replace(lower(organisation || product), '[^\pL\pN]', '', 'g') AS product_key,
         CAST(left(date, 4) AS INTEGER) AS year,
         CASE substr(date, 5, 1) WHEN '-' THEN 1 WHEN 'Q' THEN 3 WHEN 'H' THEN 6 ELSE 12 END AS months,
         coalesce(TRY_CAST(substr(date, 6, 2) AS INTEGER), 1) AS place,
@@ -19,16 +20,18 @@ SELECT
     coalesce(day, closes) AS latest_on,  -- The last day that the date can mean.
     organisation,
     product,
-    regexp_replace(lower(organisation || product), '[^\pL\pN]', '', 'g') AS product_key,  -- Joins one product's events, however they are spelt.
+    product_key,
     fabric,
     network,
     layer,
     stage,
     port_speed_gbps,
-    capacity_tbps,
+    coalesce(capacity_tbps, arg_max(capacity_tbps, closes) OVER (PARTITION BY product_key))
+        AS capacity_tbps,  -- Switching capacity one way, in terabits a second; the product's, where the event gives none.
     published_on,
     source,
     source_url,
     evidence,
-    note
+    note,
+    promised_stage
 FROM periods

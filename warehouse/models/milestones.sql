@@ -14,5 +14,6 @@ SELECT
     source,
     source_url,
     evidence,
-    note
+    note,
+    promised_stage
 FROM raw.milestones

@@ -48,5 +48,6 @@ SELECT
     source AS start_source,  -- The document for the first event.
     source_url AS start_source_url,  -- Its address, if one is known.
     end_source,  -- The document for the last event.
-    end_source_url  -- Its address, if one is known.
+    end_source_url,  -- Its address, if one is known.
+    capacity_tbps
 FROM spans

@@ -1,9 +1,9 @@
 -- One row per vendor, metric and fiscal quarter: the level that stands. An unknown level has no row.
 -- key: vendor, metric, quarter
 WITH levels AS (
-    SELECT vendor, metric, quarter, figure_id FROM raw.levels
+    SELECT vendor, metric, quarter, figure_id, sources FROM raw.levels
     UNION ALL
-    SELECT vendor, metric, quarter, figure_id FROM raw.filled_bases
+    SELECT vendor, metric, quarter, figure_id, sources FROM raw.filled_bases
 )
 SELECT
     levels.vendor,
@@ -19,7 +19,7 @@ SELECT
     figures.status,
     figures.evidence,
     figures.published_on,
-    figures.source,  -- The document; for a worked-out level, that of its newest input.
+    figures.source,  -- The document; for a worked-out level, that of its newest input. `sources` has them all.
     figures.source_url,
     levels.figure_id,
     figures.hedged,
@@ -27,7 +27,8 @@ SELECT
     calendar.weeks,
     calendar.is_long_quarter,
     breaks.reason AS series_break,  -- Why this quarter differs in kind from the one before; null if it does not.
-    figures.note
+    figures.note,
+    levels.sources
 FROM levels
 JOIN raw.figures AS figures USING (figure_id)
 JOIN fiscal_calendar AS calendar ON calendar.vendor = levels.vendor AND calendar.quarter = levels.quarter

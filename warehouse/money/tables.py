@@ -6,6 +6,7 @@ from datetime import date
 
 from warehouse.database.tables import Check, Table
 from warehouse.figures.figure import Figure, combine
+from warehouse.figures.wording import all_sources
 from warehouse.money.assumptions import OPEN_END, Share, describe
 from warehouse.money.bounds.record import record_bounds
 from warehouse.money.bounds.tables import bounds_tables
@@ -28,6 +29,7 @@ class FilledBase:
     metric: str
     quarter: str
     figure: Figure
+    sources: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -146,7 +148,9 @@ def money_tables(
     bounds = record_bounds(inputs, settled_vendors, market)
     quarters = money.quarters.values()
     filled = [
-        FilledBase(*place, q.label, figure) for q in quarters for place, figure in q.filled_bases.items()
+        FilledBase(*place, q.label, figure, all_sources(figure))
+        for q in quarters
+        for place, figure in q.filled_bases.items()
     ]
     kept = [_Kept(q.label, *place, figure) for q in quarters for place, figure in q.kept.items()]
     return [

@@ -29,6 +29,7 @@ from warehouse.records.fields import (
     PartialDate,
     Percent,
     Positive,
+    PromisedStage,
     Qualifier,
     Quarter,
     Stage,
@@ -150,6 +151,13 @@ class Milestone(Record):
     source_url: str | None = None
     evidence: StatedEvidence = "unverified"
     note: str | None = None
+    promised_stage: PromisedStage | None = None
+
+    @model_validator(mode="after")
+    def _only_a_promise_promises(self) -> Self:
+        if self.promised_stage and self.stage != "expected":
+            raise ValueError(f"promised_stage goes with the stage 'expected', not {self.stage!r}")
+        return self
 
 
 class Deployment(Record):

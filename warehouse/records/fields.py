@@ -33,6 +33,7 @@ DriverName = Literal[
     "cpo_share_of_ports",
     "cpo_paid_to_switch_seller",
 ]
+PromisedStage = Literal["sampling", "shipping", "volume", "deployed", "spec_released", "acquired"]
 
 DRIVER_LIMITS: dict[DriverName, tuple[int, int, str]] = {
     "growth_beyond_guidance": (-99, 500, "a year's growth in percent"),

@@ -82,6 +82,19 @@ class _Label:
 
 
 @dataclass(frozen=True)
+class _NetworkLine:
+    vendor: str
+    metric: str
+    position: int
+
+
+@dataclass(frozen=True)
+class _MetricKind:
+    metric: str
+    kind: str
+
+
+@dataclass(frozen=True)
 class _Today:
     today: date
 
@@ -92,7 +105,15 @@ def catalog_tables(catalog: Catalog, today: date) -> list[Table]:
     for section in ("metric", "market", "vendor", "buyer", "publisher", "group", "fabric"):
         for slug, entry in getattr(catalog, "sellers" if section == "vendor" else f"{section}s").items():
             names.append(_NameRow(section, slug, **entry.model_dump(include=_DESCRIBING)))
+    network_lines = [
+        _NetworkLine(slug, metric, position)
+        for slug, vendor in catalog.sellers.items()
+        for position, metric in enumerate(dict.fromkeys(vendor.network_lines), start=1)
+    ]
+    kinds = [_MetricKind(slug, metric.kind) for slug, metric in catalog.metrics.items()]
     return [
+        Table("network_lines", _NetworkLine, network_lines),
+        Table("metric_kinds", _MetricKind, kinds),
         Table("names", _NameRow, names),
         Table("labels", _Label, [_Label(*pair) for pair in catalog.labels().items()]),
         Table("today", _Today, [_Today(today)]),

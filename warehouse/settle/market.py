@@ -63,7 +63,7 @@ def settle_market(inputs: Inputs) -> list[MarketStatement]:
     for sourced in sorted(inputs.of(MarketFigure), key=lambda row: row.override):
         row = sourced.record
         subject, market = subject_name(inputs.catalog, row.subject), inputs.catalog.label(row.market)
-        label = f"{market}: {subject}, {row.measure.replace('_', ' ')}, {row.period}"
+        label = f"{market}: {subject}, {inputs.catalog.noun(row.measure)}, {row.period}"
         figure = stated_figure(inputs.catalog.hedges, row, label)
         versions[market_key(row)][figure.figure_id] = sourced, figure
     statements = []

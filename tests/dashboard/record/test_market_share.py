@@ -2,23 +2,42 @@ import json
 
 import pytest
 
+from pipelines.edits.entry import enter
 from tests.dashboard.support import tables_of, text_of
+from warehouse.records.entered import MarketFigure
 
 
 def test_a_hedged_share_is_drawn_as_its_range_with_its_words(read_page):
     app = read_page("market_share")
     ethernet, words, *_ = json.loads(app.get("plotly_chart")[0].proto.spec)["data"]
-    place = ethernet["x"].index("2025Q4")
-    assert ethernet["y"][place] + ethernet["error_y"]["array"][place] == pytest.approx(83.375)
-    assert words["text"][place].replace("<br>", " ") == "more than 66.7%"
+    place = words["text"].index("more than 66.7%")
+    assert ethernet["x"][place] + ethernet["error_x"]["array"][place] == pytest.approx(83.375)
     assert "Leaves out: Front-end switches" in text_of(app)
 
 
 def test_ranks_keep_ties_and_unordered_leaders(read_page):
-    ranks = {row["Vendor"]: row for row in tables_of(read_page("market_share", view="ranks"))[0]}
-    assert ranks["Celestica"]["2026Q3"] == ranks["NVIDIA"]["2026Q3"] == "No. 1 ●†"
-    assert ranks["NVIDIA"]["2025"].startswith("No. 1 to No. 2")
-    assert ranks["Cisco"]["2025"] == "unknown"
+    rows = tables_of(read_page("market_share", view="ranks"))[0]
+    ranks = {(row["Vendor"], row["Period"]): row["Rank"] for row in rows}
+    assert ranks["Celestica", "2026Q3"] == ranks["NVIDIA", "2026Q3"] == "No. 1"
+    assert ranks["NVIDIA", "2025"].startswith("No. 1 to No. 2")
+    assert ranks["Celestica + NVIDIA", "2025"] == "unknown"
+
+
+def test_an_implied_share_has_the_rest_of_ours_beside_it(read_page):
+    rows = [row for row in tables_of(read_page("market_share"))[0] if row["Period"] == "2026Q1"]
+    ethernet, infiniband = (float(row["Our figure"].partition("%")[0]) for row in rows)
+    assert 63.3 <= ethernet <= 70.1
+    assert ethernet + infiniband == pytest.approx(100, abs=0.11)
+
+
+def test_only_a_sources_own_words_are_in_quotation_marks(open_page, home):
+    said = {"publisher": "idc", "market": "idc_dc_ethernet_switch", "subject": "total", "measure": "revenue"}
+    words = {"source": "Invented example", "note": "Our remark.", "quote": "Invented words."}
+    enter(home, [MarketFigure(**said, **words, period="2026Q3", value=13, unit="usd_billion")], file=None)
+    rows = tables_of(open_page("market_share", view="markets"))[0]
+    assert [row["Caveat"] for row in rows if "“" in "".join(row.values())] == [
+        "Our remark. “Invented words.”"
+    ]
 
 
 def test_a_restated_figure_is_kept_and_marked(read_page):

@@ -4,7 +4,9 @@ from warehouse.records.entered import Milestone
 
 
 def test_the_timeline_filters_by_fabric_layer_and_speed(read_page):
-    app = read_page("milestones", fabric="infiniband", layer="switch_system", speed="800", lanes="fabric")
+    app = read_page(
+        "milestones", view="timeline", fabric="infiniband", layer="switch_system", speed="800", lanes="fabric"
+    )
     assert [(row["Date"], row["Stage"]) for row in tables_of(app)[0]] == [
         ("2025-10", "Deployed"),
         ("2024-03-18", "Announced"),
@@ -22,18 +24,14 @@ def test_time_to_volume(read_page):
     assert months["Thor Ultra Broadcom"] == "unknown"
 
 
-def test_a_promise_whose_date_has_passed_is_overdue(open_page, home):
-    promise = Milestone(
-        date="2024Q2",
-        organisation="Acme",
-        product="Invented switch",
-        fabric="ethernet",
-        stage="expected",
-        source="Invented example",
-    )
-    enter(home, [promise], file=None)
-    rows = tables_of(open_page("milestones", view="promises"))[0]
-    assert [row["State"] for row in rows if row["Product"] == "Invented switch Acme"] == ["Overdue"]
+def test_a_missed_volume_date_is_overdue_though_the_product_ships(open_page, home):
+    same = {"organisation": "Acme", "product": "Switch", "fabric": "ethernet", "source": "Invented example"}
+    promise = Milestone(**same, date="2024Q2", stage="expected", promised_stage="volume", note="Air-cooled.")
+    enter(home, [promise, Milestone(**same, date="2024-02", stage="shipping")], file=None)
+    [row] = tables_of(open_page("milestones", view="promises"))[0]
+    assert (row["Promised"], row["State"], row["Note"]) == ("In volume for 2024Q2", "Overdue", "Air-cooled.")
+    filtered_out = text_of(open_page("milestones", view="promises", fabric="nvlink"))
+    assert "These filters leave no promise that fell due before 2026-12-25" in filtered_out
 
 
 def test_clusters_by_fabric_and_buyer_type(read_page):

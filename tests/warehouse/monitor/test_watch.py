@@ -226,4 +226,26 @@ def test_the_starter_calendar_covers_vendors_and_publishers():
     assert (rows["nvidia"].period, rows["nvidia"].period_end) == ("2026Q4", date(2027, 1, 31))
     assert (rows["broadcom"].what, rows["broadcom"].state) == ("FY2026Q4 results", "overdue")
     assert (rows["delloro"].what, rows["delloro"].state) == ("2026Q4 figures", "upcoming")
-    assert (rows["top500"].what, rows["top500"].state) == ("2026-11 list", "overdue")
+    assert (rows["idc"].expected_on, rows["idc"].state) == (date(2026, 12, 13), "due")
+
+
+@pytest.mark.parametrize(
+    ("told", "expected_on"),
+    [
+        ({"source": "A paper", "evidence": "secondary"}, date(2026, 12, 9)),
+        ({"source": "IDC: switches grew", "evidence": "secondary"}, date(2026, 12, 9)),
+        ({"source": "A blog, relaying IDC"}, date(2026, 12, 9)),
+        ({"source": "IDC tracker"}, date(2027, 1, 8)),
+        ({"source": "Tracker", "evidence": "primary"}, date(2027, 1, 8)),
+        ({"source": "Post", "evidence": "secondary", "source_url": "https://idc.com/x"}, date(2027, 1, 8)),
+    ],
+)
+def test_only_a_publishers_own_release_shows_its_habit(told, expected_on):
+    def figure(period, published_on, **columns):
+        same = {"publisher": "idc", "market": "idc_ethernet_switch", "subject": "total", "measure": "revenue"}
+        return MarketFigure(
+            **same, period=period, value=9, unit="usd_billion", published_on=published_on, **columns
+        )
+
+    own = [figure("2026Q1", "2026-06-09", source="IDC"), figure("2026Q2", "2026-09-08", source="IDC")]
+    assert due(*own, figure("2025Q3", "2026-01-08", **told))["idc"].expected_on == expected_on

@@ -6,8 +6,13 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from statistics import median_low
 from typing import Literal
+from urllib.parse import urlsplit
 
-from warehouse.records.extracted import Top500Count
+from warehouse.catalog import Catalog
+from warehouse.catalog.sources import load_sources
+from warehouse.figures.figure import Figure
+from warehouse.figures.wording import web_link
+from warehouse.records.fields import name_key
 from warehouse.records.periods import Span, last_day, quarter_end, quarter_label
 from warehouse.settle.market import MarketStatement
 from warehouse.settle.vendors.settled import SettledVendor
@@ -42,7 +47,7 @@ def reports_due(
         for slug in settled_vendors
         if slug in inputs.catalog.sellers
     )
-    return [*filter(None, vendors), *_publishers_due(market, inputs.today), *_top500_due(inputs)]
+    return [*filter(None, vendors), *_publishers_due(inputs.catalog, market, inputs.today)]
 
 
 def _state(expected_on: date, today: date) -> Literal["upcoming", "due", "overdue"]:
@@ -93,14 +98,35 @@ def _vendor_due(settled: SettledVendor, today: date) -> Due | None:
     return Due("vendor", settled.vendor, what, settled.quarter_label(quarter), end, expected_on, state, basis)
 
 
-def _publishers_due(market: list[MarketStatement], today: date) -> Iterator[Due]:
+def _site(url: str) -> str:
+    return (urlsplit(url).hostname or "").removeprefix("www.")
+
+
+def _own_sites(catalog: Catalog) -> dict[str | None, set[str]]:
+    sites: dict[str | None, set[str]] = defaultdict(set)
+    for source in load_sources(catalog).values():
+        if not source.wire:
+            sites[source.publisher] |= {*map(_site, source.addresses), *source.hosts}
+    return sites
+
+
+def _is_own_release(figure: Figure, publisher: str, sites: set[str]) -> bool:
+    """An article can follow a release by weeks, so its date says nothing of the publisher's habit."""
+    if figure.evidence == "primary" or _site(web_link(figure.source_url) or "") in sites:
+        return True
+    return figure.evidence != "secondary" and name_key(figure.source or "").startswith(name_key(publisher))
+
+
+def _publishers_due(catalog: Catalog, market: list[MarketStatement], today: date) -> Iterator[Due]:
+    sites = _own_sites(catalog)
     waits: dict[str, dict[int, int]] = defaultdict(dict)
     latest: dict[str, int] = defaultdict(int)
     for item in market:
         row, quarter = item.record, item.span.last
         if not row.is_forecast:
             latest[row.publisher] = max(latest[row.publisher], quarter)
-            if item.span.length == 1:
+            is_own = _is_own_release(item.figure, catalog.label(row.publisher), sites[row.publisher])
+            if item.span.length == 1 and is_own:
                 _note_wait(waits[row.publisher], quarter, quarter_end(quarter), row.published_on)
     for publisher, seen in sorted(waits.items()):
         # One quarterly release is not yet a series.
@@ -110,13 +136,3 @@ def _publishers_due(market: list[MarketStatement], today: date) -> Iterator[Due]
             expected_on, basis = _predict(seen, quarter, end)
             state = _state(expected_on, today)
             yield Due("publisher", publisher, f"{label} figures", label, end, expected_on, state, basis)
-
-
-def _top500_due(inputs: Inputs) -> Iterator[Due]:
-    if latest := max((sourced.record.edition for sourced in inputs.of(Top500Count)), default=None):
-        year, month = map(int, latest.split("-"))
-        edition = f"{year}-11" if month < 11 else f"{year + 1}-06"
-        end, basis = last_day(edition), "the list appears each June and November"
-        yield Due(
-            "publisher", "top500", f"{edition} list", edition, end, end, _state(end, inputs.today), basis
-        )

@@ -21,7 +21,8 @@ def judge_signal(condition: SignalCondition, inputs: Inputs, oldest: date) -> Fi
     latest = max(rows, key=lambda sourced: (sourced.public_from, sourced.sequence))
     row = latest.record
     reading = row.reading.replace("_", " ")
-    words = f"The latest signal ({inputs.catalog.label(row.publisher)}, {row.published_on}) reads “{reading}”"
+    publisher = inputs.catalog.label(row.publisher)
+    words = f"The latest signal ({publisher}, {row.published_on}) is read as {reading}"
     if latest.public_from < oldest:
         return Finding.of_event("no_data", f"{words}, but is too old to count.", row)
     words += f": {row.summary.rstrip('.')}." if row.summary else "."

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
+from warehouse.figures.wording import tag_words
 from warehouse.records.extracted import FiledFact
 from warehouse.records.grouping import grouped
 from warehouse.records.periods import Span
@@ -62,7 +63,7 @@ def _ends(statement: Statement) -> tuple[int, int]:
 
 
 def _recut(before: FiledFact | None, after: FiledFact | None) -> str:
-    old, new = (fact.member if fact and fact.member else "a remainder" for fact in (before, after))
+    old, new = (tag_words(fact.member) if fact and fact.member else "a remainder" for fact in (before, after))
     return f"The line was re-cut: it was {old}, and is {new}."
 
 
@@ -75,7 +76,7 @@ def _ended_lines(copies: list[Copy]) -> Iterator[Break]:
     }
     for metric, copy in last_copy.items():
         if copy.span.last < newest:
-            reason = f"Later filings no longer give {copy.fact.member}."
+            reason = f"Later filings no longer give the line {tag_words(copy.fact.member or metric)}."
             yield Break(metric, copy.span.last + 1, reason, comparable=True)
 
 

@@ -6,6 +6,7 @@ from decimal import Decimal
 from itertools import pairwise
 
 from warehouse.figures.figure import Figure, Interval
+from warehouse.figures.wording import filed_words, tag_words
 from warehouse.home.cache import digest
 from warehouse.records.fiscal import FiscalCalendar
 from warehouse.records.periods import Span
@@ -113,6 +114,7 @@ def _statement(naming: Naming, key: Key, copy: Copy, dated: Copy, vintage: Vinta
     stops_at_zero = fact.value >= 0 and not naming.catalog.metrics[fact.metric].signed
     low = max(fact.value - half, Decimal(0)) if stops_at_zero else fact.value - half
     dates = f"{fact.period_start} to {fact.period_end}" if fact.period_start else f"at {fact.period_end}"
+    tags = ", ".join(tag_words(tag) for tag in (fact.concept, fact.member) if tag)
     figure = Figure(
         f"filed.{digest(fact.vendor, fact.metric, fact.accession, dates, float(fact.value))[:12]}",
         naming.key_label(key),
@@ -121,11 +123,11 @@ def _statement(naming: Naming, key: Key, copy: Copy, dated: Copy, vintage: Vinta
         "reported",
         "filed",
         "as filed",
-        words=f"{fact.currency} {fact.value:,f}",
+        words=filed_words(fact.value, fact.currency, copy.unit),
         source=f"{naming.catalog.label(fact.vendor)} Form {fact.form}, {fact.accession}",
         source_url=fact.source_url,
         published_on=fact.filed_on.isoformat() if fact.filed_on else None,
-        note=", ".join(filter(None, (fact.concept, fact.member, dates))),
+        note=f"Tagged as {tags}; {dates}.",
     )
     return Statement(
         key,

@@ -1,5 +1,6 @@
 """Every ratio and difference of two levels. None mixes periods, currencies or bases."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from warehouse.figures.figure import Figure, Interval, Status, added, combine
@@ -20,10 +21,19 @@ class Working(NamedTuple):
     unit: str
     formula: str
     inputs: tuple[Figure, ...]
+    looks_back: bool = False
+    """Whether the second input is of an earlier period than the first."""
 
     def figure(self, figure_id: str, label: str) -> Figure:
         status: Status = "reported" if len(self.inputs) == 1 else "derived"
-        return combine(figure_id, label, self.interval, self.unit, status, self.formula, self.inputs)
+        figure = combine(figure_id, label, self.interval, self.unit, status, self.formula, self.inputs)
+        if self.looks_back and not figure.published_on:
+            # An earlier period's undated document is not the newest.
+            own = self.inputs[0]
+            return replace(
+                figure, source=own.source, source_url=own.source_url, published_on=own.published_on
+            )
+        return figure
 
 
 def like_levels(
@@ -52,14 +62,15 @@ def ratio(
         return None
     is_growth = slot[0] == base[0]
     formula = f"{naming.term(*slot)} ÷ {naming.term(*base)}{' − 1' if is_growth else ''}"
-    return Working(quotient.scaled(scale, -scale if is_growth else 0), unit, formula, levels)
+    return Working(quotient.scaled(scale, -scale if is_growth else 0), unit, formula, levels, is_growth)
 
 
 def difference(naming: Naming, settled: SettledVendor, slot: Slot, base: Slot) -> Working | None:
     if not (levels := like_levels(naming, settled, slot, base)):
         return None
     formula = f"{naming.term(*slot)} − {naming.term(*base)}"
-    return Working(levels[0].interval.minus(levels[1].interval), levels[0].unit, formula, levels)
+    change = levels[0].interval.minus(levels[1].interval)
+    return Working(change, levels[0].unit, formula, levels, looks_back=base[1] != slot[1])
 
 
 def _from_levels(naming: Naming, settled: SettledVendor, key: Key) -> Working | None:

@@ -6,6 +6,7 @@ It happens to balances that are filed in the notes, where no statement adds them
 from collections.abc import Iterator
 from itertools import pairwise
 
+from warehouse.figures.wording import tag_words
 from warehouse.records.grouping import grouped
 from warehouse.records.periods import Span
 from warehouse.settle.vendors.filed_copies import Copy
@@ -26,7 +27,8 @@ def without_minor_parts(naming: Naming, settled: SettledVendor, copies: list[Cop
         run, small, large = (before, before[-1], after[0]) if is_rise else (after, after[0], before[-1])
         if small.fact.concept != large.fact.concept:
             reason = (
-                f"{small.fact.concept} seems to be on a minor part, since {large.fact.concept} gives "
+                f"The tag {tag_words(small.fact.concept)} seems to be on a minor part, "
+                f"since {tag_words(large.fact.concept)} gives "
                 f"{large.fact.value / small.fact.value:.0f} times as much for {large.span.fiscal_label}"
             )
             alike = (copy for copy in run if copy.fact.concept == small.fact.concept)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from warehouse.figures.figure import Figure, Interval, added, combine
+from warehouse.figures.wording import filed_words
 from warehouse.home.cache import digest
 from warehouse.records.entered import VendorFigure
 from warehouse.records.extracted import MonthlyRevenue
@@ -68,7 +69,7 @@ def _month(naming: Naming, month: MonthlyRevenue) -> Figure:
         "reported",
         "primary",
         "as stated",
-        words=f"{month.currency} {month.thousands:,f} thousand",
+        words=filed_words(month.thousands * 1000, month.currency, Decimal(1000)),
         source=month.source,
         source_url=month.source_url,
         published_on=month.published_on.isoformat(),

@@ -6,6 +6,7 @@ from datetime import date
 from warehouse.database.lineage import reuse_tables
 from warehouse.database.tables import Check, Table
 from warehouse.figures.figure import Figure
+from warehouse.figures.wording import all_sources
 from warehouse.records.extracted import ListedReport
 from warehouse.records.periods import Span, quarter_label, quarter_of
 from warehouse.settle.vendors.checks import VendorChecks
@@ -34,6 +35,7 @@ class _Level:
     metric: str
     quarter: str
     figure: Figure
+    sources: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +45,7 @@ class _Metric:
     quarter: str
     currency: str
     figure: Figure
+    sources: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,7 +122,7 @@ def _quarter(settled: SettledVendor, quarter: int, dates: FiscalQuarter) -> _Qua
 def _levels(settled: SettledVendor, shown: list[int]) -> list[_Level]:
     wanted = set(map(Span.single, shown))
     return [
-        _Level(settled.vendor, metric, settled.quarter_label(span.first), figure)
+        _Level(settled.vendor, metric, settled.quarter_label(span.first), figure, all_sources(figure))
         for (metric, span), figure in sorted(settled.levels.items())
         if span in wanted
     ]
@@ -130,7 +133,7 @@ def _metrics(naming: Naming, settled: SettledVendor, shown: list[int]) -> list[_
     for quarter in shown:
         metrics, label = QuarterMetrics(naming, settled, quarter), settled.quarter_label(quarter)
         rows += [
-            _Metric(settled.vendor, name, label, metrics.currency, figure)
+            _Metric(settled.vendor, name, label, metrics.currency, figure, all_sources(figure))
             for name, figure in metrics.figures()
         ]
     return rows

@@ -90,6 +90,7 @@ def read_milestone(
         "network": product.family.network or _first_key(words.networks, item.text),
         "layer": "cpo" if _says(words.layers["cpo"], item.title) else product.family.layer,
         "stage": stage,
+        **(_promised_stage(item, words) if stage == "expected" else {}),
         **({} if product.family.layer == "company" else own_speeds(item.title, item.summary, product, words)),
     }
 
@@ -168,6 +169,15 @@ def _stage(text: str, words: Headlines) -> str | None:
         is_dated = re.search(r"\b20\d\d\b|next (?:year|quarter)|later this year", text, re.IGNORECASE)
         return "expected" if is_dated or (stage and stage != "announced") else stage
     return stage
+
+
+def _promised_stage(item: NewsItem, words: Headlines) -> dict[str, str]:
+    """The stage named where the future is spoken of: what a product does already is not the promise."""
+    stages = {str(stage): listing for stage, listing in words.stages.items() if stage != "announced"}
+    for clause in re.split(r"[.,;] ", item.text):
+        if _says(words.future, clause) and (stage := _first_key(stages, clause)):
+            return {"promised_stage": stage}
+    return {}
 
 
 def _standard_stage(item: NewsItem, words: Headlines) -> str | None:

@@ -235,7 +235,7 @@ def test_a_re_cut_line_is_a_visible_break_and_a_renamed_one_is_not():
     renamed = settled_acme(old, line("2025-05-01", {"2025Q1": 91, "2024Q1": 71}, "acme:NewMember"))
     (found,) = recut.breaks
     assert (found.first_quarter, found.comparable) == (quarter_index("2024Q1"), False)
-    assert "acme:OldMember" in found.reason
+    assert found.reason == "The line was re-cut: it was Old, and is New."
     assert renamed.breaks == []
 
 

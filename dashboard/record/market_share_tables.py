@@ -1,0 +1,104 @@
+"""The research firms' statements as tables: who said what and when, the caveat, and our own figure."""
+
+from collections.abc import Callable, Mapping
+
+from markupsafe import Markup
+
+from dashboard import ui
+from warehouse.database.query import Row
+from warehouse.figures.wording import amount
+
+STATEMENTS = """(
+    SELECT market_figures.*, model_value, fit.unit AS model_unit, fit.kind AS fit_kind, outcome AS fit_outcome
+    FROM market_figures LEFT JOIN evidence_fit AS fit USING (figure_id)
+)"""
+"""`market_figures`, each beside our reconciled figure where there is one."""
+OURS = "Our figure"
+
+
+def source(row: Row) -> Markup:
+    return ui.joined(ui.link(row["source"], row["source_url"]), ui.small(ui.evidence_mark(row["evidence"])))
+
+
+def provenance(row: Row) -> dict[str, object]:
+    """Only `quote` holds the source's own words."""
+    return {
+        "Published": row["published_on"] or "Undated",
+        "Source": source(row),
+        "Caveat": ui.joined(ui.small(row["note"]), ui.small(row["quote"] and f"“{row['quote']}”")),
+    }
+
+
+def our_figure(row: Row) -> Markup:
+    """For a row of `STATEMENTS`."""
+    if row["model_value"] is None:
+        return Markup()
+    is_ceiling = row["fit_kind"] == "ceiling"
+    outcomes = {
+        "agrees": "under this ceiling" if is_ceiling else "agrees",
+        "binds": "held down by this ceiling" if is_ceiling else "fitted to this",
+        "set_aside": "this was set aside",
+    }
+    remark = ui.joined(is_ceiling and "AI back-end only", outcomes[row["fit_outcome"]], by=", ")
+    return ui.joined(estimate(row["model_value"], row["model_unit"]), ui.small(remark))
+
+
+def estimate(value: float, unit: str) -> Markup:
+    text = amount(value, unit, 2 if unit.isupper() else 3)
+    return ui.joined(text, ui.status_mark("estimated", words=False), by="\u00a0")
+
+
+def explain_ours() -> None:
+    ui.note(
+        "Our figure is the reconciled market's central estimate of the same thing. It was fitted to these "
+        "statements, so agreement is no independent test; it is blank outside our scope and quarters.",
+        ui.joined(ui.page_link("Who gets paid", "who_gets_paid"), " has our ranges.", by=""),
+    )
+
+
+def statements(rows: list[Row], subject: Callable[[Row], Mapping[str, object]], file_name: str) -> None:
+    """For rows of `STATEMENTS`. `subject` gives the cells that say whom a row is about."""
+    has_ours = any(row["model_value"] is not None for row in rows)
+    ui.listing(
+        rows,
+        lambda row: {
+            "Period": row["period"],
+            **subject(row),
+            "Measure": ui.joined(
+                ui.name(row["measure"]),
+                row["is_forecast"] and ui.tag("Forecast"),
+                not row["is_current"] and ui.tag("Replaced", "warn"),
+            ),
+            "As stated": ui.figure_cell(row["figure_id"], marks=False),
+            **({OURS: our_figure(row)} if has_ours else {}),
+            **provenance(row),
+        },
+        right=["As stated", OURS],
+        csv_name=file_name,
+    )
+
+
+def standings(rows: list[Row]) -> None:
+    """A row for each period and vendor, with the firm's rank and share side by side, and then ours."""
+    places: dict[tuple[str, str], dict[str, Row]] = {}
+    for row in rows:
+        places.setdefault((row["period"], row["subject_name"]), {})[row["measure"]] = row
+    has_ours = any(row["model_value"] is not None for row in rows)
+    table = []
+    for (period, vendor), said in places.items():
+        cells = {
+            ui.name(measure): ui.figure_cell(
+                said[measure]["figure_id"] if measure in said else None, marks=False
+            )
+            for measure in ("rank", "share")
+        }
+        ours = {OURS: ui.joined(*map(our_figure, said.values()))} if has_ours else {}
+        table.append({"Period": period, "Vendor": vendor, **cells, **ours, **_merged(list(said.values()))})
+    ui.table(table, right=["Rank", "Share", OURS])
+    ui.download_csv(rows, "ranks_and_shares.csv")
+
+
+def _merged(rows: list[Row]) -> dict[str, object]:
+    """A rank and a share mostly come from one release, which is then named once."""
+    each = [provenance(row) for row in rows]
+    return {name: ui.joined(*dict.fromkeys(cells[name] for cells in each)) for name in each[0]}
