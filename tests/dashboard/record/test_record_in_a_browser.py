@@ -66,12 +66,10 @@ def test_network_lines_lead_in_plain_words_and_compare_at_13_weeks(page, server)
     assert "secondary: a press report was read" in text
     _open_tab(page, "Compare vendors", "Broadcom: AI networking revenue")
     assert list(_table(page)[0])[1:3] == ["NVIDIA: Networking revenue", "Arista: Revenue"]
-    page.get_by_role("combobox", name="Measure").fill("Cost of sales")
-    page.keyboard.press("Enter")
-    expect(page.get_by_test_id("stMain")).to_contain_text("$4.586B")
+    visit(page, f"{server}/vendors?view=compare&measure=revenue&quarters=0")
     _choose(page, "14-week quarters", "At 13 weeks", "at 13 weeks, from")
-    long_quarter = next(row for row in _table(page) if row["Quarter"] == "2023Q4")["Broadcom"]
-    assert long_quarter == "$4.258B ◆ at 13 weeks, from $4.586B ● FY2024Q1, 14 weeks"
+    long_quarter = next(row for row in _table(page) if row["Quarter"] == "2020Q4")["NVIDIA"]
+    assert long_quarter == "$4.646B ◆ at 13 weeks, from $5.003B ● FY2021Q4, 14 weeks"
 
 
 def test_market_share_has_each_statements_provenance_and_our_figure(page, server):

@@ -4,25 +4,25 @@ from warehouse.database.query import query
 
 
 @pytest.fixture(scope="module")
-def broadcom(starter_warehouse):
-    rows = query(starter_warehouse, "FROM vendor_series WHERE vendor = 'broadcom'")
+def nvidia(starter_warehouse):
+    rows = query(starter_warehouse, "FROM vendor_series WHERE vendor = 'nvidia'")
     return {(row["name"], row["fiscal_period"]): row for row in rows}
 
 
-def test_a_long_quarters_sales_are_scaled_and_its_balances_and_margins_are_not(broadcom):
-    assert broadcom["revenue", "FY2024Q1"]["value_at_13_weeks"] == pytest.approx(11_961e6 * 13 / 14)
-    for place in (("inventory", "FY2024Q1"), ("gross_margin_pct", "FY2024Q1"), ("revenue", "FY2024Q2")):
-        assert broadcom[place]["value_at_13_weeks"] == broadcom[place]["value"]
-        assert not broadcom[place]["has_extra_week"]
+def test_a_long_quarters_sales_are_scaled_and_its_balances_and_margins_are_not(nvidia):
+    assert nvidia["revenue", "FY2021Q4"]["value_at_13_weeks"] == pytest.approx(5_003e6 * 13 / 14)
+    for place in (("inventory", "FY2021Q4"), ("gross_margin_pct", "FY2021Q4"), ("revenue", "FY2022Q1")):
+        assert nvidia[place]["value_at_13_weeks"] == nvidia[place]["value"]
+        assert not nvidia[place]["has_extra_week"]
 
 
 @pytest.mark.parametrize(
     ("measure", "now", "before"),
-    [("yoy", "FY2024Q1", "FY2023Q1"), ("yoy", "FY2025Q1", "FY2024Q1"), ("qoq", "FY2024Q2", "FY2024Q1")],
+    [("yoy", "FY2021Q4", "FY2020Q4"), ("yoy", "FY2022Q4", "FY2021Q4"), ("qoq", "FY2022Q1", "FY2021Q4")],
 )
-def test_growth_at_13_weeks_is_that_of_the_levels_at_13_weeks(broadcom, measure, now, before):
-    later, earlier = (broadcom["revenue", period]["value_at_13_weeks"] for period in (now, before))
-    growth = broadcom[f"revenue_growth_{measure}_pct", now]
+def test_growth_at_13_weeks_is_that_of_the_levels_at_13_weeks(nvidia, measure, now, before):
+    later, earlier = (nvidia["revenue", period]["value_at_13_weeks"] for period in (now, before))
+    growth = nvidia[f"revenue_growth_{measure}_pct", now]
     assert growth["has_extra_week"]
     assert growth["value_at_13_weeks"] == pytest.approx(100 * (later / earlier - 1))
 
@@ -48,5 +48,5 @@ def test_no_figure_or_break_is_worded_in_raw_text(starter_warehouse):
     )
     raw = r"USD \d|\d(,\d{3}){3}|[a-z]:[A-Z]|growth yoy"
     assert query(starter_warehouse, f"FROM ({texts}) WHERE regexp_matches(text, ?) LIMIT 3", [raw]) == []
-    words = "SELECT words FROM vendor_quarterly WHERE figure_id = 'broadcom.revenue.FY2024Q1'"
-    assert query(starter_warehouse, words) == [{"words": "$11,961M"}]
+    words = "SELECT words FROM vendor_quarterly WHERE figure_id = 'nvidia.revenue.FY2021Q4'"
+    assert query(starter_warehouse, words) == [{"words": "$5,003M"}]

@@ -39,6 +39,18 @@ def test_a_promise_is_dated_when_it_is_due():
     assert lines(told("Tomahawk 8 Slips to 2029")) == ["Broadcom Tomahawk 8 ethernet expected 2029"]
 
 
+@pytest.mark.parametrize(
+    ("title", "promised"),
+    [
+        ("Tomahawk 8 Will Reach Volume Production in 2029", "volume"),
+        ("Tomahawk 8 to Sample in 2029", "sampling"),
+        ("Tomahawk 8 Slips to 2029", None),
+    ],
+)
+def test_a_promise_says_which_stage_it_promises(title, promised):
+    assert [proposal.record.promised_stage for proposal in told(title).proposals] == [promised]
+
+
 def test_port_speed_and_capacity_are_told_apart():
     (proposal,) = told("Broadcom Samples Tomahawk 7", "The 204.8 Tbps chip has 1.6T ports.").proposals
     assert (proposal.record.port_speed_gbps, float(proposal.record.capacity_tbps)) == (1600, 204.8)
