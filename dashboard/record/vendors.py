@@ -4,13 +4,14 @@ import streamlit as st
 from markupsafe import Markup
 
 from dashboard import data, ui
-from dashboard.record import vendors_charts, vendors_lines, vendors_tables
+from dashboard.record import vendors_charts, vendors_lines, vendors_outlook, vendors_tables
 from dashboard.record.vendors_lines import NETWORK_REVENUE, OTHER, REVENUE, TOPICS
 from warehouse.database.query import Row
 from warehouse.figures.wording import inside_a_sentence, listed
 
 TABS = {
     REVENUE: "Revenue",
+    "outlook": "Outlook",
     "guidance": "Guidance",
     "growth": "Growth and margin",
     "deferred": "Deferred revenue",
@@ -179,6 +180,8 @@ def _one_vendor(tab: str) -> None:
         vendor = ui.pick("Vendor", vendors_lines.vendors(), "vendor", default="nvidia")
     if tab == "guidance":
         _guidance(vendor)
+    elif tab == "outlook":
+        vendors_outlook.show(vendor)
     else:
         _topic(vendor, tab)
 

@@ -36,6 +36,12 @@ class Point:
     weeks: int | None = None
     as_reported: Figure | None = None
     """The stored figure, where `figure` is that figure at 13 weeks."""
+    method: str | None = None
+    """How it is projected, in words."""
+
+    @property
+    def is_projected(self) -> bool:
+        return self.figure.status == "projected"
 
 
 Lines = dict[str, dict[str, Point]]

@@ -3,6 +3,7 @@
 import csv
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.dashboard.support import PATIENCE, settle, visit
@@ -114,3 +115,27 @@ def test_who_reports_next_goes_by_own_dates_and_lists_only_those_that_feed_a_fig
     expect(page.get_by_role("row").filter(has_text="2026Q3 figures")).to_contain_text("2026-12-13")
     listed = set(page.locator('td[data-label="Who"]').all_inner_texts())
     assert {"IDC", "NVIDIA", "Broadcom"} <= listed and not {"AMD", "Dell", "Ciena"} & listed
+
+
+def test_a_vendors_lines_carry_on_and_a_projection_never_looks_like_an_actual(page, server):
+    visit(page, f"{server}/vendors?vendor=nvidia&view=outlook")
+    shown = {row["Quarter"][:6]: row for row in _table(page)}
+    assert "Projected" in shown["2026Q4"]["Revenue"] and "Projected" not in shown["2026Q3"]["Revenue"]
+    assert shown["2029Q4"]["Revenue"] == "not projected"
+    assert (
+        "○" in shown["2026Q3"]["InfiniBand revenue"] and "Projected" in shown["2029Q4"]["InfiniBand revenue"]
+    )
+    saved = {row["Quarter"]: row for row in _downloaded(page, "Download this table")}
+    assert saved["2026Q4"]["Revenue"] == saved["2026Q3"]["Revenue, projected"] == ""
+    assert float(saved["2026Q4"]["Revenue, projected"]) > float(saved["2026Q3"]["Revenue"])
+    traces = page.locator(".js-plotly-plot").evaluate("chart => chart.data")
+    assert [trace["line"]["dash"] for trace in traces if trace["name"] == "Revenue"] == ["solid", "dot"]
+
+
+@pytest.mark.parametrize("address", ["vendors", "market_share", "milestones?view=timeline", "watch_list"])
+def test_on_a_phone_nothing_is_overprinted_or_off_the_edge(page, server, address):
+    page.set_viewport_size({"width": 390, "height": 844})
+    visit(page, f"{server}/{address}")
+    assert page.locator(".fs-card, .js-plotly-plot").first.bounding_box()["y"] < 780
+    assert page.evaluate(OVERPRINTED) == []
+    assert page.evaluate(OFF_THE_EDGE) == []
