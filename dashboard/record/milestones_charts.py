@@ -134,6 +134,8 @@ def timeline(filters: Filters, lanes: str) -> go.Figure:
             "zeroline": False,
         },
     )
+    # Above the chart, so long a key would fill a phone's screen.
+    chart.update_layout(legend={"y": -0.06, "yanchor": "top"}, margin={"t": 8})
     return shade_alternate_rows(chart, len(names))
 
 

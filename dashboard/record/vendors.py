@@ -47,7 +47,7 @@ def _card(name: str, rows: list[Row]) -> Markup:
     if not rows:
         return ui.card(ui.name(name))
     row = rows[-1]
-    period = f"{row['fiscal_period']} (calendar {row['quarter']})"
+    period = f"{row['fiscal_period']} ({row['quarter']})"
     return ui.card(ui.name(name), row["figure_id"], note=period)
 
 

@@ -17,7 +17,13 @@ _ONLY_IN_THE_TABLE = (
 
 def _charts(lines: Lines, quarters: list[str]) -> dict[str, go.Figure]:
     series = {line: {q: point.figure for q, point in points.items()} for line, points in lines.items()}
-    return {unit: series_chart(own, quarters, unit, 380) for unit, own in by_unit(series).items()}
+    # On this page a dotted line is a projection.
+    return {
+        unit: series_chart(own, quarters, unit, 380).update_traces(
+            line_dash="longdash", selector={"line_dash": "dot"}
+        )
+        for unit, own in by_unit(series).items()
+    }
 
 
 @data.per_build

@@ -17,7 +17,13 @@ METHODS = {
     "share_of_parent": "as a share of a guided line",
     "driver": "from the growth driver",
 }
+GROUPS = {"network": "Network lines", "wider": "Wider revenue"}
+"""Apart, because a company's revenue would flatten its network lines."""
 _PAST_QUARTERS = 4
+_PROJECTED = """(
+    SELECT *, if(position IS NULL AND tier IS NULL, 'wider', 'network') AS line_group
+    FROM outlook LEFT JOIN raw.network_lines USING (vendor, metric)
+)"""
 
 
 def _past(vendor: str, metric: str) -> dict[str, Point]:
@@ -34,16 +40,15 @@ def _past(vendor: str, metric: str) -> dict[str, Point]:
 
 
 @data.per_build
-def carried_on(vendor: str, scenario: str) -> Lines:
-    """Each projected line with the year before the first projection. The network lines lead."""
+def carried_on(vendor: str, scenario: str, group: str) -> Lines:
+    """Each projected line with the year before the first projection."""
     rows = data.rows(
-        "FROM outlook LEFT JOIN raw.network_lines USING (vendor, metric) WHERE vendor = ? AND scenario = ? "
-        "ORDER BY position NULLS LAST, tier IS NULL, metric, quarter",
+        f"FROM {_PROJECTED} WHERE vendor = ? AND scenario = ? AND line_group = ? "
+        "ORDER BY position NULLS LAST, metric, quarter",
         vendor,
         scenario,
+        group,
     )
-    if not rows:
-        return {}
     first = quarter_label(min(quarter_index(row["quarter"]) for row in rows) - _PAST_QUARTERS)
     lines: Lines = {
         ui.name(metric): {
@@ -59,9 +64,9 @@ def carried_on(vendor: str, scenario: str) -> Lines:
 
 
 @data.per_build
-def _chart(vendor: str, scenario: str) -> go.Figure:
+def _chart(vendor: str, scenario: str, group: str) -> go.Figure:
     """Solid while it is past, and dotted and hollow once it is projected. Only dollars are drawn."""
-    lines, traces = carried_on(vendor, scenario), []
+    lines, traces = carried_on(vendor, scenario, group), []
     quarters = quarters_of(lines)
     for place, (line, points) in enumerate(lines.items()):
         dollars = {quarter: item for quarter, item in points.items() if item.figure.unit == "USD"}
@@ -92,17 +97,20 @@ def _chart(vendor: str, scenario: str) -> go.Figure:
 
 
 def show(vendor: str) -> None:
-    with st.container(width=200):
-        scenario = ui.pick("Scenario", SCENARIOS, "scenario")
-    if not (lines := carried_on(vendor, scenario)):
+    groups = data.column(f"SELECT DISTINCT line_group FROM {_PROJECTED} WHERE vendor = ? ORDER BY 1", vendor)
+    if not groups:
         ui.empty(
             f"Nothing is projected for {ui.name(vendor)}: we hold no open guidance for it, or none of its "
             "lines feeds the money."
         )
         return
-    ui.charts.show(_chart(vendor, scenario), f"{ui.name(vendor)}: past quarters and outlook", linked=True)
+    with st.container(horizontal=True, width=420):
+        group = ui.pick("Lines", groups, "lines", names=GROUPS.__getitem__)
+        scenario = ui.pick("Scenario", SCENARIOS, "scenario")
+    ui.charts.show(_chart(vendor, scenario, group), f"{ui.name(vendor)}: past and projected", linked=True)
     ui.note(
         "Dotted lines with hollow marks are our projections, in US dollars. A line that the vendor does not "
         "report is our estimate in the past too. Only the lines that feed the money run past guidance.",
     )
+    lines = carried_on(vendor, scenario, group)
     vendors_tables.show(lines, f"{vendor}-outlook-{scenario}.csv", newest_first=False)

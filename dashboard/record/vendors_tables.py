@@ -62,8 +62,10 @@ def _details(point: Point | None) -> dict[str, object]:
         "unit": figure.unit,
         "low": figure.low,
         "high": figure.high,
-        **({"before scaling to 13 weeks": point.as_reported.value} if point.as_reported else {}),
-        **({"method": point.method} if point.method else {}),
+        "likely low": figure.likely_low,
+        "likely high": figure.likely_high,
+        "before scaling to 13 weeks": point.as_reported and point.as_reported.value,
+        "method": point.method,
         "evidence": figure.evidence,
         "sources": all_sources(figure),
         "figure ID": figure.figure_id,
@@ -92,8 +94,9 @@ def _download_rows(lines: Lines, in_order: list[str], one_vendor: bool) -> list[
     for line in lines:
         details = [_details(points[line]) for points in quarters.values()]
         for name in max(details, key=len):
-            for row, detail in zip(rows, details, strict=True):
-                row[f"{line}: {name}"] = detail.get(name)
+            if any(detail.get(name) is not None for detail in details):
+                for row, detail in zip(rows, details, strict=True):
+                    row[f"{line}: {name}"] = detail.get(name)
     return rows
 
 

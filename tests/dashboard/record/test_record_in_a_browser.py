@@ -70,7 +70,7 @@ def test_network_lines_lead_in_plain_words_and_compare_at_13_weeks(page, server)
     visit(page, f"{server}/vendors?view=compare&measure=revenue&quarters=0")
     _choose(page, "14-week quarters", "At 13 weeks", "at 13 weeks, from")
     long_quarter = next(row for row in _table(page) if row["Quarter"] == "2020Q4")["NVIDIA"]
-    assert long_quarter == "$4.646B ◆ at 13 weeks, from $5.003B ● FY2021Q4, 14 weeks"
+    assert long_quarter == "$4.646B ◆ at 13 weeks, from $5.003B ◆ FY2021Q4, 14 weeks"
 
 
 def test_market_share_has_each_statements_provenance_and_our_figure(page, server):
@@ -119,17 +119,16 @@ def test_who_reports_next_goes_by_own_dates_and_lists_only_those_that_feed_a_fig
 
 def test_a_vendors_lines_carry_on_and_a_projection_never_looks_like_an_actual(page, server):
     visit(page, f"{server}/vendors?vendor=nvidia&view=outlook")
-    shown = {row["Quarter"][:6]: row for row in _table(page)}
-    assert "Projected" in shown["2026Q4"]["Revenue"] and "Projected" not in shown["2026Q3"]["Revenue"]
-    assert shown["2029Q4"]["Revenue"] == "not projected"
-    assert (
-        "○" in shown["2026Q3"]["InfiniBand revenue"] and "Projected" in shown["2029Q4"]["InfiniBand revenue"]
-    )
+    shown, line = {row["Quarter"][:6]: row for row in _table(page)}, "Networking revenue"
+    assert "Projected" in shown["2026Q4"][line] and "Projected" not in shown["2026Q3"][line]
+    assert shown["2029Q4"][line] == "not projected"
+    assert "○" in shown["2026Q3"]["InfiniBand revenue"]
+    assert "Projected" in shown["2029Q4"]["InfiniBand revenue"]
     saved = {row["Quarter"]: row for row in _downloaded(page, "Download this table")}
-    assert saved["2026Q4"]["Revenue"] == saved["2026Q3"]["Revenue, projected"] == ""
-    assert float(saved["2026Q4"]["Revenue, projected"]) > float(saved["2026Q3"]["Revenue"])
+    assert saved["2026Q4"][line] == saved["2026Q3"][f"{line}, projected"] == ""
+    assert float(saved["2026Q4"][f"{line}, projected"]) > float(saved["2026Q3"][line])
     traces = page.locator(".js-plotly-plot").evaluate("chart => chart.data")
-    assert [trace["line"]["dash"] for trace in traces if trace["name"] == "Revenue"] == ["solid", "dot"]
+    assert [trace["line"]["dash"] for trace in traces if trace["name"] == line] == ["solid", "dot"]
 
 
 @pytest.mark.parametrize("address", ["vendors", "market_share", "milestones?view=timeline", "watch_list"])

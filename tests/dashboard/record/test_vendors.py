@@ -50,3 +50,5 @@ def test_every_seller_has_a_page_and_no_buyer_has(read_page):
     for vendor in vendors:
         page = read_page("vendors", vendor=vendor)
         assert page.get("plotly_chart") or f"No quarterly figures are held for {vendor}" in text_of(page)
+        page = read_page("vendors", vendor=vendor, view="outlook")
+        assert page.get("plotly_chart") or f"Nothing is projected for {vendor}" in text_of(page)

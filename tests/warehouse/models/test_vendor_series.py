@@ -1,16 +1,25 @@
 import pytest
 
+from tests.support import inputs_of, stated
+from warehouse.assemble import assemble
+from warehouse.database.publish import publish
 from warehouse.database.query import query
 
 
 @pytest.fixture(scope="module")
-def nvidia(starter_warehouse):
-    rows = query(starter_warehouse, "FROM vendor_series WHERE vendor = 'nvidia'")
+def nvidia(tmp_path_factory):
+    """Invented figures around its 14-week FY2021Q4."""
+    path = tmp_path_factory.mktemp("series") / "warehouse.duckdb"
+    revenue = {"FY2020Q4": 3000, "FY2021Q4": 5600, "FY2022Q1": 5700, "FY2022Q4": 7600}
+    figures = [stated("nvidia", "revenue", period, value) for period, value in revenue.items()]
+    figures += [stated("nvidia", metric, "FY2021Q4", 2000) for metric in ("inventory", "gross_profit")]
+    publish(assemble(inputs_of(*figures)), path)
+    rows = query(path, "FROM vendor_series WHERE vendor = 'nvidia'")
     return {(row["name"], row["fiscal_period"]): row for row in rows}
 
 
 def test_a_long_quarters_sales_are_scaled_and_its_balances_and_margins_are_not(nvidia):
-    assert nvidia["revenue", "FY2021Q4"]["value_at_13_weeks"] == pytest.approx(5_003e6 * 13 / 14)
+    assert nvidia["revenue", "FY2021Q4"]["value_at_13_weeks"] == pytest.approx(5200e6)
     for place in (("inventory", "FY2021Q4"), ("gross_margin_pct", "FY2021Q4"), ("revenue", "FY2022Q1")):
         assert nvidia[place]["value_at_13_weeks"] == nvidia[place]["value"]
         assert not nvidia[place]["has_extra_week"]
@@ -48,5 +57,5 @@ def test_no_figure_or_break_is_worded_in_raw_text(starter_warehouse):
     )
     raw = r"USD \d|\d(,\d{3}){3}|[a-z]:[A-Z]|growth yoy"
     assert query(starter_warehouse, f"FROM ({texts}) WHERE regexp_matches(text, ?) LIMIT 3", [raw]) == []
-    words = "SELECT words FROM vendor_quarterly WHERE figure_id = 'nvidia.revenue.FY2021Q4'"
-    assert query(starter_warehouse, words) == [{"words": "$5,003M"}]
+    words = "SELECT words FROM vendor_quarterly WHERE figure_id = 'nvidia.revenue.FY2021Q3'"
+    assert query(starter_warehouse, words) == [{"words": "$4,726M"}]
