@@ -70,7 +70,7 @@ def test_network_lines_lead_in_plain_words_and_compare_at_13_weeks(page, server)
     visit(page, f"{server}/vendors?view=compare&measure=revenue&quarters=0")
     _choose(page, "14-week quarters", "At 13 weeks", "at 13 weeks, from")
     long_quarter = next(row for row in _table(page) if row["Quarter"] == "2020Q4")["NVIDIA"]
-    assert long_quarter == "$4.646B ◆ at 13 weeks, from $5.003B ◆ FY2021Q4, 14 weeks"
+    assert long_quarter == "$4.65B ◆ at 13 weeks, from $5.00B ◆ FY2021Q4, 14 weeks"
 
 
 def test_market_share_has_each_statements_provenance_and_our_figure(page, server):

@@ -71,7 +71,7 @@ def test_a_new_clusters_signal_moves_the_first_rule_and_the_briefs_sentence(cli,
     assert "InfiniBand wins new clusters again: watch (1 met, 2 needed)" in cli("watch").out
     brief = cli("brief").out
     assert "**InfiniBand wins new clusters again: watch.**" in brief
-    assert "reads “new clusters”: Most orders are for new sites." in brief
+    assert "is read as new clusters: Most orders are for new sites." in brief
 
 
 def test_the_commands_on_a_fresh_install(cli, home):
