@@ -1,10 +1,12 @@
-"""Each dashboard page, warm, beside a Streamlit page that holds one fixed chart; then 20 readers at once.
+"""Each dashboard page, warm, beside a Streamlit page that holds one fixed chart; 20 readers at once; and
+how long a saved entry takes to show.
 
-    python benchmarks/dashboard.py [--runs N] [--readers N] [--no-browser]
+    python -m benchmarks.dashboard [--runs N] [--readers N] [--no-browser]
 
 "Browser" is from asking for the address to the page drawn in Chromium, with its scripts cached.
 "Server" is from a new session's first message to the end of the page's run, over the same socket
 that a browser uses. Both are medians, and the fixed chart is measured between the pages.
+An entry is timed from the start of its saving to the end of the front page's run on the new figures.
 """
 
 import argparse
@@ -26,11 +28,18 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.sync.client import connect
 
+from benchmarks.speed import BARE, run
 from dashboard.navigation import FRONT, SCRIPTS
+from pipelines.edits.entry import enter
+from tests.support import stated
+from warehouse.home.folder import Home
 
 TARGET = 3
+ENTRY_TARGET = 6
 PATIENCE = 180
-PAGES = ["", *sorted(set(SCRIPTS) - {FRONT})]
+# Without an ID the figure's page is only a search box.
+SELECTIONS = {"figure": "?id=paid.nvidia.infiniband_revenue.2026Q2"}
+PAGES = ["", "?as_of=2026-11-04", *(name + SELECTIONS.get(name, "") for name in SCRIPTS if name != FRONT)]
 FIXED_CHART = """
 import plotly.graph_objects as go
 import streamlit as st
@@ -79,9 +88,13 @@ def _is_listening(port: int) -> bool:
 
 
 def over_socket(port: int, page: str) -> float:
-    """Seconds for one run in a new session. Raises if the page shows an error."""
-    request = BackMsg()
-    request.rerun_script.page_name = page
+    return _run_page(port, page)[0]
+
+
+def _run_page(port: int, page: str) -> tuple[float, str]:
+    """Seconds for one run in a new session, and the HTML that it drew. Raises if the page shows an error."""
+    request, drawn = BackMsg(), []
+    request.rerun_script.page_name, _, request.rerun_script.query_string = page.partition("?")
     with connect(
         f"ws://127.0.0.1:{port}/_stcore/stream", max_size=None, proxy=None, open_timeout=PATIENCE
     ) as line:
@@ -96,8 +109,9 @@ def over_socket(port: int, page: str) -> float:
                 or message.HasField("page_not_found")
             ):
                 raise RuntimeError(f"/{page} failed: {message}")
+            drawn.append(element.html.body)
             if message.HasField("script_finished"):
-                return time.perf_counter() - start
+                return time.perf_counter() - start, "".join(drawn)
 
 
 @contextmanager
@@ -120,12 +134,12 @@ def in_browser() -> Iterator[Visit]:
 
 
 def compare(title: str, visit: Visit, ours: int, fixed: int, runs: int) -> None:
-    print(f"\n{title:<16}{'page':>10}{'fixed chart':>14}{'ratio':>8}")
+    print(f"\n{title:<20}{'page':>10}{'fixed chart':>14}{'ratio':>8}")
     for page in PAGES:
         pairs = [(visit(ours, page), visit(fixed, "")) for _ in range(runs + 1)][1:]
         own, base = (median(times) for times in zip(*pairs, strict=True))
         verdict = "" if own <= TARGET * base else f"  over {TARGET}×"
-        print(f"/{page:<15}{own * 1000:>7.0f} ms{base * 1000:>11.0f} ms{own / base:>7.1f}×{verdict}")
+        print(f"/{page[:18]:<19}{own * 1000:>7.0f} ms{base * 1000:>11.0f} ms{own / base:>7.1f}×{verdict}")
 
 
 def crowd(port: int, pages: list[str], readers: int) -> list[float]:
@@ -136,6 +150,27 @@ def crowd(port: int, pages: list[str], readers: int) -> list[float]:
 
     with ThreadPoolExecutor(readers) as pool:
         return [seconds for times in pool.map(read, range(readers)) for seconds in times]
+
+
+def saved_entry(port: int, home: Home, runs: int) -> None:
+    page, shown, bare = "?quarter=2026Q2", [], []
+    _, before = _run_page(port, page)
+    for step in range(runs + 1):
+        # NVIDIA's bounds are the dearest to solve again.
+        row = stated("nvidia", "networking_revenue", "FY2027Q2", 18_000 + 300 * step, note="Invented")
+        start = time.perf_counter()
+        enter(home, [row], file=None, override=True)
+        _, after = _run_page(port, page)
+        shown.append(time.perf_counter() - start)
+        if after == before:
+            sys.exit("The front page did not show the entry.")
+        before = after
+        bare.append(run(home, *BARE).seconds)
+    # The first entry pays for this process's imports, which a running dashboard has behind it.
+    own, base = median(shown[1:]), median(bare[1:])
+    print(
+        f"\nA saved entry shows in {own:.2f} s: {own / base:.1f} bare starts of {base:.2f} s (target {ENTRY_TARGET})"
+    )
 
 
 def main() -> None:
@@ -162,6 +197,7 @@ def main() -> None:
                     f"{title:<12}{len(times)} pages, no error; median {median(times) * 1000:.0f} ms, "
                     f"95th percentile {quantiles(times, n=20)[-1] * 1000:.0f} ms"
                 )
+            saved_entry(ours, Home(folder / "home"), options.runs)
 
 
 if __name__ == "__main__":
