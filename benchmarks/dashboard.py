@@ -168,9 +168,7 @@ def saved_entry(port: int, home: Home, runs: int) -> None:
         bare.append(run(home, *BARE).seconds)
     # The first entry pays for this process's imports, which a running dashboard has behind it.
     own, base = median(shown[1:]), median(bare[1:])
-    print(
-        f"\nA saved entry shows in {own:.2f} s: {own / base:.1f} bare starts of {base:.2f} s (target {ENTRY_TARGET})"
-    )
+    print(f"\nA saved entry shows in {own:.2f} s: {own / base:.1f} bare starts (target {ENTRY_TARGET})")
 
 
 def main() -> None:

@@ -28,7 +28,8 @@ def downloaded(page, label, folder):
 
 
 def test_a_past_day_is_the_commands_build_on_every_page_and_in_downloads(built_home, page, cli, tmp_path):
-    assert cli("build", "--as-of", DAY, "--output", then := tmp_path / "then.duckdb").status == 0
+    then = tmp_path / "then.duckdb"
+    assert cli("build", "--as-of", DAY, "--output", then).status == 0
     paid = query(then, PAID)
     assert paid and paid != query(built_home.warehouse, PAID)
     dated = query(then, "SELECT DISTINCT published_on FROM figures WHERE status <> 'estimated'")

@@ -7,7 +7,8 @@ from tests.support import stated
 from warehouse.stores.ledger import Ledger
 
 expect.set_options(timeout=PATIENCE * 1000)
-OFF_THE_EDGE = """() => [...document.querySelectorAll('[data-testid=stMain] :is(td, .fs-card, .annotation, button)')]
+OFF_THE_EDGE = """() =>
+    [...document.querySelectorAll('[data-testid=stMain] :is(td, .fs-card, .annotation, button)')]
     .filter(item => item.checkVisibility() && item.getBoundingClientRect().right > innerWidth)
     .map(item => item.textContent)"""
 
@@ -111,7 +112,7 @@ def test_on_a_phone_the_answer_is_on_screen_and_nothing_is_off_the_edge(built_ho
         for title in ("SQL", "What changed", "Add data", "Review", "Data health"):
             page.get_by_test_id("stExpandSidebarButton").click()
             go_to(page, title)
-            expect(page.get_by_test_id("stSidebar")).to_have_attribute("aria-expanded", "false")
+            expect(page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")
             assert not page.evaluate(OFF_THE_EDGE), title
 
         visit(page, f"{address}/figure?id=paid.nvidia.infiniband_revenue.2026Q2")

@@ -1,6 +1,7 @@
 """Records that are listed as they are, and the catalog's names, as tables."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import date
 
 from warehouse.catalog import Catalog, Item
@@ -29,35 +30,38 @@ def identity(record: Record) -> tuple[str, ...]:
     return tuple(name_key(str(getattr(record, name))) for name in IDENTITY[type(record)])
 
 
-def standing(inputs: Inputs, model: type[R]) -> list[Sourced[R]]:
-    """One row per identity: the user's last entry, else the archive's newest, else the starter row."""
-    rows = sorted(
+def _weakest_first(inputs: Inputs, model: type[R]) -> list[Sourced[R]]:
+    return sorted(
         inputs.of(model), key=lambda row: (_ORIGINS.index(row.origin), row.sequence, row.recorded_at)
     )
-    latest: dict[tuple[str, ...], Sourced[R]] = {}
-    for row in rows:
-        key = identity(row.record)
-        latest[key] = _keeping_facts(row, latest[key].record) if key in latest else row
-    return [latest[key] for key in sorted(latest)]
 
 
-def _keeping_facts(row: Sourced[R], listed: R) -> Sourced[R]:
-    """A new price for a listed part keeps whatever it leaves blank about the part itself."""
-    new = row.record
-    if not (isinstance(new, Price) and isinstance(listed, Price) and new.part_kind == listed.part_kind):
-        return row
-    kept = {
-        name: getattr(listed, name)
-        for name in _OF_THE_PART
-        if getattr(new, name) == Price.model_fields[name].default
-    }
-    return replace(row, record=row.record.model_copy(update=kept))
+def standing(inputs: Inputs, model: type[R]) -> list[Sourced[R]]:
+    """One row per identity: the user's last entry, else the archive's newest, else the starter row."""
+    rows = _weakest_first(inputs, model)
+    return [row for _, row in sorted({identity(row.record): row for row in rows}.items())]
+
+
+def listed_prices(inputs: Inputs) -> list[Price]:
+    """The standing price of each part. What it leaves blank about the part is kept from the row before."""
+    listed: dict[tuple[str, ...], Price] = {}
+    for row in _weakest_first(inputs, Price):
+        price, key = row.record, identity(row.record)
+        if (earlier := listed.get(key)) and earlier.part_kind == price.part_kind:
+            blank = [
+                name for name in _OF_THE_PART if getattr(price, name) == Price.model_fields[name].default
+            ]
+            price = price.model_copy(update={name: getattr(earlier, name) for name in blank})
+        listed[key] = price
+    return [listed[key] for key in sorted(listed)]
+
+
+def _listed(inputs: Inputs, model: type[Record]) -> Sequence[Record]:
+    return listed_prices(inputs) if model is Price else [row.record for row in standing(inputs, model)]
 
 
 def event_tables(inputs: Inputs) -> list[Table]:
-    return [
-        Table(f"{model.kind}s", model, [row.record for row in standing(inputs, model)]) for model in IDENTITY
-    ]
+    return [Table(f"{model.kind}s", model, _listed(inputs, model)) for model in IDENTITY]
 
 
 class CheckRule(Item):

@@ -8,7 +8,7 @@ from warehouse.cluster.designs import ClusterCatalog
 from warehouse.cluster.rows import network_rows, paid_rows, part_rows
 from warehouse.errors import InputError
 from warehouse.records.entered import Price
-from warehouse.settle.events import standing
+from warehouse.settle.events import listed_prices
 
 CATALOG = ClusterCatalog.of(load_catalog())
 
@@ -19,7 +19,7 @@ def price(part, kind="switch", usd=30_000, **columns):
 
 
 def compared(*added, gpus=512, speed=800, economics=None, **shape):
-    prices = [row.record for row in standing(inputs_of(*added, starter=True), Price)]
+    prices = listed_prices(inputs_of(*added, starter=True))
     return compare(
         Cluster(gpus, speed, **shape), CATALOG.defaults.economics(**economics or {}), CATALOG, prices
     )
