@@ -18,6 +18,7 @@ from warehouse.stores.archive import Archive
 from warehouse.stores.ledger import Ledger
 
 HOMES = Path(__file__).with_name("homes")
+MARKS = ("FORMAT", "upgraded-at")
 ACME = "SELECT metric, fiscal_period, value / 1e6, status FROM vendor_quarterly WHERE vendor = 'acme'"
 STORED = {
     ACME: [
@@ -73,7 +74,7 @@ def thaw(name, home):
 
 
 def contents(folder):
-    files = (path for path in folder.rglob("[!.]*") if path.is_file() and path.name != "FORMAT")
+    files = (path for path in folder.rglob("[!.]*") if path.is_file() and path.name not in MARKS)
     return {path.relative_to(folder): path.read_bytes() for path in files}
 
 
@@ -113,6 +114,7 @@ def test_a_kill_at_any_step_of_the_migration_loses_nothing(home):
         marks.add((home.root / "FORMAT").read_text())
         Home.open()
         assert (home.root / "FORMAT").read_text() == "2\n"
+        assert home.upgraded_at
         assert contents(home.root) == contents(HOMES / "format-1")
         if status != -signal.SIGKILL:
             break

@@ -15,14 +15,14 @@ _LATEST = date(YEARS[-1], 12, 31)
 
 
 def pick_since() -> date | None:
-    """None stands for the last refresh."""
+    """None stands for the last brief."""
     row = st.container(horizontal=True, vertical_alignment="bottom")
-    label = "Changes since (empty for the last refresh)"
+    label = "Changes since (empty for the last brief)"
     chosen = ui.pick_date(
-        label, _KEY, EARLIEST_DAY, _LATEST, otherwise="the last refresh", place=row, width=300
+        label, _KEY, EARLIEST_DAY, _LATEST, otherwise="the last brief", place=row, width=300
     )
     if chosen:
-        row.button("Back to the last refresh", on_click=forget, args=(_KEY,))
+        row.button("Back to the last brief", on_click=forget, args=(_KEY,))
     return chosen
 
 

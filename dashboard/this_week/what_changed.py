@@ -7,21 +7,24 @@ from dashboard import data, ui
 from dashboard.this_week.since import changes_since, pick_since
 from warehouse.figures.wording import UNKNOWN, FigureText, figure_text, ranged
 from warehouse.monitor.changes import Changes
+from warehouse.monitor.changes.causes import CAUSE_NAMES, Cause
 from warehouse.monitor.changes.items import Change
-from warehouse.monitor.changes.states import CAUSE_NAMES
 from warehouse.monitor.changes.totals import ALL_FABRICS, TotalChange, signed
 
 MOST_ROWS = 300
 MEANINGS = {
-    "new_data": "From documents that were not held before",
+    "starter_edition": "From the data that came with an upgrade",
+    "new_data": "From a source's words that were not held before",
     "restatement": "From new values for periods already known",
-    "user_edit": "From ledger rows that you added or undid",
+    "user_edit": "From your own figures, assumptions and undos",
 }
 
 
-def total_row(total: TotalChange) -> dict[str, object]:
+def total_row(total: TotalChange, causes: list[Cause]) -> dict[str, object]:
     effects = {
-        CAUSE_NAMES[cause]: None if usd is None else signed(usd) for cause, usd in total.effects.items()
+        CAUSE_NAMES[cause]: None if usd is None else signed(usd)
+        for cause, usd in total.effects.items()
+        if cause in causes
     }
     fabric = "All fabrics" if total.fabric == ALL_FABRICS else ui.fabric_mark(total.fabric)
     return {
@@ -57,12 +60,12 @@ def change_row(change: Change) -> dict[str, object]:
 
 def show_totals(changes: Changes) -> None:
     st.subheader("Effect on the totals", anchor=False)
-    rows = [total_row(total) for total in changes.totals]
+    rows = [total_row(total, changes.causes) for total in changes.totals]
     amounts = ["Before", *CAUSE_NAMES.values(), "Change", "Now"]
     ui.table(rows, right=amounts, empty="No total of buyer spend moved.")
     if rows:
         ui.note(
-            "Before rounding, the three effects add up to the change in the central estimate. A total that "
+            "Before rounding, the effects add up to the change in the central estimate. A total that "
             "was unknown is new, not a rise from zero. Totals leave out sellers with no estimate, so they "
             "are not market shares."
         )
@@ -73,7 +76,7 @@ def show_items(changes: Changes) -> None:
     st.subheader("Every change", anchor=False)
     left, middle, right = st.columns(3)
     with left:
-        names = {str(cause): name for cause, name in CAUSE_NAMES.items()}
+        names = {str(cause): CAUSE_NAMES[cause] for cause in changes.causes}
         causes = ui.pick_many("Cause", names, "cause", names=names.__getitem__)
     with middle:
         topics = ui.pick_many("Kind", dict.fromkeys(item.topic for item in changes.items), "kind")
@@ -94,7 +97,10 @@ def show_items(changes: Changes) -> None:
     ui.download_csv([asdict(item) for item in items], "what_changed.csv")
 
 
-ui.header("What changed", "What moved, and whether new data, a restatement or your own edit moved it.")
+ui.header(
+    "What changed",
+    "What moved since the last brief, and whether new data, a restatement or your own edit moved it.",
+)
 since = pick_since()
 found = changes_since(since)
 if found.items:
@@ -103,6 +109,7 @@ if found.items:
         *(
             ui.card(name, text=f"{sum(item.cause == cause for item in found.items):,}", note=MEANINGS[cause])
             for cause, name in CAUSE_NAMES.items()
+            if cause in found.causes
         )
     )
     show_totals(found)

@@ -15,7 +15,7 @@ SinceOption = Annotated[
         formats=["%Y-%m-%d"],
         metavar="DATE",
         help="Count changes from the start of this day.",
-        show_default="the last refresh",
+        show_default="the last brief",
     ),
 ]
 

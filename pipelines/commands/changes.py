@@ -10,6 +10,7 @@ from warehouse.figures.wording import UNKNOWN, amount
 from warehouse.home.folder import Home
 
 if TYPE_CHECKING:
+    from warehouse.monitor.changes.causes import Cause
     from warehouse.monitor.changes.items import Change
     from warehouse.monitor.changes.totals import TotalChange
 
@@ -24,7 +25,7 @@ def changes(
     ] = False,
     style: FormatOption = Format.TABLE,
 ) -> None:
-    """What changed, and why: new data, a restatement or your own edit."""
+    """What changed, and why: new data, a restatement, your own edit or new starter data."""
     from pipelines.load.changes import read_changes
     from warehouse.monitor.changes.items import Change
     from warehouse.monitor.changes.totals import TotalChange
@@ -41,7 +42,7 @@ def changes(
         print_rows([_item(item) for item in found.items], style)
         print()
     if found.totals:
-        print_rows([_total(total) for total in found.totals], style)
+        print_rows([_total(total, found.causes) for total in found.totals], style)
     elif found.items:
         say("No total of buyer spend changed.")
 
@@ -58,11 +59,13 @@ def _item(item: "Change") -> dict[str, object]:
     }
 
 
-def _total(total: "TotalChange") -> dict[str, object]:
+def _total(total: "TotalChange", causes: list["Cause"]) -> dict[str, object]:
     from warehouse.monitor.changes.totals import signed
 
     effects = {
-        cause.replace("_", " "): None if usd is None else signed(usd) for cause, usd in total.effects.items()
+        cause.replace("_", " "): None if usd is None else signed(usd)
+        for cause, usd in total.effects.items()
+        if cause in causes
     }
     return {
         "quarter": total.quarter,

@@ -11,7 +11,7 @@ from warehouse.monitor.changes.totals import TotalChange
 
 
 def read_changes(home: Home, since: date | None) -> Changes:
-    """The warehouse holds the changes since the last refresh. Those since a date are worked out."""
+    """The warehouse holds the changes since the last brief. Those since a date are worked out."""
     if since is not None:
         from pipelines.load.gather import gather
         from warehouse.settle.vendors.settle import settle_vendors

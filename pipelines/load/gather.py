@@ -12,6 +12,7 @@ from warehouse.home.folder import Home
 from warehouse.settle.giving_way import documents_under_own_slugs, fitting_rows, under_own_slugs
 from warehouse.settle.limits import within_limits
 from warehouse.starter import starter_rows
+from warehouse.starter.editions import earlier_editions
 from warehouse.stores.archive import Archive
 from warehouse.stores.brief_log import earlier_briefs
 from warehouse.stores.crawl_log import attempt_rows, refresh_times
@@ -51,6 +52,8 @@ def gather(home: Home, *, starter: bool = True, today: date | None = None) -> In
         (*notices, *unfit, *damaged),
         refreshes=refresh_times(home),
         briefs=briefs,
+        editions=earlier_editions(home) if starter else (),
+        upgraded_at=home.upgraded_at,
         cache=cache,
     )
     inputs = within_limits(inputs)

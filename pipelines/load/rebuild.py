@@ -45,6 +45,8 @@ def update_warehouse(home: Home) -> str | None:
 def rebuild(home: Home, *, unless_fresh: bool = False) -> None:
     from filelock import FileLock
 
+    from warehouse.starter.editions import keep_edition
+
     with FileLock(home.lock("build")):
         if unless_fresh and _is_fresh(home):
             return
@@ -52,6 +54,7 @@ def rebuild(home: Home, *, unless_fresh: bool = False) -> None:
             _make_room(home)
         for leftover in home.warehouse.parent.glob(f".{home.warehouse.name}.*{TEMPORARY_SUFFIX}"):
             shutil.rmtree(leftover, ignore_errors=True)
+        keep_edition(home)
         # Taken first, so that an entry made during the build leaves it stale.
         fingerprint = _fingerprint(home)
         build_file(home, home.warehouse)

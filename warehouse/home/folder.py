@@ -3,7 +3,7 @@
 import os
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date
+from datetime import UTC, date, datetime
 from pathlib import Path
 
 from warehouse.errors import FabricscopeError
@@ -12,6 +12,7 @@ from warehouse.home.files import write_atomically
 FORMAT_VERSION = 2
 REFUSAL_SUFFIX = ".reason.txt"
 """Of the note beside a file that the inbox refused."""
+_UPGRADED = "upgraded-at"
 
 
 @dataclass(frozen=True)
@@ -29,9 +30,10 @@ class Home:
             home.inbox.mkdir(parents=True, exist_ok=True)
             _mark_format(marker)
         elif _known_format(marker) < FORMAT_VERSION:
-            # Format 2 only adds to format 1, so the mark is the whole migration. A disk that cannot take
-            # it can still be read.
+            # Format 2 only adds to format 1, so two marks are the whole migration. A disk that cannot take
+            # them can still be read.
             with suppress(OSError):
+                write_atomically(home.editions / _UPGRADED, datetime.now(UTC).isoformat().encode())
                 _mark_format(marker)
         return home
 
@@ -54,6 +56,18 @@ class Home:
     @property
     def briefs(self) -> Path:
         return self.root / "briefs"
+
+    @property
+    def editions(self) -> Path:
+        """Of the starter data."""
+        return self.root / "editions"
+
+    @property
+    def upgraded_at(self) -> datetime | None:
+        """When it left format 1, if it ever had that format."""
+        with suppress(FileNotFoundError, ValueError):
+            return datetime.fromisoformat((self.editions / _UPGRADED).read_text().strip()).astimezone(UTC)
+        return None
 
     @property
     def cache(self) -> Path:

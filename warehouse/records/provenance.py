@@ -30,6 +30,13 @@ class Sourced(Generic[R_co]):
         """A row dated by month counts from that month's end; one with no date, from when it was recorded."""
         return self._published_on() or self.recorded_at.astimezone().date()
 
+    @property
+    def is_dated(self) -> bool:
+        """By its source. A typed row with no date is given the day of its entry, so that day says nothing."""
+        stated = getattr(self.record, "published_on", None)
+        is_default = self.origin == "user" and str(stated) == str(self.recorded_at.astimezone().date())
+        return stated is not None and not is_default
+
     def was_public(self, day: date, *, presume: bool = False) -> bool:
         """By the end of that day. With `presume`, a row with no date came out when such rows usually do."""
         if presume and not self._published_on():

@@ -47,8 +47,11 @@ class Report:
                 return "after" if ahead else "with"
             if record.basis == "guidance" and ahead <= 0:
                 return "before"
-            if record.basis == "guidance" and not record.published_on:
-                return "with" if row.origin == "user" and row.public_from in self.entered_on else "before"
+            if record.basis == "guidance" and not row.is_dated:
+                if row.origin == "user" and row.public_from in self.entered_on:
+                    return "with"
+                if not record.published_on:
+                    return "before"
         if isinstance(record, FiledFact) and abs(record.period_end - self.end) <= _CALL_WITHIN:
             return "with"
         if row.was_public(self.opens - timedelta(days=1), presume=True):

@@ -3,6 +3,8 @@
 import csv
 from datetime import datetime
 from functools import cache
+from importlib.resources.abc import Traversable
+from io import StringIO
 from pathlib import Path
 
 from warehouse.records.entered import TABLE_KINDS, Record
@@ -11,19 +13,18 @@ from warehouse.records.provenance import Sourced
 
 FOLDER = Path(__file__).parent
 RECORDED_AT = datetime(2026, 12, 25).astimezone()
+MODELS: tuple[type[Record], ...] = (*TABLE_KINDS.values(), FiledFact, Top500Count)
 
 
 def starter_path(model: type[Record]) -> Path:
     return FOLDER / f"{model.kind}s.csv"
 
 
+def rows_in(path: Traversable, model: type[Record]) -> list[Sourced[Record]]:
+    reader = csv.DictReader(StringIO(path.read_bytes().decode(), newline=""))
+    return [Sourced(model.from_cells(cells), "starter", RECORDED_AT) for cells in reader]
+
+
 @cache
 def starter_rows() -> tuple[Sourced[Record], ...]:
-    rows: list[Sourced[Record]] = []
-    models: list[type[Record]] = [*TABLE_KINDS.values(), FiledFact, Top500Count]
-    for model in models:
-        with starter_path(model).open(encoding="utf-8", newline="") as file:
-            rows.extend(
-                Sourced(model.from_cells(cells), "starter", RECORDED_AT) for cells in csv.DictReader(file)
-            )
-    return tuple(rows)
+    return tuple(row for model in MODELS for row in rows_in(starter_path(model), model))

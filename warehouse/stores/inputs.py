@@ -10,6 +10,7 @@ from warehouse.home.cache import Cache
 from warehouse.records.entered import Record
 from warehouse.records.grouping import grouped
 from warehouse.records.provenance import Sourced
+from warehouse.starter.editions import Edition
 from warehouse.stores.archive import Document
 from warehouse.stores.as_of import happened_by, rows_as_of
 
@@ -38,6 +39,10 @@ class Inputs:
     """When each refresh began, oldest first."""
     briefs: tuple[datetime, ...] = ()
     """When each brief before today's was written, oldest first. Changes run from the last."""
+    editions: tuple[Edition, ...] = ()
+    """The earlier editions of the starter data, oldest first."""
+    upgraded_at: datetime | None = None
+    """When the home left format 1, in which briefs were not logged."""
     cache: Cache = field(default_factory=Cache, compare=False)
 
     @cached_property
@@ -59,6 +64,7 @@ class Inputs:
             documents=tuple(item for item in self.documents if happened_by(item.fetched_at, day)),
             refreshes=tuple(start for start in self.refreshes if happened_by(start, day)),
             briefs=tuple(at for at in self.briefs if at.astimezone().date() < day),
+            editions=(),
         )
 
     def with_rows(self, rows: list[Sourced[Record]]) -> "Inputs":

@@ -19,15 +19,20 @@ from pipelines.brief.reader import BriefReader, sources_of
 from warehouse.figures.figure import walk
 from warehouse.figures.wording import amount, ranged
 from warehouse.monitor.changes import Changes
+from warehouse.monitor.changes.causes import CAUSE_NAMES
 from warehouse.monitor.changes.items import Change
-from warehouse.monitor.changes.states import CAUSE_NAMES
 from warehouse.monitor.changes.totals import ALL_FABRICS, TotalChange, signed
 
 _MOST_TOTALS = 6
 _MOST_PER_CAUSE = 6
 _MOST_PER_SUBJECT = 2
 _ALWAYS_NEWS = ("watch_rule", "assumption", "signal")
-_EFFECT_WORDS = {"new_data": "new data", "restatement": "restatements", "user_edit": "your edits"}
+_EFFECT_WORDS = {
+    "starter_edition": "new starter data",
+    "new_data": "new data",
+    "restatement": "restatements",
+    "user_edit": "your edits",
+}
 
 
 def what_changed(reader: BriefReader, changes: Changes) -> Section:

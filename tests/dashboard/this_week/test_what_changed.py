@@ -7,7 +7,7 @@ from warehouse.stores.ledger import Ledger
 
 def test_a_fresh_install_says_that_nothing_changed_and_what_to_do(read_page):
     text = text_of(read_page("what_changed"))
-    assert "Nothing changed since the starter data (no refresh has run yet). Pick an earlier date" in text
+    assert "Nothing changed since the starter data (there is no earlier brief). Pick an earlier date" in text
 
 
 def test_a_date_shows_totals_and_changes_and_goes_into_the_address(read_page):

@@ -9,13 +9,14 @@ from tests.support import inputs_of, stated
 from warehouse.errors import InputError
 from warehouse.monitor.changes import find_changes
 from warehouse.monitor.changes.baseline import Baseline
-from warehouse.records.entered import Allocation, MarketFigure, Signal, SupplyLink
+from warehouse.records.entered import Allocation, Driver, ExchangeRate, MarketFigure, Signal, SupplyLink
 from warehouse.records.extracted import FiledFact
+from warehouse.records.proposals import Decision
 from warehouse.records.provenance import Sourced
 from warehouse.settle.vendors.settle import settle_vendors
 
-REFRESH = datetime(2027, 3, 1, 12, tzinfo=UTC)
-BEFORE, AFTER = REFRESH - timedelta(days=3), REFRESH + timedelta(minutes=1)
+BRIEF = datetime(2027, 3, 1, 12, tzinfo=UTC)
+BEFORE, AFTER = BRIEF - timedelta(days=3), BRIEF + timedelta(minutes=1)
 ENDS = {1: ("2026-01-01", "2026-03-31"), 2: ("2026-04-01", "2026-06-30")}
 
 
@@ -66,9 +67,9 @@ def entered(record, at=AFTER, row="1.1", **details):
 BASE = shipped(filed(1, 1000, "2026-05-01")), shipped(share(10))
 
 
-def changes(*rows, base=BASE, since=None, refreshes=(REFRESH,), starter=False):
-    inputs = replace(inputs_of(*base, *rows, starter=starter), refreshes=refreshes)
-    baseline = Baseline.start_of(since) if since else Baseline.last_refresh(inputs)
+def changes(*rows, base=BASE, since=None, briefs=(BRIEF,), starter=False, **given):
+    inputs = replace(inputs_of(*base, *rows, starter=starter), briefs=briefs, **given)
+    baseline = Baseline.start_of(since) if since else Baseline.last_brief(inputs)
     return find_changes(inputs, settle_vendors(inputs), baseline)
 
 
@@ -111,7 +112,7 @@ def test_one_filing_can_bring_new_data_and_restate():
 def test_a_total_that_was_unknown_is_new_and_not_a_rise_from_zero():
     row = total(changes(crawled(filed(2, 1500, "2026-08-01"))), "2026Q2")
     assert (row.action, row.after_usd) == ("new", 150e6)
-    assert [row.before_usd, row.change_usd, *row.effects.values()] == [None] * 5
+    assert [row.before_usd, row.change_usd, *row.effects.values()] == [None] * 6
 
 
 def test_causes_that_cancel_out_are_still_shown():
@@ -123,7 +124,7 @@ def test_causes_that_cancel_out_are_still_shown():
 def test_a_filed_fact_that_repeats_a_known_one_is_no_change(filed_on):
     found = changes(crawled(filed(1, 1000, filed_on)))
     assert (found.items, found.totals) == ([], [])
-    assert found.headline.startswith("Nothing changed since the last refresh began")
+    assert found.headline.startswith("Nothing changed since the last brief")
 
 
 @pytest.mark.parametrize(
@@ -178,7 +179,7 @@ def test_undoing_the_only_base_leaves_the_total_unknown():
     assert (gone.action, gone.before_usd, gone.after_usd, gone.change_usd) == ("withdrawn", 150e6, None, None)
 
 
-def test_a_row_added_and_undone_since_the_refresh_is_no_change():
+def test_a_row_added_and_undone_since_the_brief_is_no_change():
     assert changes(entered(share(20), retracted_at=AFTER + timedelta(hours=1))).items == []
 
 
@@ -214,18 +215,17 @@ def test_a_supply_link_changes_no_total():
     assert (listed(found, "assumption"), found.totals) == ([("user_edit", "new", None, 2)], [])
 
 
-def test_what_came_before_the_last_refresh_is_left_out_with_a_word():
-    found = changes(entered(share(20), BEFORE), crawled(filed(2, 1500, "2026-08-01"), BEFORE))
-    assert found.items == []
-    assert f"ask for changes since {BEFORE.astimezone().date()}" in found.since.caveat
-    later = changes(entered(share(20), BEFORE), refreshes=(REFRESH, REFRESH + timedelta(days=7)))
-    assert later.since.caveat is None
+def test_changes_run_from_the_last_brief_whatever_refreshes_came_since():
+    rows = entered(share(20), BEFORE), crawled(filed(2, 1500, "2026-08-01"))
+    found = changes(*rows, refreshes=(AFTER + timedelta(days=1), AFTER + timedelta(days=2)))
+    assert listed(found, "vendor_figure") == [("new_data", "new", None, 1500e6)]
+    assert listed(found, "assumption") == []
 
 
-def test_with_no_refresh_everything_added_to_the_starter_data_is_a_change():
-    found = changes(entered(share(20), BEFORE), refreshes=())
+def test_with_no_brief_everything_added_to_the_starter_data_is_a_change():
+    found = changes(entered(share(20), BEFORE), briefs=())
     assert listed(found, "assumption") == [("user_edit", "revised", 10, 20)]
-    assert "no refresh has run yet" in found.headline
+    assert "no earlier brief" in found.headline
 
 
 def test_an_old_filing_that_was_fetched_after_the_date_is_a_change():
@@ -246,7 +246,7 @@ def test_a_signal_is_listed_with_the_rule_that_it_moves():
 
 
 def test_a_fresh_install_replays_the_starter_data_by_publication():
-    found = changes(base=(), starter=True, since=date(2026, 11, 10), refreshes=())
+    found = changes(base=(), starter=True, since=date(2026, 11, 10), briefs=())
     labels = {item.label: item.action for item in found.items}
     assert labels["NVIDIA networking revenue, FY2027Q3"] == "new"
     assert "Arista revenue, FY2026Q3" not in labels
@@ -257,7 +257,7 @@ def test_a_fresh_install_replays_the_starter_data_by_publication():
 
 
 def test_a_publishers_restatement_in_the_starter_data_is_found():
-    found = changes(base=(), starter=True, since=date(2026, 3, 1), refreshes=())
+    found = changes(base=(), starter=True, since=date(2026, 3, 1), briefs=())
     restated = {item.label: item.after_words for item in found.items if item.cause == "restatement"}
     assert restated["Datacom optics: Total, revenue, 2025"] == "more than $19B"
 
@@ -265,3 +265,46 @@ def test_a_publishers_restatement_in_the_starter_data_is_found():
 def test_an_impossible_date_is_refused():
     with pytest.raises(InputError, match="between 1990 and 2100"):
         Baseline.start_of(date(1, 1, 1))
+
+
+ENTRY_DAY = str(AFTER.astimezone().date())
+ACCEPTED = entered(Decision(proposal_id="p", verdict="accepted", source_digest="d"), row="1.2")
+
+
+@pytest.mark.parametrize(
+    ("period", "published_on", "review", "cause"),
+    [
+        ("FY2026Q3", "2026-11-03", [ACCEPTED], "new_data"),
+        ("FY2026Q3", None, [ACCEPTED], "new_data"),
+        ("FY2026Q3", "2026-11-03", [], "new_data"),
+        ("FY2026Q3", ENTRY_DAY, [], "user_edit"),
+        ("FY2026Q2", "2026-11-03", [ACCEPTED], "restatement"),
+        ("FY2026Q2", ENTRY_DAY, [ACCEPTED], "restatement"),
+        ("FY2026Q2", ENTRY_DAY, [], "user_edit"),
+        ("FY2026Q2", None, [], "user_edit"),
+    ],
+)
+def test_the_cause_follows_whose_words_they_are(period, published_on, review, cause):
+    known = shipped(stated("arista", "revenue", "FY2026Q2", 1500, published_on="2026-08-04"))
+    row = entered(stated("arista", "revenue", period, 1700, published_on=published_on))
+    assert {item.cause for item in changes(known, row, *review).items} == {cause}
+
+
+def test_a_driver_is_an_assumption():
+    def growth(mid):
+        terms = {"low_pct": 0, "high_pct": 90, "set_on": "2026-12-25", "rationale": "Invented"}
+        return Driver(driver="growth_beyond_guidance", mid_pct=mid, **terms)
+
+    [item] = changes(shipped(growth(0)), entered(growth(40))).items
+    assert (item.cause, item.before_value, item.after_value) == ("user_edit", 0, 40)
+
+
+def test_years_of_exchange_rates_are_one_row():
+    quarters = [f"{year}Q{n}" for year in range(2020, 2026) for n in range(1, 5)]
+    rates = [ExchangeRate(currency="CHF", quarter=q, per_usd=1, source="Invented") for q in quarters]
+    [item] = changes(*map(crawled, rates)).items
+    assert (item.label, item.rows, item.source) == (
+        "CHF: 24 exchange rates, 2020Q1 to 2025Q4",
+        24,
+        "Invented",
+    )

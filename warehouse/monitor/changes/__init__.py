@@ -1,7 +1,7 @@
-"""What changed since a baseline, and why: new data, a restatement, or the user's own edit.
+"""What changed since a baseline, and why: new starter data, new data, a restatement, or the user's own edit.
 
 An earlier state is a filter of the history, so no snapshot is kept. The causes are let in one at a time,
-and each one's effect is the difference that it makes, which is why the three add up.
+and each one's effect is the difference that it makes, which is why they add up.
 """
 
 from dataclasses import dataclass
@@ -9,12 +9,18 @@ from datetime import UTC, datetime
 
 from warehouse.database.tables import Table
 from warehouse.monitor.changes.baseline import Baseline
+from warehouse.monitor.changes.causes import CAUSE_NAMES, Cause
 from warehouse.monitor.changes.items import Change, changes_in
+from warehouse.monitor.changes.routine import folded
 from warehouse.monitor.changes.states import steps_since
 from warehouse.monitor.changes.totals import TotalChange, total_changes
 from warehouse.settle.vendors.settled import SettledVendor
-from warehouse.stores.archive import MANUAL_SOURCE
 from warehouse.stores.inputs import Inputs
+
+_UPGRADED = (
+    "The starter data has a new edition. The earlier figures are the old edition's by today's method, "
+    "so they may differ from those that you saw then."
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +30,7 @@ class Since:
     """In UTC."""
     words: str
     caveat: str | None
-    """Says so if the user entered something shortly before the last refresh, which is then not shown."""
+    """How to read the earlier figures, if an upgrade lies between."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +38,12 @@ class Changes:
     since: Since
     items: list[Change]
     totals: list[TotalChange]
+
+    @property
+    def causes(self) -> list[Cause]:
+        """Those to show: an edition of the starter data is rare, so it is named only when there is one."""
+        is_upgrade = any(item.cause == "starter_edition" for item in self.items)
+        return [cause for cause in CAUSE_NAMES if is_upgrade or cause != "starter_edition"]
 
     @property
     def headline(self) -> str:
@@ -43,25 +55,15 @@ class Changes:
 def find_changes(inputs: Inputs, settled_vendors: dict[str, SettledVendor], baseline: Baseline) -> Changes:
     steps = steps_since(baseline, inputs, settled_vendors)
     at = baseline.at and baseline.at.astimezone(UTC).replace(tzinfo=None)
-    since = Since(baseline.kind, at, baseline.words, _caveat(inputs, baseline))
-    return Changes(since, changes_in(steps), total_changes(steps))
-
-
-def _caveat(inputs: Inputs, baseline: Baseline) -> str | None:
-    if baseline.kind != "refresh":
-        return None
-    times = [row.recorded_at for row in inputs.history if row.origin == "user"]
-    times += [row.retracted_at for row in inputs.history if row.retracted_at]
-    times += [document.fetched_at for document in inputs.documents if document.source == MANUAL_SOURCE]
-    *earlier, last = inputs.refreshes
-    if not (between := [at for at in times if at < last and (not earlier or at >= earlier[-1])]):
-        return None
-    day = min(between).astimezone().date()
-    return f"What you entered before that refresh is not shown. To see it, ask for changes since {day}."
+    caveat = _UPGRADED if any(step.cause == "starter_edition" for step in steps) else None
+    day = baseline.at.astimezone().date() if baseline.at else inputs.today
+    items = list(folded(inputs.catalog, changes_in(steps), day))
+    since = Since(baseline.kind, at, baseline.words, caveat)
+    return Changes(since, items, total_changes(steps))
 
 
 def change_tables(inputs: Inputs, settled_vendors: dict[str, SettledVendor]) -> list[Table]:
-    changes = find_changes(inputs, settled_vendors, Baseline.last_refresh(inputs))
+    changes = find_changes(inputs, settled_vendors, Baseline.last_brief(inputs))
     return [
         Table("changes_since", Since, [changes.since]),
         Table("changes", Change, changes.items),

@@ -8,19 +8,23 @@ from warehouse.errors import InputError
 from warehouse.records.entered import Assumed, Driver, ExchangeRate, Record
 from warehouse.records.fields import YEARS
 from warehouse.records.provenance import Sourced
+from warehouse.starter.editions import Edition
 from warehouse.stores.inputs import Inputs
 
 
 @dataclass(frozen=True, slots=True)
 class Baseline:
-    kind: Literal["starter", "refresh", "date"]
+    kind: Literal["starter", "brief", "refresh", "date"]
     at: datetime | None = None
     """None for the starter data, which came before everything else."""
 
     @classmethod
-    def last_refresh(cls, inputs: Inputs) -> "Baseline":
-        """Its start, so that what it brought is a change. With no refresh yet, the starter data."""
-        return cls("refresh", inputs.refreshes[-1]) if inputs.refreshes else cls("starter")
+    def last_brief(cls, inputs: Inputs) -> "Baseline":
+        """With none yet, the starter data. Format 1 logged no briefs, so there its last refresh stands in."""
+        if inputs.briefs:
+            return cls("brief", inputs.briefs[-1])
+        earlier = [at for at in inputs.refreshes if inputs.upgraded_at and at < inputs.upgraded_at]
+        return cls("refresh", earlier[-1]) if earlier else cls("starter")
 
     @classmethod
     def start_of(cls, day: date) -> "Baseline":
@@ -31,11 +35,16 @@ class Baseline:
     @property
     def words(self) -> str:
         if self.at is None:
-            return "since the starter data (no refresh has run yet)"
+            return "since the starter data (there is no earlier brief)"
         local = self.at.astimezone()
         if self.kind == "date":
             return f"since {local:%Y-%m-%d}"
-        return f"since the last refresh began ({local:%Y-%m-%d %H:%M})"
+        what = "brief" if self.kind == "brief" else "refresh before the upgrade"
+        return f"since the last {what} ({local:%Y-%m-%d %H:%M})"
+
+    def edition(self, inputs: Inputs) -> Edition | None:
+        """The edition of the starter data that was in use then, if it is not today's."""
+        return next((item for item in inputs.editions if not self.at or item.replaced_at > self.at), None)
 
     def knew(self, row: Sourced[Record]) -> bool:
         """Whether the row was in force at this moment."""

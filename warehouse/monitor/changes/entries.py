@@ -10,7 +10,18 @@ from warehouse.figures.wording import in_words
 from warehouse.money.assumptions import Share, describe, span_words, subject_of
 from warehouse.monitor.changes.states import State
 from warehouse.monitor.watch.states import judge_rules
-from warehouse.records.entered import Deployment, ExchangeRate, MarketFigure, Milestone, Price, Record, Signal
+from warehouse.outlook.drivers import drivers_in_force
+from warehouse.records.entered import (
+    Assumed,
+    Deployment,
+    Driver,
+    ExchangeRate,
+    MarketFigure,
+    Milestone,
+    Price,
+    Record,
+    Signal,
+)
 from warehouse.records.extracted import Top500Count
 from warehouse.records.periods import Span, last_day, quarter_label, quarter_of
 from warehouse.records.provenance import Sourced
@@ -122,14 +133,30 @@ def assumption_entries(before: State, after: State) -> tuple[Entries, Entries]:
         cuts = sorted(cut for cut in steps[subject] if row.span.first <= cut <= row.span.last + 1)
         for first, following in pairwise(cuts):
             label = f"{describe(after.inputs.catalog, record)}, {span_words(Span(first, following - 1))}"
-            words = f"{record.mid_pct:f}% ({record.low_pct:f} to {record.high_pct:f})"
             entry = Entry(
-                "assumption", subject[0], label, quarter_label(first), words, row.figure, row.sourced
+                "assumption",
+                subject[0],
+                label,
+                quarter_label(first),
+                _spread(record),
+                row.figure,
+                row.sourced,
             )
             yield (*subject, first), entry
 
     old, new = ({key: entry for row in side for key, entry in pieces(row)} for side in sides)
     return old, new
+
+
+def driver_entries(state: State) -> Entries:
+    return {
+        key: Entry("assumption", key[0], figure.label, None, _spread(row.record), figure, row)
+        for key, (row, figure) in drivers_in_force(state.inputs).rows.items()
+    }
+
+
+def _spread(row: Assumed | Driver) -> str:
+    return f"{row.mid_pct:f}% ({row.low_pct:f} to {row.high_pct:f})"
 
 
 def watch_entries(state: State) -> Entries:

@@ -8,8 +8,9 @@ from warehouse.figures.figure import EVIDENCE_GRADES, Figure
 from warehouse.figures.wording import amount, ranged
 from warehouse.money.estimates import START
 from warehouse.monitor.changes import entries
+from warehouse.monitor.changes.causes import Cause
 from warehouse.monitor.changes.entries import Entries, Entry, Topic
-from warehouse.monitor.changes.states import Cause, State, Step
+from warehouse.monitor.changes.states import State, Step
 from warehouse.records.periods import quarter_index
 
 Action = Literal["new", "revised", "confirmed", "withdrawn"]
@@ -37,17 +38,20 @@ class Change:
     ledger_id: str | None
     who: str | None
     figure_id: str | None
+    rows: int = 1
+    """How many changes it stands for: more than one for a run of routine ones."""
 
 
 def changes_in(steps: list[Step]) -> list[Change]:
     """By cause; within one, by topic and then the newest quarter first."""
     changes, listed = [], dict[int, Entries]()
     for step in steps:
-        found = []
-        for old, new, present in _compared(step, steps[-1].after, listed):
-            for key in old | new:
-                if action := _action(old.get(key), new.get(key)):
-                    found.append(_change(step.cause, action, old.get(key), new.get(key), present.get(key)))
+        found = [
+            _change(step.cause, action, old.get(key), new.get(key), present.get(key))
+            for old, new, present in _compared(step, steps[-1].after, listed)
+            for key in old | new
+            if (action := _action(old.get(key), new.get(key)))
+        ]
         changes += sorted(found, key=_order)
     return changes
 
@@ -68,14 +72,12 @@ def _compared(
                 if id(side) not in listed:
                     listed[id(side)] = entries.vendor_entries(now.inputs.catalog, side)
             yield listed[id(sides[0])], listed[id(sides[1])], listed[id(sides[2])]
-    for listing in (entries.market_entries, entries.estimate_entries):
+    for listing in (entries.market_entries, entries.estimate_entries, entries.driver_entries):
         yield listing(step.before), listing(step.after), listing(now)
     for listing in (entries.event_entries, entries.watch_entries):
         yield listing(step.before), listing(step.after), {}
-    # Assumptions change only by the user's hand, and that step is the last.
-    if step.after is now:
-        was, after = entries.assumption_entries(step.before, now)
-        yield was, after, after
+    was, after = entries.assumption_entries(step.before, step.after)
+    yield was, after, entries.assumption_entries(step.before, now)[1]
 
 
 def _action(old: Entry | None, new: Entry | None) -> Action | None:

@@ -3,29 +3,24 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal
 
 from warehouse.catalog import Catalog
 from warehouse.money.quarters import Money, estimate_money
 from warehouse.monitor.changes.baseline import Baseline
-from warehouse.monitor.changes.restatements import Known
+from warehouse.monitor.changes.causes import CAUSE_NAMES, Cause, Known, reviewed_entries
 from warehouse.records.entered import TABLE_KINDS, Record, VendorFigure
-from warehouse.records.extracted import FiledFact, fact_identity
+from warehouse.records.extracted import FiledFact, MonthlyRevenue, fact_identity
+from warehouse.records.grouping import grouped
 from warehouse.records.provenance import Sourced
 from warehouse.settle.events import IDENTITY
+from warehouse.settle.giving_way import fitting_rows
 from warehouse.settle.market import MarketStatement, settle_market
 from warehouse.settle.vendors.settle import settle_vendors
 from warehouse.settle.vendors.settled import SettledVendor
 from warehouse.stores.inputs import Inputs
 
-Cause = Literal["new_data", "restatement", "user_edit"]
-CAUSE_NAMES: dict[Cause, str] = {
-    "new_data": "New data",
-    "restatement": "Restatement",
-    "user_edit": "Your edit",
-}
-"""In the order in which they are let in."""
-_DATA = {*TABLE_KINDS.values(), *IDENTITY, FiledFact}
+_DATA = {*TABLE_KINDS.values(), *IDENTITY, FiledFact, MonthlyRevenue}
+_OF_A_VENDOR = VendorFigure, FiledFact, MonthlyRevenue
 Rows = list[Sourced[Record]]
 
 
@@ -62,25 +57,24 @@ class Step:
 
 
 def vendors_of(rows: Iterable[Sourced[Record]]) -> set[str]:
-    return {row.record.vendor for row in rows if isinstance(row.record, VendorFigure | FiledFact)}
+    return {row.record.vendor for row in rows if isinstance(row.record, _OF_A_VENDOR)}
 
 
 def steps_since(baseline: Baseline, inputs: Inputs, settled_vendors: dict[str, SettledVendor]) -> list[Step]:
     """Each begins where the one before ended, and the last ends now. A cause with no rows has no step."""
-    arrived, undone = _differences(baseline, inputs)
+    shipped, dropped = _new_edition(baseline, inputs)
+    arrived, undone = _differences(baseline, inputs, shipped)
     now = State(inputs, settled_vendors)
-    first = now.altered(undone, arrived)
+    upgraded = now.altered(undone, arrived)
+    first = upgraded.altered(dropped, shipped)
     if first is now:
         return []
-    known = Known(inputs.catalog, first.settled_vendors, first.market)
-    rows: dict[Cause, Rows] = {cause: [] for cause in CAUSE_NAMES}
-    for row in arrived:
-        plain: Cause = "user_edit" if row.origin == "user" else "new_data"
-        rows["restatement" if known.is_restated_by(row) else plain].append(row)
+    known = Known(inputs.catalog, upgraded.settled_vendors, upgraded.market, reviewed_entries(inputs.history))
+    rows = grouped(arrived, known.cause_of)
     # Worked back from the present, so that a vendor that only has new data is settled just once more.
-    restated = now.altered(undone, rows["user_edit"]) if rows["new_data"] or rows["restatement"] else first
-    renewed = restated.altered([], rows["restatement"]) if rows["new_data"] else first
-    states = first, renewed, restated, now
+    restated = now.altered(undone, rows["user_edit"]) if rows["new_data"] or rows["restatement"] else upgraded
+    renewed = restated.altered([], rows["restatement"]) if rows["new_data"] else upgraded
+    states = first, upgraded, renewed, restated, now
     return [
         Step(cause, before, after)
         for cause, before, after in zip(CAUSE_NAMES, states, states[1:], strict=False)
@@ -88,11 +82,29 @@ def steps_since(baseline: Baseline, inputs: Inputs, settled_vendors: dict[str, S
     ]
 
 
-def _differences(baseline: Baseline, inputs: Inputs) -> tuple[Rows, Rows]:
-    """The rows in force now that were not then, and those in force then that are not now."""
+def _new_edition(baseline: Baseline, inputs: Inputs) -> tuple[Rows, Rows]:
+    """The starter rows that an upgrade has brought since then, and those that it took away."""
+    if not (edition := baseline.edition(inputs)):
+        return [], []
+    entered = [row for row in inputs.history if row.origin == "user"]
+    earlier, _ = fitting_rows(inputs.catalog, edition.rows(), entered)
+    old, new = (
+        {(row.record.kind, row.record.model_dump_json()): row for row in rows if row.origin == "starter"}
+        for rows in (earlier, inputs.history)
+    )
+    dropped = [row for key, row in old.items() if key not in new and baseline.knew(row)]
+    return (
+        [row for key, row in new.items() if key not in old],
+        [row for row in dropped if _can_be_settled(inputs.catalog, row.record)],
+    )
+
+
+def _differences(baseline: Baseline, inputs: Inputs, shipped: Rows) -> tuple[Rows, Rows]:
+    """The rows in force now that were not then, and those in force then that are not now, but `shipped`."""
+    of_edition = set(map(id, shipped))
     arrived, undone, filed = [], [], []
     for row in inputs.history:
-        if type(row.record) not in _DATA:
+        if type(row.record) not in _DATA or id(row) in of_edition:
             continue
         if not baseline.knew(row):
             if row.retracted_at is None:

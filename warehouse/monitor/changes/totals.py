@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from warehouse.figures.figure import Figure
 from warehouse.figures.wording import amount, listed
-from warehouse.monitor.changes.states import CAUSE_NAMES, Cause, State, Step
+from warehouse.monitor.changes.causes import CAUSE_NAMES, Cause
+from warehouse.monitor.changes.states import State, Step
 from warehouse.records.periods import quarter_label
 
 ALL_FABRICS = "all"
@@ -31,6 +32,7 @@ class TotalChange:
     user_edit_usd: int | None
     coverage_note: str | None
     figure_id: str | None
+    starter_edition_usd: int | None
 
     @property
     def effects(self) -> dict[Cause, int | None]:
@@ -93,7 +95,7 @@ def _effects(start: _Total, after_each: list[_Total | None]) -> list[int]:
 def _row(
     quarter: str, fabric: str, old: _Total | None, new: _Total | None, effects: list[int] | None
 ) -> TotalChange:
-    new_data, restatement, user_edit = effects or _UNKNOWN
+    starter_edition, new_data, restatement, user_edit = effects or (None, *_UNKNOWN)
     return TotalChange(
         quarter,
         fabric,
@@ -106,6 +108,7 @@ def _row(
         user_edit,
         _coverage_note(old, new) if old and new else None,
         new.figure.figure_id if new else None,
+        starter_edition,
     )
 
 

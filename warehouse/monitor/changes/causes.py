@@ -1,18 +1,30 @@
-"""Whether a row is its issuer's or publisher's new value for a period that was already known."""
+"""Why a row changed the record. The cause follows whose words it holds."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Literal
 
 from warehouse.catalog import Catalog
 from warehouse.figures.figure import Figure, Interval
 from warehouse.records.entered import MarketFigure, Record, VendorFigure
 from warehouse.records.extracted import FiledFact
 from warehouse.records.periods import Span, last_day
+from warehouse.records.proposals import Decision
 from warehouse.records.provenance import Sourced
 from warehouse.settle.hedges import stated_figure
 from warehouse.settle.market import MarketStatement, market_key
 from warehouse.settle.vendors.naming import Naming
 from warehouse.settle.vendors.settled import Key, SettledVendor, level_key
 from warehouse.settle.vendors.winners import key_of, stated_statement
+
+Cause = Literal["starter_edition", "new_data", "restatement", "user_edit"]
+CAUSE_NAMES: dict[Cause, str] = {
+    "starter_edition": "New starter data",
+    "new_data": "New data",
+    "restatement": "Restatement",
+    "user_edit": "Your edit",
+}
+"""In the order in which they are let in."""
 
 
 def disagree(one: Interval, other: Interval) -> bool:
@@ -21,31 +33,50 @@ def disagree(one: Interval, other: Interval) -> bool:
     return not wide.low <= narrow.value <= wide.high
 
 
+def reviewed_entries(history: Iterable[Sourced[Record]]) -> set[int]:
+    """The ledger entries whose rows were accepted from a document."""
+    return {row.sequence[0] for row in history if isinstance(row.record, Decision) and row.sequence}
+
+
 @dataclass
 class Known:
-    """The statements that stood at a baseline."""
+    """The statements that stood before some rows arrived."""
 
     catalog: Catalog
     settled_vendors: dict[str, SettledVendor]
     market: list[MarketStatement]
+    reviewed: set[int]
     _standing: dict[str, dict[Key, Figure]] = field(default_factory=dict)
 
-    def is_restated_by(self, sourced: Sourced[Record]) -> bool:
+    def cause_of(self, row: Sourced[Record]) -> Cause:
+        old = self._contradicted_by(row)
+        if row.origin != "user":
+            return "restatement" if old else "new_data"
+        if row.override:
+            return "user_edit"
+        if self.reviewed.intersection(row.sequence[:1]):
+            return "restatement" if old and (not row.is_dated or _is_later(row, old)) else "new_data"
+        # What is left was typed. It passes on another's words only if it says when or where they were said.
+        if old:
+            return "restatement" if row.is_dated and _is_later(row, old) else "user_edit"
+        is_cited = row.is_dated or getattr(row.record, "source_url", None)
+        return "new_data" if is_cited else "user_edit"
+
+    def _contradicted_by(self, sourced: Sourced[Record]) -> Figure | None:
+        """The known value for its period, if the row gives another. Guidance and forecasts have none."""
         row = sourced.record
         if isinstance(row, FiledFact):
             old, new = self._filed_rival(row), Interval.point(float(row.value))
         elif isinstance(row, VendorFigure) and row.basis != "guidance":
             naming = Naming(self.catalog, row.vendor)
             if not (old := self._vendor_figure(row.vendor, key_of(self.catalog, row))):
-                return False
+                return None
             new = stated_statement(naming, Sourced(row, sourced.origin, sourced.recorded_at)).figure.interval
         elif isinstance(row, MarketFigure) and not row.is_forecast:
             old, new = self._market_figure(row), stated_figure(self.catalog.hedges, row, "").interval
         else:
-            return False
-        if old is None or not disagree(old.interval, new):
-            return False
-        return sourced.origin != "user" or _relays_later_word(sourced, old)
+            return None
+        return old if old and disagree(old.interval, new) else None
 
     def _vendor_figure(self, vendor: str, key: Key) -> Figure | None:
         if vendor not in self._standing:
@@ -69,8 +100,5 @@ class Known:
         )
 
 
-def _relays_later_word(sourced: Sourced[Record], old: Figure) -> bool:
-    """A ledger row is the user's own edit, unless it passes on what was published after the known figure."""
-    if sourced.override or not getattr(sourced.record, "published_on", None):
-        return False
-    return old.published_on is None or sourced.public_from > last_day(old.published_on)
+def _is_later(row: Sourced[Record], old: Figure) -> bool:
+    return old.published_on is None or row.public_from > last_day(old.published_on)
