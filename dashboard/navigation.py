@@ -28,6 +28,7 @@ SECTIONS = {
     ],
     "Test your view": [
         ("assumptions", "Assumptions", "rule"),
+        ("outlook", "Outlook", "trending_up"),
         ("scenarios", "Scenarios", "tune"),
         ("method", "Method", "balance"),
     ],

@@ -31,7 +31,7 @@ def assemble(inputs: Inputs) -> list[Table]:
         *fabric_share_tables(inputs.catalog, market),
         *vendor_tables(inputs, settled_vendors),
         *money_tables(inputs, settled_vendors, market, money),
-        *outlook_tables(inputs, money),
+        *outlook_tables(inputs, market, money),
         *results_tables(inputs, settled_vendors),
         *watch_tables(inputs, settled_vendors, market),
         *change_tables(inputs, settled_vendors),

@@ -48,14 +48,19 @@ def as_records(rows: Sequence[Row]) -> Edit:
     return tuple(records)
 
 
+def in_plain_words(error: ValidationError) -> str:
+    """As a sentence, with the form's names for the fields."""
+    words = re.sub(r"\w+", lambda word: FIELD_NAMES.get(word[0], word[0]), describe_errors(error))
+    return f"{words[0].upper()}{words[1:]}."
+
+
 def _problems(rows: Sequence[Row]) -> list[str]:
     malformed = []
     for row in rows:
         try:
             as_records([row])
         except ValidationError as error:
-            words = re.sub(r"\w+", lambda word: FIELD_NAMES.get(word[0], word[0]), describe_errors(error))
-            malformed.append(f"{row.get('title') or ui.name(row['line'])}. {words[0].upper()}{words[1:]}.")
+            malformed.append(f"{row.get('title') or ui.name(row['line'])}. {in_plain_words(error)}")
     return malformed or (assumption_problems(data.inputs(), as_records(rows)) if rows else [])
 
 

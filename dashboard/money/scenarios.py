@@ -12,15 +12,22 @@ from warehouse.errors import InputError
 from warehouse.figures.figure import Figure
 from warehouse.figures.wording import amount, listed
 from warehouse.money.quarters import QuarterMoney
-from warehouse.money.scenario import HOW_TO_READ, ScaleOut, Scenario, outcome_rows
 from warehouse.money.sensitivity import Swing, sensitivity, swing_rows, total_names
+from warehouse.outlook.drivers import drivers_in_force
+from warehouse.outlook.mix import Mix, Spend
+from warehouse.outlook.what_if import HOW_TO_READ, Scenario, outcome_rows, spend_in, usual_cpo_paid, what_if
 from warehouse.records.periods import quarter_index
 
 DIRECTIONS = {"ethernet": "InfiniBand to Ethernet", "infiniband": "Ethernet to InfiniBand"}
-DEFAULT_POINTS = 10
+SHIFTS = {
+    "scale_out": "InfiniBand or Ethernet",
+    "scale_up": "Scale-up to Ethernet",
+    "cpo": "Co-packaged optics",
+}
+DEFAULT_POINTS, DEFAULT_SCALE_UP, DEFAULT_CPO = 10, 20, 25
 
 
-def _controls(spend: ScaleOut) -> tuple[int, str, float | None]:
+def _scale_out(spend: Spend) -> Mix:
     direction, size, share = st.columns([1.3, 1, 1], gap="medium")
     with direction:
         to = ui.pick("Spend moves from", DIRECTIONS, "to", names=DIRECTIONS.__getitem__)
@@ -29,10 +36,10 @@ def _controls(spend: ScaleOut) -> tuple[int, str, float | None]:
         points = ui.pick_number(
             "Points of scale-out spend", "points", min(DEFAULT_POINTS, most), 0, most, slider=True
         )
-    today = round(spend.nvidia_share_pct)
+    today = round(spend.incumbent_share)
     with share:
         chosen = ui.pick_number(
-            "NVIDIA's share of what moves, %",
+            ui.plain(f"{spend.incumbent}'s share of what moves, %"),
             "nvidia_share",
             today,
             0,
@@ -40,12 +47,39 @@ def _controls(spend: ScaleOut) -> tuple[int, str, float | None]:
             slider=True,
             help=f"Its part of the Ethernet dollars won or lost. It now has {today}% of our Ethernet total.",
         )
-    return points, to, None if chosen == today else chosen
+    return Mix(points if to == "ethernet" else -points, None if chosen == today else chosen)
+
+
+def _controls(quarter: QuarterMoney) -> Mix:
+    shift = ui.pick_tab(SHIFTS)
+    if shift == "scale_out":
+        return _scale_out(spend_in(quarter))
+    first, second, _ = st.columns(3, gap="medium")
+    if shift == "scale_up":
+        with first:
+            points = ui.pick_number(
+                "Points of scale-up spend", "scale_up", DEFAULT_SCALE_UP, 0, 100, slider=True
+            )
+        return Mix(scale_up=points)
+    with first:
+        ports = ui.pick_number("Share of the ports, %", "cpo", DEFAULT_CPO, 0, 100, slider=True)
+    usual = usual_cpo_paid(drivers_in_force(data.inputs()), quarter.quarter) or 0.0
+    with second:
+        paid = ui.pick_number(
+            "Paid to the switch sellers, %",
+            "cpo_paid",
+            round(usual),
+            0,
+            100,
+            slider=True,
+            help="Of the spend on the modules that are displaced. The buyer saves the rest.",
+        )
+    return Mix(cpo_ports=ports, cpo_paid=usual if paid == round(usual) else paid)
 
 
 @data.per_build
-def _scenario(quarter: int, points: int, to: str, share: float | None) -> tuple[Scenario, go.Figure]:
-    scenario = ScaleOut(money().quarters[quarter], money().margins).move(points, to, share)
+def _scenario(quarter: int, mix: Mix) -> tuple[Scenario, go.Figure]:
+    scenario = what_if(money().quarters[quarter], money().margins, mix)
     return scenario, _gains_chart(scenario)
 
 
@@ -73,10 +107,10 @@ def _gains_chart(scenario: Scenario) -> go.Figure:
 
 def _show_outcomes(quarter: QuarterMoney, scenario: Scenario, chart: go.Figure) -> None:
     ui.cards(
-        ui.card("Moves", scenario.moved),
+        *(ui.card("Moves", moved, note=moved.formula) for moved in scenario.moved),
         *(
             ui.card(
-                f"{ui.name(fabric)} scale-out, at the mids",
+                f"{ui.name(fabric)}, at the mids",
                 text=amount(scenario.after_usd[fabric]),
                 note=f"From {amount(before)}",
                 fabric=fabric,
@@ -98,7 +132,9 @@ def _show_outcomes(quarter: QuarterMoney, scenario: Scenario, chart: go.Figure) 
         }
         for outcome in scenario.outcomes
     ]
-    ui.table(rows, right=list(rows[0])[1:])
+    headings = "Change in revenue", "Change in what it keeps", "Change in gross profit"
+    sums = {heading: amount(usd) for heading, usd in zip(headings, scenario.totals, strict=True)}
+    ui.table([*rows, {"Company": "Total", **sums}], right=list(rows[0])[1:])
     ui.note(HOW_TO_READ)
     with st.expander("How these are worked out"):
         for outcome in scenario.outcomes:
@@ -108,8 +144,7 @@ def _show_outcomes(quarter: QuarterMoney, scenario: Scenario, chart: go.Figure) 
 
 def _shift(quarter: QuarterMoney) -> None:
     try:
-        spend = ScaleOut(quarter, money().margins)
-        scenario, chart = _scenario(quarter.quarter, *_controls(spend))
+        scenario, chart = _scenario(quarter.quarter, _controls(quarter))
     except InputError as error:
         ui.empty(str(error))
     else:
@@ -129,21 +164,12 @@ def _tornado(quarter: int, total: str) -> go.Figure:
         "At its low": [(swing.assumption.low, swing.at_low_usd) for swing in rows],
         "At its high": [(swing.assumption.high, swing.at_high_usd) for swing in rows],
     }
-    bars = [
-        go.Bar(
-            name=name,
-            orientation="h",
-            y=[charts.label(swing.title, 44) for swing in rows],
-            x=[usd - mid for _, usd in points],
-            base=mid,
-            marker={"color": charts.SERIES_COLOURS[position], "pattern_shape": ("/", "")[position]},
-            hovertext=[f"With the share at {share:g}%, the total is {amount(usd)}" for share, usd in points],
-        )
-        for position, (name, points) in enumerate(ends.items())
-    ]
-    x_axis = {**charts.axis("USD"), "showgrid": True}
-    chart = charts.new(*bars, height=110 + 46 * len(rows), barmode="overlay", xaxis=x_axis)
-    return chart.add_vline(mid, line={"width": 1.5, "color": charts.NEUTRAL})
+    hovers = {
+        name: [f"With the share at {share:g}%, the total is {amount(usd)}" for share, usd in points]
+        for name, points in ends.items()
+    }
+    totals = {name: [usd for _, usd in points] for name, points in ends.items()}
+    return charts.tornado([charts.label(swing.title, 44) for swing in rows], mid, totals, hovers)
 
 
 def _sensitivity(quarter: QuarterMoney) -> None:
@@ -178,7 +204,7 @@ def _sensitivity(quarter: QuarterMoney) -> None:
 
 title, picker = st.columns([4, 1.2], vertical_alignment="bottom")
 with title:
-    ui.header("Scenarios", "Who gains and loses if spend changes fabric, and which assumption matters most.")
+    ui.header("Scenarios", "Who gains and loses if the mix shifts, and which assumption matters most.")
 with picker:
     chosen = pick_quarter()
 if chosen is None:
@@ -186,7 +212,7 @@ if chosen is None:
 else:
     warn_of_weak_bases(chosen)
     paid = money().quarters[quarter_index(chosen["quarter"])]
-    st.subheader("Move spend between the fabrics", anchor=False)
+    st.subheader(ui.plain(f"What if, in {paid.label}"), anchor=False)
     _shift(paid)
     st.subheader("Which assumption moves a total most", anchor=False)
     _sensitivity(paid)

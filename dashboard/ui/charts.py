@@ -2,7 +2,7 @@
 
 import html
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import plotly.graph_objects as go
@@ -131,6 +131,31 @@ def new(*traces: Any, height: int = 340, **layout: Any) -> go.Figure:
     )
     chart.update_traces(hoverinfo="text", selector=lambda trace: "hovertext" in trace and trace.hovertext)
     return chart.update_layout(**layout)
+
+
+def tornado(
+    titles: Sequence[str],
+    mid: float,
+    ends: Mapping[str, Sequence[float]],
+    hovers: Mapping[str, Sequence[str]],
+) -> go.Figure:
+    """Bars in US dollars, from a mid to each of two named ends. The first title is at the bottom."""
+    bars = [
+        go.Bar(
+            name=name,
+            orientation="h",
+            y=titles,
+            x=[usd - mid for usd in own],
+            base=mid,
+            marker={"color": SERIES_COLOURS[position], "pattern_shape": ("/", "")[position]},
+            hovertext=hovers[name],
+        )
+        for position, (name, own) in enumerate(ends.items())
+    ]
+    chart = new(
+        *bars, height=110 + 46 * len(titles), barmode="overlay", xaxis={**axis("USD"), "showgrid": True}
+    )
+    return chart.add_vline(mid, line={"width": 1.5, "color": NEUTRAL})
 
 
 def show(chart: go.Figure, description: str, *, linked: bool = False) -> None:

@@ -11,6 +11,7 @@ from warehouse.records.periods import quarter_index, quarter_label
 
 if TYPE_CHECKING:
     from warehouse.money.quarters import Money, QuarterMoney
+    from warehouse.outlook.mix import Mix
 
 app = typer.Typer()
 _DEFAULT_POINTS = 10.0
@@ -20,12 +21,25 @@ Destination = Literal["ethernet", "infiniband"]
 @app.command()
 def scenario(
     points: Annotated[
-        float | None, typer.Option(help="Percentage points of scale-out spend to move. Default: 10.")
+        float | None,
+        typer.Option(help="Percentage points of scale-out spend to move. Default: 10, with no other shift."),
     ] = None,
     to: Annotated[Destination | None, typer.Option(help="The fabric that gains. Default: ethernet.")] = None,
     nvidia_share: Annotated[
         float | None,
         typer.Option(help="NVIDIA's percent of the Ethernet dollars won or lost. Default: its share now."),
+    ] = None,
+    scale_up: Annotated[
+        float | None, typer.Option(help="Percentage points of scale-up spend to move to Ethernet.")
+    ] = None,
+    cpo: Annotated[
+        float | None, typer.Option(help="The percent of ports that co-packaged optics take.")
+    ] = None,
+    cpo_paid: Annotated[
+        float | None,
+        typer.Option(
+            help="The percent of the displaced optics that switch sellers get. Default: the driver."
+        ),
     ] = None,
     sensitivity: Annotated[
         str | None,
@@ -37,13 +51,19 @@ def scenario(
     quarter: QuarterOption = None,
     style: FormatOption = Format.TABLE,
 ) -> None:
-    """Move spend between InfiniBand and Ethernet, and see who gains and loses."""
+    """Shift a past quarter's mix of fabrics or optics, and see who gains and loses."""
     from pipelines.load.gather import gather
     from warehouse.money.quarters import estimate_money
+    from warehouse.outlook.drivers import drivers_in_force
+    from warehouse.outlook.mix import Mix
+    from warehouse.outlook.what_if import usual_cpo_paid
     from warehouse.settle.vendors.settle import settle_vendors
 
-    if sensitivity is not None and (points, to, nvidia_share) != (None, None, None):
-        raise InputError("--sensitivity moves no spend, so it takes no --points, --to or --nvidia-share.")
+    is_scale_out, is_other = (points, to, nvidia_share) != (None, None, None), (scale_up, cpo) != (None, None)
+    if sensitivity is not None and (is_scale_out or is_other):
+        raise InputError("--sensitivity moves no spend, so it takes no --points, --to or any other shift.")
+    if cpo_paid is not None and cpo is None:
+        raise InputError("--cpo-paid goes with --cpo.")
     inputs = gather(Home.open())
     money = estimate_money(inputs, settle_vendors(inputs))
     default = None if money.default_quarter is None else quarter_label(money.default_quarter)
@@ -52,21 +72,28 @@ def scenario(
     if sensitivity is not None:
         _rank(chosen, sensitivity.strip().lower(), style)
     else:
-        moving = _DEFAULT_POINTS if points is None else points
-        _move(money, chosen, moving, to or "ethernet", nvidia_share, style)
+        if points is None:
+            points = _DEFAULT_POINTS if is_scale_out or not is_other else 0.0
+        paid = usual_cpo_paid(drivers_in_force(inputs), chosen.quarter) if cpo_paid is None else cpo_paid
+        if cpo and paid is None:
+            raise InputError("No driver says what the switch sellers are paid. Give it with --cpo-paid.")
+        toward = -points if to == "infiniband" else points
+        _move(money, chosen, Mix(toward, nvidia_share, scale_up or 0.0, cpo or 0.0, paid or 0.0), style)
     if chosen.weak_bases:
         say(f"Provisional in {chosen.label}: {'; '.join(chosen.weak_bases)}.")
 
 
-def _move(
-    money: "Money", quarter: "QuarterMoney", points: float, to: str, share: float | None, style: Format
-) -> None:
-    from warehouse.money.scenario import HOW_TO_READ, ScaleOut, outcome_rows
+def _move(money: "Money", quarter: "QuarterMoney", mix: "Mix", style: Format) -> None:
+    from warehouse.outlook.what_if import HOW_TO_READ, outcome_rows, spend_in, what_if
 
-    result = ScaleOut(quarter, money.margins).move(points, to, share)
-    name = quarter.catalog.label
-    say(f"{result.moved.label}: {ranged(*result.moved.interval)}, {abs(points):g} points of scale-out spend.")
-    say(f"NVIDIA takes {amount(result.nvidia_share_pct, 'percent')} of the change in Ethernet.")
+    result, spend, name = what_if(quarter, money.margins, mix), spend_in(quarter), quarter.catalog.label
+    for moved in result.moved:
+        say(f"{moved.label}: {ranged(*moved.interval)}, {moved.formula}.")
+    if mix.to_ethernet:
+        share = spend.incumbent_share if mix.incumbent_share is None else mix.incumbent_share
+        say(f"{spend.incumbent} takes {amount(share, 'percent')} of the change in Ethernet.")
+    if mix.cpo_ports:
+        say(f"The switch sellers are paid {mix.cpo_paid:g}% of the displaced optics; buyers save the rest.")
     readable = [
         {
             "vendor": name(item.vendor),
@@ -77,6 +104,10 @@ def _move(
         }
         for item in result.outcomes
     ]
+    sums = zip(
+        ("revenue change", "kept change", "gross profit change"), map(amount, result.totals), strict=True
+    )
+    readable.append({"vendor": "Total", **dict(sums)})
     print_rows(readable if style is Format.TABLE else outcome_rows(quarter.label, result), style)
     say(HOW_TO_READ)
     if missing := quarter.missing_vendors("ethernet"):

@@ -14,6 +14,7 @@ from warehouse.catalog import Catalog
 from warehouse.figures.wording import amount
 from warehouse.records.entered import (
     Assumed,
+    Driver,
     ExchangeRate,
     MarketFigure,
     Price,
@@ -199,7 +200,7 @@ def _oddities(inputs: Inputs, new: Sequence[Candidate]) -> Iterator[tuple[Candid
     catalog, names = inputs.catalog, Names(inputs.catalog)
     for item in new:
         row = item.record
-        if isinstance(row, Assumed) and 0 < row.high_pct <= 1:
+        if isinstance(row, Assumed | Driver) and 0 < row.high_pct <= 1:
             yield item, f"is 1% or less. {_PERCENT_SCALE}"
         elif (
             isinstance(row, VendorFigure | MarketFigure) and row.unit == "percent" and 0 < abs(row.value) < 1

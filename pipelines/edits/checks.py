@@ -6,7 +6,16 @@ from functools import cached_property
 from pipelines.readers.tables.findings import MOST_PROBLEMS, Candidate, Place, Problem
 from pipelines.readers.tables.names import Names
 from warehouse.money.assumptions import assumption_problems
-from warehouse.records.entered import Allocation, Assumed, MarketFigure, Record, SupplyLink, VendorFigure
+from warehouse.outlook.driver_trials import try_drivers
+from warehouse.records.entered import (
+    Allocation,
+    Assumed,
+    Driver,
+    MarketFigure,
+    Record,
+    SupplyLink,
+    VendorFigure,
+)
 from warehouse.records.estimates import Estimate
 from warehouse.records.fields import period_span
 from warehouse.records.fiscal import FiscalCalendar, calendar_unknown
@@ -90,9 +99,11 @@ class RowChecks:
 
 def assumption_set_problems(inputs: Inputs, new: Sequence[Candidate]) -> list[Problem]:
     """Shares that are each possible may be impossible together."""
-    assumptions = [item for item in new if isinstance(item.record, Assumed)]
+    assumptions = [item for item in new if isinstance(item.record, Assumed | Driver)]
     if not assumptions:
         return []
     files = ", ".join(dict.fromkeys(item.place.file for item in assumptions if item.place.file))
     messages = assumption_problems(inputs, [item.record for item in assumptions])
+    if drivers := [item.record for item in assumptions if isinstance(item.record, Driver)]:
+        messages += try_drivers(inputs, drivers).problems
     return [Problem(Place(files or None), message) for message in messages]

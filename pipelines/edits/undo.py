@@ -11,7 +11,7 @@ from warehouse.errors import InputError
 from warehouse.home.folder import Home
 from warehouse.money.assumptions import new_faults
 from warehouse.money.market.settings import market_settings
-from warehouse.records.entered import Assumed, Pool, Record
+from warehouse.records.entered import Assumed, Driver, Pool, Record
 from warehouse.records.provenance import Sourced
 from warehouse.settle.describe import describe
 from warehouse.stores.archive import Archive, Document
@@ -142,6 +142,16 @@ def reset_assumptions(
         ]
         advice = "Reset all of the vendor's assumptions, or edit its other lines first."
         _require_sound_without(inputs, set(targets), advice)
+        if targets:
+            ledger.undo(targets, who=who)
+    return len(targets)
+
+
+def reset_drivers(home: Home, *, who: str | None = None) -> int:
+    """Undo the user's drivers in one ledger entry. Returns how many."""
+    ledger = Ledger(home)
+    with ledger.lock:
+        targets = [row.ledger_id for row in gather(home).of(Driver) if row.ledger_id]
         if targets:
             ledger.undo(targets, who=who)
     return len(targets)

@@ -60,6 +60,6 @@ def phased_share(latest: float, assumed: float, quarters: int) -> float:
     return latest + (assumed - latest) * min(quarters / PHASE_IN_QUARTERS, 1.0)
 
 
-def trend(last: float, year_before: float, year_before_last: float) -> float:
-    """The same quarter of last year, grown as the last quarter did on its year."""
-    return year_before * last / year_before_last
+def trend(last: float, year_before_last: float) -> float:
+    """The last quarter, grown at the average rate of the year up to it."""
+    return float(last * (last / year_before_last) ** 0.25)

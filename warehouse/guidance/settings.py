@@ -11,6 +11,7 @@ class OutlookSettings(Item):
     least_error: float = Field(ge=0, lt=1)
     untried_error: float = Field(ge=0, lt=1)
     soaring: float = Field(gt=1)
+    optics_markets: tuple[str, ...]
     no_parent: tuple[str, ...]
     parents: dict[str, dict[str, str]]
     follows: dict[str, dict[str, str]]

@@ -7,7 +7,7 @@ SELECT
     actual.value AS actual,  -- What was reported, in whole currency units.
     replays.projected,  -- The guidance × the usual beat, as both were known then.
     replays.guided,  -- The guidance as given; for a range, its middle.
-    replays.trend,  -- The same quarter of the year before, grown as the quarter before it did. Null if unknown then.
+    replays.trend,  -- The quarter before, grown at the average rate of the year up to it. Null if unknown then.
     replays.past_guides,  -- How many earlier guided quarters were known. With fewer than two, no beat is applied.
     replays.fiscal_period,
     actual.unit AS currency,

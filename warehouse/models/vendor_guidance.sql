@@ -17,11 +17,7 @@ SELECT
     guided.source_url,
     guidance.figure_id,
     actual.value AS actual,  -- What followed; null until it is known.
-    CASE
-        WHEN actual.low > guided.high THEN 'above'
-        WHEN actual.high < guided.low THEN 'below'
-        WHEN actual.value IS NOT NULL THEN 'within'
-    END AS result,  -- above, within or below the guided range; null until the actual is known.
+    guidance.verdict AS result,  -- above, within or below the stated number or range, whatever its hedge; null until the actual is known.
     actual.figure_id AS actual_figure_id,  -- The actual's figure_id.
     guidance.is_current_guidance AS is_current,  -- Whether it is the latest for its line and period. Undated guidance yields to dated.
     guided.quote

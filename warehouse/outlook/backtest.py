@@ -133,7 +133,7 @@ def was_known(row: Sourced[Record], quarter: int, eve: date) -> bool:
 
 
 def _trend(then: SettledVendor, metric: str, quarter: int) -> float | None:
-    found = [figure for back in (1, 4, 5) if (figure := then.level(metric, quarter - back))]
-    if len(found) < 3 or len({figure.unit for figure in found}) > 1 or found[-1].value <= 0:
+    found = [figure for back in (1, 5) if (figure := then.level(metric, quarter - back))]
+    if len(found) < 2 or len({figure.unit for figure in found}) > 1 or min(item.value for item in found) <= 0:
         return None
     return rules.trend(*(figure.value for figure in found))

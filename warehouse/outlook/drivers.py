@@ -19,7 +19,7 @@ class Drivers:
     rows: dict[tuple[DriverName, int | None], InForce]
     """By driver and year. A row with no year serves each year that has none."""
 
-    def figure(self, name: DriverName, year: int) -> Figure | None:
+    def figure(self, name: DriverName, year: int | None) -> Figure | None:
         found = self.rows.get((name, year)) or self.rows.get((name, None))
         return found[1] if found else None
 
@@ -28,16 +28,19 @@ class Drivers:
         earlier = [own for driver, own in self.rows if driver == name and own and own <= year]
         return self.figure(name, year) or (self.figure(name, max(earlier)) if earlier else None)
 
-    def growth(self, year: int) -> Figure | None:
-        name: DriverName = "growth_beyond_guidance"
+    def nearest(self, name: DriverName, year: int) -> Figure | None:
+        """As `carried`, and the first year's serves the years before it."""
         years = [own for driver, own in self.rows if driver == name and own]
         return self.carried(name, max(year, min(years, default=year)))
+
+    def growth(self, year: int) -> Figure | None:
+        return self.nearest("growth_beyond_guidance", year)
 
     def mix(self, since: int, quarter: int) -> Mix:
         """What has shifted by a calendar quarter, since one whose mix is known."""
         before, now = self._cpo_level(since), self._cpo_level(quarter)
         share, paid = (
-            self.carried(name, quarter // 4)
+            self.nearest(name, quarter // 4)
             for name in ("nvidia_share_of_moved", "cpo_paid_to_switch_seller")
         )
         return Mix(

@@ -38,7 +38,7 @@ def scenarios(
     place: str, label: str, usd: Interval, start: Figure | None, formula: str, inputs: Iterable[Figure | None]
 ) -> Scenarios:
     """The range runs from the low scenario to the high, widened by that of the estimate where it starts."""
-    spread = _spread(start)
+    spread = spread_of(start)
     low, high = min(usd) * spread.low, max(usd) * spread.high
     note = f"The low scenario gives {amount(usd.low)}, and the high {amount(usd.high)}."
     if spread.width:
@@ -68,7 +68,8 @@ def scenarios(
     return Scenarios(base, at("low", usd.low), at("high", usd.high))
 
 
-def _spread(start: Figure | None) -> Interval:
+def spread_of(start: Figure | None) -> Interval:
+    """Its likely range, or else its bounds, as multiples of its value."""
     if start is None or start.value <= 0:
         return WHOLE
     if start.likely_low is None or start.likely_high is None:
@@ -137,7 +138,7 @@ class OutlookFigures:
         title = f"{self._name(key[0])}: {self._name(key[1])}, {label}"
         return scenarios(f"{key[0]}.{key[1]}.{label}", title, usd, self._start(key), formula, inputs)
 
-    def _line_in(self, key: LineKey, quarter: int) -> Figure | None:
+    def line_in(self, key: LineKey, quarter: int) -> Figure | None:
         found = self.lines.get((key, quarter))
         return found.base if found else self.outlook.series[key].past.get(quarter)
 
@@ -145,7 +146,7 @@ class OutlookFigures:
         if not (usd := self.outlook.line_year(key, year)):
             return None
         title = f"{self._name(key[0])}: {self._name(key[1])}, calendar {year}"
-        quarters = [self._line_in(key, quarter) for quarter in range(4 * year, 4 * year + 4)]
+        quarters = [self.line_in(key, quarter) for quarter in range(4 * year, 4 * year + 4)]
         place = f"{key[0]}.{key[1]}.{year}"
         return scenarios(place, title, usd, self._start(key), "the sum of its quarters", quarters)
 
@@ -179,6 +180,18 @@ class OutlookFigures:
             formula,
             [*(outlook.series[key].figure(quarter) for key in keys), *moved],
         )
+
+    @cached_property
+    def quarter_totals(self) -> dict[int, dict[str, Scenarios]]:
+        return {quarter: self.totals(Span.single(quarter), "fabric") for quarter in self.outlook.cells}
+
+    def grand_total(self, quarter: int) -> Figure | None:
+        """Projected in the base scenario, or else as reconciled."""
+        money = self.outlook.money
+        if quarter in self.quarter_totals:
+            return self.quarter_totals[quarter][ALL].base
+        paid = None if money.is_provisional(quarter) else money.quarters.get(quarter)
+        return paid.grand_total if paid else None
 
     def totals(self, span: Span, by: str) -> dict[str, Scenarios]:
         """Buyer spend by `fabric` or by `seller`, and under `all`."""

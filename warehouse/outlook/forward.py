@@ -49,7 +49,7 @@ class Outlook:
     """Buyer spend after the default quarter, in each one in which every seller's line is known."""
     moves: dict[int, list[list[Move]]] = field(default_factory=dict)
     """In each scenario."""
-    limits: dict[str, str] = field(default_factory=dict)
+    limits: dict[str, Move] = field(default_factory=dict)
     """By shift, the first time that the drivers ask for more than can move."""
 
     @cached_property
@@ -198,7 +198,7 @@ class _Market:
             lines.append(_by_line(after) | dict(self._upstream(quarter, end, before, after)))
         for move in outlook.moves[quarter][0]:
             if move.limit:
-                outlook.limits.setdefault(move.shift, move.limit)
+                outlook.limits.setdefault(move.shift, move)
         outlook.cells[quarter] = {
             place: Interval(*(max(cells.get(place, 0.0), 0.0) for cells in mixed))
             for place in {place: None for cells in mixed for place in cells}

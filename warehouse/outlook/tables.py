@@ -13,6 +13,7 @@ from warehouse.money.assumptions import STALE_AFTER_DAYS
 from warehouse.money.money_map import ALL
 from warehouse.money.quarters import Money
 from warehouse.outlook.backtest import BeatRecord, Evidence, Replay, backtest_tables
+from warehouse.outlook.beside import Comparison, Forecast, comparisons, forecasts
 from warehouse.outlook.capex import Intensity, capex_intensity, soaring
 from warehouse.outlook.drivers import drivers_in_force
 from warehouse.outlook.figures import OutlookFigures
@@ -27,13 +28,16 @@ from warehouse.records.entered import (
     SupplyLink,
     VendorFigure,
 )
+from warehouse.records.estimates import Estimate
 from warehouse.records.extracted import FiledFact, MonthlyRevenue
 from warehouse.records.grouping import grouped
 from warehouse.records.periods import Span, quarter_label, quarter_of
+from warehouse.settle.estimates import latest_estimates
+from warehouse.settle.market import MarketStatement
 from warehouse.settle.vendors.naming import Naming
 from warehouse.stores.inputs import Inputs
 
-_READ: tuple[type[Record], ...] = Allocation, SupplyLink, Pool, Driver, ExchangeRate, MarketFigure
+_READ: tuple[type[Record], ...] = Allocation, SupplyLink, Pool, Driver, ExchangeRate, MarketFigure, Estimate
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,6 +110,7 @@ class _Driver:
 class _Stage:
     inputs: Inputs
     money: Money
+    statements: list[MarketStatement]
 
     @property
     def fingerprint(self) -> str:
@@ -115,9 +120,9 @@ class _Stage:
         return fingerprint(self.inputs.catalog, quarter_of(self.inputs.today), vendors, rows)
 
 
-def outlook_tables(inputs: Inputs, money: Money) -> list[Table]:
+def outlook_tables(inputs: Inputs, statements: list[MarketStatement], money: Money) -> list[Table]:
     return [
-        *reuse_tables(inputs.cache, _tables, _Stage(inputs, money)),
+        *reuse_tables(inputs.cache, _tables, _Stage(inputs, money, statements)),
         *_backtests(inputs, money),
         Table("drivers", _Driver, list(_drivers(inputs))),
     ]
@@ -144,16 +149,11 @@ def _drivers(inputs: Inputs) -> Iterator[_Driver]:
 def _tables(stage: _Stage) -> list[Table]:
     outlook = project(stage.inputs, stage.money)
     figures = OutlookFigures(outlook)
-    totals = list(_totals(figures))
-    network = {
-        quarter: paid.grand_total
-        for quarter, paid in stage.money.quarters.items()
-        if paid.grand_total and not stage.money.is_provisional(quarter)
-    }
-    projected = {row.period: row.figure for row in totals if (row.scenario, row.part) == ("base", ALL)}
-    network |= {quarter: projected[quarter_label(quarter)] for quarter in outlook.cells}
+    quarters = [*stage.money.quarters, *outlook.cells]
+    network = {quarter: figure for quarter in quarters if (figure := figures.grand_total(quarter))}
     intensity = list(capex_intensity(outlook, network))
-    overall = [soaring(intensity, outlook_settings(outlook.catalog).soaring), *outlook.limits.values()]
+    limits = [move.limit for move in outlook.limits.values()]
+    overall = [soaring(intensity, outlook_settings(outlook.catalog).soaring), *limits]
     warnings = [
         *(_Warning(None, text) for text in overall if text),
         *(_Warning(series.vendor, text) for series in outlook.series.values() for text in series.warnings),
@@ -168,9 +168,11 @@ def _tables(stage: _Stage) -> list[Table]:
         Table("outlook_lines", _Line, list(_lines(figures))),
         Table("outlook_years", _Year, list(_years(figures))),
         Table("outlook_cells", _Cell, cells),
-        Table("outlook_totals", _Total, totals),
+        Table("outlook_totals", _Total, list(_totals(figures))),
         Table("outlook_warnings", _Warning, warnings),
         Table("capex_intensity", Intensity, intensity),
+        Table("outlook_comparisons", Comparison, list(comparisons(figures, latest_estimates(stage.inputs)))),
+        Table("outlook_forecasts", Forecast, list(forecasts(figures, stage.statements))),
     ]
 
 
@@ -202,14 +204,12 @@ def _years(figures: OutlookFigures) -> Iterator[_Year]:
 
 
 def _totals(figures: OutlookFigures) -> Iterator[_Total]:
-    ahead = figures.outlook.cells
-    years = [Span(4 * year, 4 * year + 3) for year in dict.fromkeys(quarter // 4 for quarter in ahead)]
-    cuts = [
-        *((Span.single(q), "fabric") for q in ahead),
-        *((y, c) for y in years for c in ("fabric", "seller")),
-    ]
-    for span, cut in cuts:
+    ahead = figures.quarter_totals
+    cuts = [(Span.single(quarter), "fabric", totals) for quarter, totals in ahead.items()]
+    for year in dict.fromkeys(Span(quarter - quarter % 4, quarter - quarter % 4 + 3) for quarter in ahead):
+        cuts += [(year, cut, figures.totals(year, cut)) for cut in ("fabric", "seller")]
+    for span, cut, totals in cuts:
         projected = sum(quarter in ahead for quarter in span.quarters)
-        for part, found in figures.totals(span, cut).items():
+        for part, found in totals.items():
             for scenario, figure in found.named() if (cut, part) != ("seller", ALL) else ():
                 yield _Total(scenario, span.label(), ALL if part == ALL else cut, part, projected, figure)

@@ -363,7 +363,7 @@ class Driver(Record):
         least, most, meaning = DRIVER_LIMITS[self.driver]
         if self.low_pct < least or self.high_pct > most:
             wrong = self.low_pct if self.low_pct < least else self.high_pct
-            raise ValueError(f"{self.driver} is {meaning}, from {least} to {most}, so it cannot be {wrong}")
+            raise ValueError(f"this driver is {meaning}, from {least} to {most}, so it cannot be {wrong}")
         return self
 
 

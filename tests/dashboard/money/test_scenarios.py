@@ -3,8 +3,9 @@ from tests.dashboard.support import tables_of, text_of
 
 def test_a_link_sets_the_scenario(read_page):
     outcomes, _ = tables_of(read_page("scenarios", points="20", nvidia_share="0"))
-    assert outcomes[-1]["Company"] == "NVIDIA"
-    assert outcomes[-1]["Change in revenue"].startswith("−$3.8")
+    assert [row["Company"] for row in outcomes[-2:]] == ["NVIDIA", "Total"]
+    assert outcomes[-1]["Change in what it keeps"] == "$0"
+    assert outcomes[-2]["Change in revenue"].startswith("−$3.8")
     optics = next(row for row in outcomes if row["Company"] == "Optics makers")
     assert optics["Change in gross profit"] == "unknown"
 
@@ -16,6 +17,13 @@ def test_the_controls_reverse_the_move_and_choose_the_total(read_page):
     outcomes, swings = tables_of(app)
     assert outcomes[0]["Company"] == "NVIDIA"
     assert "Celestica: AI back-end revenue passed on to Broadcom" in {row["Assumption"] for row in swings}
+
+
+def test_each_other_shift_is_one_control(read_page):
+    for shift, loser, is_saved in (("cpo", "Optics makers", True), ("scale_up", "NVIDIA", False)):
+        *_, worst, total = tables_of(read_page("scenarios", view=shift))[0]
+        assert worst["Company"] == loser
+        assert total["Change in what it keeps"].startswith("−") == is_saved
 
 
 def test_an_impossible_move_says_why(read_page):

@@ -41,6 +41,11 @@ FORMS = {
         SHARES,
         ("supplier", "credo"),
     ),
+    "driver": (
+        {"Driver": "Scale-up to Ethernet"},
+        {"Year": "2027", **{label: text for label, text in SHARES.items() if label != "From quarter"}},
+        ("mid_pct", "3"),
+    ),
     "exchange_rate": (
         {},
         {"Currency": "TWD", "Quarter": "2021Q1", **SOURCE, "Units per US dollar": "28.1"},

@@ -13,7 +13,8 @@ from warehouse.errors import InputError
 from warehouse.figures.figure import walk
 from warehouse.money.assumptions import assumption_problems
 from warehouse.money.quarters import estimate_money
-from warehouse.money.scenario import ScaleOut
+from warehouse.outlook.mix import Mix
+from warehouse.outlook.what_if import spend_in, what_if
 from warehouse.settle.vendors.settle import settle_vendors
 
 CATALOG = load_catalog()
@@ -97,10 +98,10 @@ def test_no_dollar_is_counted_twice(money):
 @SEEDED
 @given(worlds(least=1), st.floats(0, 1), st.booleans(), st.none() | st.floats(0, 100))
 def test_a_scenario_conserves_money(money, part, to_ethernet, nvidia_share):
-    source, to = ("infiniband", "ethernet") if to_ethernet else ("ethernet", "infiniband")
-    spend = ScaleOut(money.quarters[Q2], money.margins)
+    quarter = money.quarters[Q2]
+    points = part * spend_in(quarter).points_held("infiniband" if to_ethernet else "ethernet")
     try:
-        scenario = spend.move(part * spend.points_held(source), to, nvidia_share)
+        scenario = what_if(quarter, money.margins, Mix(points if to_ethernet else -points, nvidia_share))
     except InputError as error:
         assert "would lose" in str(error) and not to_ethernet and nvidia_share is not None
         assume(False)

@@ -4,8 +4,9 @@ from pytest import approx
 from tests.money_support import Q2, allocation, link, money_of, nvidia
 from tests.support import stated
 from warehouse.errors import InputError
-from warehouse.money.scenario import ScaleOut
 from warehouse.money.sensitivity import sensitivity
+from warehouse.outlook.mix import Mix
+from warehouse.outlook.what_if import what_if
 
 
 @pytest.fixture(scope="module")
@@ -18,13 +19,13 @@ def money():
         nvidia("infiniband_revenue", 10, 40, 70),
         nvidia("spectrum_x_revenue", 35, 40, 45),
         nvidia("nvlink_revenue", 20, 20, 20),
-        allocation("arista", "revenue", "ai_backend_revenue", 10, 20, 25),
+        allocation("arista", "revenue", "ai_backend_revenue", 10, 20, 25, layer="switch_system"),
         link("arista", "ai_backend_revenue", "broadcom", 10, 25, 50),
     )
 
 
-def move(money, *arguments):
-    return ScaleOut(money.quarters[Q2], money.margins).move(*arguments)
+def move(money, points, to, share=None):
+    return what_if(money.quarters[Q2], money.margins, Mix(points if to == "ethernet" else -points, share))
 
 
 def changes(scenario, part):
@@ -60,6 +61,13 @@ def test_by_default_nvidia_takes_its_present_share_and_a_negative_moves_back(mon
 def test_an_impossible_move_is_refused(money, arguments, reason):
     with pytest.raises(InputError, match=reason):
         move(money, *arguments)
+
+
+def test_scale_up_moves_to_ethernets_other_sellers_and_their_chip_supplier(money):
+    scenario = what_if(money.quarters[Q2], money.margins, Mix(scale_up=20))
+    assert changes(scenario, "revenue") == {"arista": 40, "broadcom": 10, "nvidia": -40}
+    assert scenario.after_usd == approx({"nvlink": 160e6, "ethernet": 640e6})
+    assert scenario.totals == (10e6, 0, 24e6)
 
 
 def swings(money, total):

@@ -1,14 +1,16 @@
 """Every ratio and difference of two levels. None mixes periods, currencies or bases."""
 
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from warehouse.figures.figure import Figure, Interval, Status, added, combine
+from warehouse.records.entered import VendorFigure
 from warehouse.records.fiscal import DAYS_IN_QUARTER
 from warehouse.records.periods import Span
+from warehouse.settle.hedges import stated_figure
 from warehouse.settle.vendors.naming import Naming
 from warehouse.settle.vendors.routes import Slot
-from warehouse.settle.vendors.settled import Key, SettledVendor, level_key
+from warehouse.settle.vendors.settled import Key, SettledVendor, Statement, level_key
 
 # Quarters further than this from their nominal distance lie on either side of a new year end.
 _SLACK_DAYS = 24
@@ -94,6 +96,17 @@ def what_followed(naming: Naming, settled: SettledVendor, key: Key) -> Figure | 
     if stated := settled.winners.get(key):
         return stated.figure
     return None if key.measure == "run_rate" else implied_rate(naming, settled, key)
+
+
+def verdict(
+    naming: Naming, guidance: Statement, actual: Figure
+) -> Literal["above", "within", "below"] | None:
+    """By the stated numbers, with no hedge. An actual that rounds to the guidance is within it."""
+    row = guidance.sourced.record
+    if not isinstance(row, VendorFigure) or actual.unit != guidance.figure.unit:
+        return None
+    stated = stated_figure(naming.catalog.hedges, row.model_copy(update={"qualifier": "exact"}), "")
+    return "above" if actual.value > stated.high else "below" if actual.value < stated.low else "within"
 
 
 def implied_rate(naming: Naming, settled: SettledVendor, key: Key) -> Figure | None:

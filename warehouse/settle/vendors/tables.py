@@ -10,7 +10,7 @@ from warehouse.figures.wording import all_sources
 from warehouse.records.extracted import ListedReport
 from warehouse.records.periods import Span, quarter_label, quarter_of
 from warehouse.settle.vendors.checks import VendorChecks
-from warehouse.settle.vendors.implied import what_followed
+from warehouse.settle.vendors.implied import verdict, what_followed
 from warehouse.settle.vendors.metrics import QuarterMetrics
 from warehouse.settle.vendors.naming import Naming
 from warehouse.settle.vendors.settled import FiscalQuarter, Key, Rank, SettledVendor, level_key
@@ -64,6 +64,7 @@ class _Candidate:
     ledger_id: str | None = None
     actual: Figure | None = None
     is_current_guidance: bool = False
+    verdict: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -151,7 +152,8 @@ def _candidates(naming: Naming, settled: SettledVendor) -> list[_Candidate]:
         entered = "override" if item.sourced.override else item.sourced.origin
         origin = "filed" if item.rank == Rank.FILED else entered
         said = item.basis, item.qualifier, item.sourced.ledger_id, actual, item in current
-        rows.append(_Candidate(*place(item.key), origin, outcome, item.figure, *said))
+        result = verdict(naming, item, actual) if actual else None
+        rows.append(_Candidate(*place(item.key), origin, outcome, item.figure, *said, result))
     for metric, span, figure in settled.spare_bridges:
         rows.append(_Candidate(*place(level_key(metric, span)), "worked_out", "outranked", figure))
     return sorted(
