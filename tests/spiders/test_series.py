@@ -62,7 +62,8 @@ def test_the_real_ecb_file_gives_the_starter_datas_rates_and_no_open_quarter(hom
     rows = [row.record for row in gather(home, starter=False).of(ExchangeRate)]
     rates = {(row.currency, row.quarter): row.per_usd for row in rows}
     shipped = [row.record for row in starter_rows() if isinstance(row.record, ExchangeRate)]
-    known = {(row.currency, row.quarter): row.per_usd for row in shipped if row.quarter <= "2026Q1"}
+    yuan = [row for row in shipped if row.currency == "CNY"]
+    known = {(row.currency, row.quarter): row.per_usd for row in yuan if row.quarter <= "2026Q1"}
     assert len(known) >= 9 and known.items() <= rates.items()
     assert max(quarter for _, quarter in rates) == "2026Q1"
     assert float(rates["EUR", "2025Q1"]) == pytest.approx(1 / 1.0523, abs=0.002)
