@@ -109,7 +109,7 @@ def show(vendor: str) -> None:
         scenario = ui.pick("Scenario", SCENARIOS, "scenario")
     ui.charts.show(_chart(vendor, scenario, group), f"{ui.name(vendor)}: past and projected", linked=True)
     ui.note(
-        "Dotted lines with hollow marks are our projections, in US dollars. A line that the vendor does not "
+        "The dotted lines in the shade are our projections, in US dollars. A line that the vendor does not "
         "report is our estimate in the past too. Only the lines that feed the money run past guidance.",
     )
     lines = carried_on(vendor, scenario, group)

@@ -19,11 +19,12 @@ MARKET = {"publisher": "delloro", "period": "2026Q3", "published_on": "2026-12-0
 VIEWS_THAT_CITE_IT = [
     "?quarter=2026Q2",
     "assumptions?vendor=arista&quarter=2026Q2",
-    "vendors?vendor=arista",
+    "vendors?vendor=arista&view=guidance",
     "market_share",
     "market_share?view=markets&market=delloro.ai_backend_switch",
     "market_share?view=forecasts",
     "milestones",
+    "milestones?view=timeline",
     "milestones?view=volume",
     "milestones?view=promises",
     "milestones?view=clusters",

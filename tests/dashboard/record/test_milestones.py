@@ -39,3 +39,10 @@ def test_clusters_by_fabric_and_buyer_type(read_page):
     assert [(row["Cluster"], row["Accelerators"]) for row in tables_of(app)[0]] == [
         ("Colossus xAI", "100,000 NVIDIA Hopper")
     ]
+
+
+def test_a_past_date_is_today_for_stages_and_promises(open_page):
+    chips = {"as_of": "2026-02-01", "capacity": "102.4", "layer": "switch_silicon"}
+    stages = {row["Product"]: row["Latest stage"] for row in tables_of(open_page("milestones", **chips))[0]}
+    assert stages["Tomahawk 6 Broadcom"] == "Shipping, 2025-06-03"
+    assert "fell due before 2026-02-01" in text_of(open_page("milestones", view="promises", **chips))
