@@ -1,54 +1,76 @@
-"""The brief's questions, in order, answered from one warehouse."""
+"""The brief's sections, in order, written from one warehouse and held to its length."""
 
-from pathlib import Path
+from datetime import date
 
-from pipelines.brief.document import BriefDocument
+from pipelines.brief.document import Document
 from pipelines.brief.reader import BriefReader
-from pipelines.brief.sections.changed import what_changed
+from pipelines.brief.sections.changed import MOST_STORIES, what_changed
 from pipelines.brief.sections.deferred import billed_not_counted
-from pipelines.brief.sections.fabrics import which_is_winning
-from pipelines.brief.sections.nvidia import what_nvidia_earns
-from pipelines.brief.sections.others import who_else_is_paid
+from pipelines.brief.sections.outlook import outlook
+from pipelines.brief.sections.paid import who_is_paid
 from pipelines.brief.sections.speed import speed_upgrade
+from pipelines.brief.sections.thesis import thesis
 from pipelines.brief.sections.view import what_would_change_it
+from pipelines.load.changes import read_changes, read_stories
 from warehouse.database.query import connect
-from warehouse.monitor.changes import Changes
+from warehouse.figures.wording import listed
+from warehouse.home.folder import Home
+from warehouse.home.settings import load_settings
+from warehouse.money.headline import read_answer
 
-_QUESTIONS = (
-    which_is_winning,
-    what_nvidia_earns,
-    who_else_is_paid,
-    billed_not_counted,
-    speed_upgrade,
-    what_would_change_it,
-)
+MOST_WORDS = 700
 _HEALTH = """
 SELECT
-    today,
     (SELECT count(*) FROM checks WHERE NOT passed) AS failed,
-    (SELECT count(*) FROM source_health WHERE needs_attention) AS ailing
-FROM raw.today
+    (SELECT count(*) FROM source_health WHERE needs_attention) AS ailing,
+    (SELECT count(*) FROM reports_due WHERE state = 'overdue' AND kind <> 'promise') AS overdue
 """
 
 
-def compose(warehouse: Path, changes: Changes) -> BriefDocument:
-    with connect(warehouse) as connection:
+def compose(home: Home, since: date | None = None) -> Document:
+    """The smallest stories are left out until it fits. It writes nothing."""
+    changes = read_changes(home, since)
+    stories, dashboard = read_stories(home, since, changes), load_settings(home).dashboard_url
+    with connect(home.warehouse) as connection:
         reader = BriefReader(connection)
-        sections = [answer(reader) for answer in _QUESTIONS]
-        sections.append(what_changed(reader, changes))
-        [health] = reader.rows(_HEALTH)
-    preface = _preface(health["failed"], health["ailing"])
-    return BriefDocument(health["today"], preface, sections, tuple(dict.fromkeys(reader.cited)))
+        day = reader.rows("FROM raw.today")[0]["today"]
+        quarter = reader.first("FROM paid_quarters WHERE is_default AND mid_usd > 0")
+        answer = read_answer(reader.rows, quarter) if quarter else None
+        standing = [who_is_paid(reader, answer)]
+        standing += [
+            write(reader) for write in (billed_not_counted, speed_upgrade, outlook, what_would_change_it)
+        ]
+        always = len(reader.cited)
+        for most in range(MOST_STORIES, 0, -1):
+            del reader.cited[always:]
+            news = what_changed(reader, changes, stories, most)
+            document = Document(
+                f"Fabricscope brief, {day}",
+                day,
+                thesis(reader, answer, news.headline),
+                [news.section, *standing],
+                _housekeeping(reader),
+                tuple(dict.fromkeys(reader.cited)),
+                dashboard,
+                home.as_of,
+            )
+            if document.word_count <= MOST_WORDS:
+                break
+    return document
 
 
-def _preface(failed: int, ailing: int) -> str:
-    faults = [
-        f"{failed} data {'check fails' if failed == 1 else 'checks fail'}" if failed else "",
-        f"{ailing} {'source needs' if ailing == 1 else 'sources need'} attention" if ailing else "",
+def _housekeeping(reader: BriefReader) -> str:
+    [health] = reader.rows(_HEALTH)
+    faults = {
+        "failed": ("data check fails", "data checks fail"),
+        "ailing": ("source needs attention", "sources need attention"),
+        "overdue": ("report is missing", "reports are missing"),
+    }
+    parts = [
+        "Quarters are calendar unless marked FY",
+        "splits by fabric and seller are our estimates",
+        "the notes mark unverified evidence"
+        * any(figure.evidence == "unverified" for figure in reader.cited),
+        listed([f"{count} {faults[key][count > 1]}" for key, count in health.items() if count]),
     ]
-    warning = f" {' and '.join(filter(None, faults))}: see Data health." if failed or ailing else ""
-    return (
-        "Quarters are calendar quarters unless marked FY. Ranges in brackets are bounds, not confidence "
-        "intervals. “Not disclosed” means in no source on record. † marks unverified evidence: it was "
-        f"relayed, and the source was not opened.{warning}"
-    )
+    return "; ".join(filter(None, parts)) + "."

@@ -1,12 +1,13 @@
-"""The brief before it has a format. Its strings are all plain text, so nothing in them can become markup."""
+"""A brief or a results note before it has a format. Its strings are plain text, never markup."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from string import Formatter
-from typing import ClassVar, Literal, NamedTuple
+from typing import ClassVar, NamedTuple
 
 from warehouse.figures.figure import Figure
+from warehouse.home.settings import USUAL_DASHBOARD
 
 
 class CitedSource(NamedTuple):
@@ -17,7 +18,7 @@ class CitedSource(NamedTuple):
 
 @dataclass(frozen=True)
 class Note:
-    """A footnote. Equal notes share a number."""
+    """What backs one figure or event. Those that stand side by side make one footnote."""
 
     text: str
     sources: tuple[CitedSource, ...] = ()
@@ -55,7 +56,7 @@ class Paragraph:
     kind: ClassVar[str] = "paragraph"
     text: Text
     lead: str | None = None
-    """The finding, in bold, before the words that support it. It holds no figure."""
+    """The finding, in bold, before the words that support it."""
 
 
 @dataclass(frozen=True)
@@ -69,30 +70,33 @@ class BriefTable:
     """A table whose last columns, from `first_number` on, are numbers."""
 
     kind: ClassVar[str] = "grid"
-    headings: Sequence[str]
+    headings: Sequence[str | Text]
     rows: Sequence[Sequence[str | Text]]
     first_number: int
 
 
-class Bar(NamedTuple):
+class Layer(NamedTuple):
+    """One part of every column, in a fabric's colour if it has one. None is unknown."""
+
+    name: str
+    fabric: str | None
+    values: Sequence[float | None]
+
+
+class Column(NamedTuple):
     label: str
     words: str
-    value: float
-    low: float
-    high: float
-    fabric: str | None
-    is_estimate: bool
-    tooltip: str
+    """Its total, which is written above it."""
 
 
 @dataclass(frozen=True)
 class Chart:
-    """Drawn in HTML only; it shows nothing that the words leave unsaid, but for earlier periods."""
+    """Stacked columns. Markdown leaves it out, so the words must not lean on it."""
 
     kind: ClassVar[str] = "chart"
-    shape: Literal["rows", "columns"]
     title: str
-    bars: Sequence[Bar]
+    columns: Sequence[Column]
+    layers: Sequence[Layer]
     footnote: str
 
 
@@ -106,11 +110,54 @@ class Section:
 
 
 @dataclass(frozen=True)
-class BriefDocument:
+class Document:
+    title: str
     day: date
-    preface: str
+    thesis: Paragraph | None
     sections: Sequence[Section]
+    closing: str = ""
+    """The one line of housekeeping."""
     figures: Sequence[Figure] = ()
+    """Those that it quotes."""
+    dashboard: str = USUAL_DASHBOARD
+    """Where a note's link to its figure leads."""
+    as_of: date | None = None
+    """Set if it shows a past day, which those links then keep."""
+
+    @property
+    def word_count(self) -> int:
+        """Before the notes, with the headings, the tables and every label of a chart."""
+        texts: list[str | Text] = [self.title, self.closing, *(_texts(self.thesis) if self.thesis else ())]
+        for part in self.sections:
+            texts += [part.title, *(text for block in part.blocks for text in _texts(block))]
+        return sum(len(plain(text).split()) for text in texts)
+
+
+def _texts(block: Block) -> Iterator[str | Text]:
+    match block:
+        case Paragraph():
+            yield from (block.lead or "", block.text)
+        case Bullets():
+            yield from (text for item in block.items for text in _texts(item))
+        case BriefTable():
+            yield from (cell for row in (block.headings, *block.rows) for cell in row)
+        case Chart():
+            yield from (block.title, block.footnote, *(layer.name for layer in block.layers))
+            yield from (text for column in block.columns for text in column)
+
+
+def plain(text: str | Text) -> str:
+    return text if isinstance(text, str) else "".join(part for part in text if isinstance(part, str))
+
+
+def shortened(name: str, most_words: int = 8) -> str:
+    """For a name from outside, which could be of any length. Its note has the whole."""
+    words = name.split()
+    return " ".join(words[:most_words]) + "…" * (len(words) > most_words)
+
+
+def notes_of(text: str | Text) -> tuple[Note, ...]:
+    return tuple(part for part in text if isinstance(part, Note))
 
 
 def section(title: str, *blocks: Block | None) -> Section:
@@ -118,5 +165,6 @@ def section(title: str, *blocks: Block | None) -> Section:
 
 
 def paragraph(*sentences: str | Text | None, lead: str | None = None) -> Paragraph | None:
-    text = joined(sentences)
+    """Each sentence's notes move to its end, so that one footnote serves it."""
+    text = joined((plain(each), *notes_of(each)) for each in sentences if each)
     return Paragraph(text, lead) if text or lead else None

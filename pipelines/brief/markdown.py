@@ -3,7 +3,7 @@
 import re
 from urllib.parse import quote
 
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _ACTIVE = re.compile(
     r"""[\\`*\[\]|~{}^]      # always
     | (?<![^\W_])_ | _(?![^\W_])  # an underscore, unless it is inside a word

@@ -7,7 +7,9 @@ from warehouse.home.folder import Home
 from warehouse.monitor.changes import Changes, Since, find_changes
 from warehouse.monitor.changes.baseline import Baseline
 from warehouse.monitor.changes.items import Change
+from warehouse.monitor.changes.states import steps_since
 from warehouse.monitor.changes.totals import TotalChange
+from warehouse.monitor.stories import Story, find_stories
 
 
 def read_changes(home: Home, since: date | None) -> Changes:
@@ -24,3 +26,15 @@ def read_changes(home: Home, since: date | None) -> Changes:
             [Change(**row) for row in fetch(connection, "FROM raw.changes")],
             [TotalChange(**row) for row in fetch(connection, "FROM raw.total_changes")],
         )
+
+
+def read_stories(home: Home, since: date | None, changes: Changes) -> list[Story]:
+    """These changes by who brought them. Each story takes a solve of the market, so no build holds them."""
+    if not changes.items:
+        return []
+    from pipelines.load.gather import gather
+    from warehouse.settle.vendors.settle import settle_vendors
+
+    inputs = gather(home)
+    baseline = Baseline.start_of(since) if since else Baseline.last_brief(inputs)
+    return find_stories(steps_since(baseline, inputs, settle_vendors(inputs)), changes.items)

@@ -20,7 +20,7 @@ FIGURES = {
     "milestones": ("?view=clusters", ["Colossus", "100,000"]),
     "what_changed": ("?since=2026-11-01", ["more than $21B"]),
     "watch_list": ("", ["quarters"]),
-    "brief": ("", ["$4.9B ("]),
+    "brief": ("", ["Who is paid", "1 (tied)"]),
     "add_data": ("", ["Recent entries"]),
     "review": ("", ["Review"]),
     "data_health": ("", ["SEC EDGAR: Arista", "Dell'Oro press releases"]),

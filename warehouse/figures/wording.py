@@ -18,6 +18,16 @@ _MERE_ROUNDING = 0.02
 _SUFFIXES = {"percent": "%", "multiple": "x", "quarters": " quarters", "days": " days", "ports": " ports"}
 _WORD_STARTS = re.compile(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z0-9])(?=[A-Z][a-z])")
 _HEDGE_WORDS = {"about": "about ", "nearly": "nearly ", "more_than": "more than ", "less_than": "less than "}
+FRACTIONS = {
+    20: "a fifth",
+    25: "a quarter",
+    100 / 3: "a third",
+    50: "half",
+    200 / 3: "two-thirds",
+    75: "three-quarters",
+    80: "four-fifths",
+}
+"""By percent."""
 
 
 class FigureText(NamedTuple):

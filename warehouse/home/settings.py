@@ -13,6 +13,7 @@ from warehouse.errors import InputError, describe_errors
 from warehouse.home.folder import Home
 
 PREFIX = "FABRICSCOPE_"
+USUAL_DASHBOARD = "http://localhost:8501"
 Seconds = Annotated[float, Field(ge=0, le=3600)]
 WebhookFormat = Literal["slack", "discord", "teams", "json"]
 
@@ -38,6 +39,8 @@ class Settings(BaseSettings):
     webhook: str | None = None
     webhook_format: WebhookFormat | None = None
     """Left out, it follows from the address."""
+    dashboard_url: str = Field(default=USUAL_DASHBOARD, pattern=r"^https?://[^\s?#]+$")
+    """Where the notes of a brief link to."""
     editors: str = ""
     """E-mail addresses, separated by commas, that may change data on a shared dashboard."""
     trusted_issuer: str | None = None

@@ -5,7 +5,7 @@ from datetime import date, datetime
 from pydantic import AwareDatetime, BaseModel
 
 from warehouse.figures.figure import Figure
-from warehouse.figures.wording import leading_text
+from warehouse.figures.prose import figure_words
 from warehouse.home.folder import Home
 from warehouse.stores.archive import Log
 from warehouse.stores.inputs import Notice
@@ -25,7 +25,7 @@ class Quoted(BaseModel):
         return cls(
             figure_id=figure.figure_id,
             label=figure.label,
-            words=str(leading_text(figure)),
+            words=figure_words(figure),
             unit=figure.unit,
             **figure.interval._asdict(),
         )

@@ -1,9 +1,10 @@
-"""What changed: the totals that moved, and the main changes of each cause."""
+"""What changed: the stories that move the most dollars, and whose dollars they are."""
 
-from collections import Counter
+from collections.abc import Sequence
+from datetime import UTC
+from typing import NamedTuple
 
 from pipelines.brief.document import (
-    Block,
     Bullets,
     CitedSource,
     Note,
@@ -14,141 +15,175 @@ from pipelines.brief.document import (
     phrase,
     section,
     series,
+    shortened,
 )
-from pipelines.brief.reader import BriefReader, sources_of
-from warehouse.figures.figure import walk
-from warehouse.figures.wording import amount, ranged
+from pipelines.brief.reader import BriefReader
+from pipelines.brief.sections.reported import Reported, latest_report, reported
+from warehouse.figures.prose import SLIGHT_PCT, percent_words
+from warehouse.figures.wording import amount
 from warehouse.monitor.changes import Changes
-from warehouse.monitor.changes.causes import CAUSE_NAMES
 from warehouse.monitor.changes.items import Change
-from warehouse.monitor.changes.totals import ALL_FABRICS, TotalChange, signed
+from warehouse.monitor.stories import Effect, Move, Story
 
-_MOST_TOTALS = 6
-_MOST_PER_CAUSE = 6
-_MOST_PER_SUBJECT = 2
-_ALWAYS_NEWS = ("watch_rule", "assumption", "signal")
-_EFFECT_WORDS = {
-    "starter_edition": "new starter data",
-    "new_data": "new data",
-    "restatement": "restatements",
-    "user_edit": "your edits",
-}
+MOST_STORIES = 4
+_MOST_COMPANIES = 3
+_LONGEST_LABEL = 18
+_EVENTS = ("watch_rule", "signal", "milestone", "deployment")
+_LEADS = {"assumption": "Our assumptions", "exchange_rate": "Exchange rates", "edition": "Our base data"}
+_ASIDES = {"restatement": ", restated", "user_edit": ", as we entered it"}
+_LINES = """
+SELECT figure_id FROM outlook_years
+WHERE scenario = 'base' AND tier IS NOT NULL AND vendor = $1 AND CAST(year AS VARCHAR) = $2
+UNION ALL SELECT figure_id FROM who_gets_paid WHERE vendor = $1 AND quarter = $2 AND figure_id IS NOT NULL
+ORDER BY figure_id
+"""
 
 
-def what_changed(reader: BriefReader, changes: Changes) -> Section:
+class News(NamedTuple):
+    section: Section
+    headline: Text
+    """The first story in a sentence. Empty if it is too slight to lead."""
+
+
+def what_changed(reader: BriefReader, changes: Changes, stories: Sequence[Story], most: int) -> News:
+    """With at most so many bullets."""
     since = changes.since
-    if not changes.items:
-        return section("What changed", paragraph(since.caveat, lead=changes.headline))
-    blocks: list[Block | None] = []
-    for cause, name in CAUSE_NAMES.items():
-        items = [item for item in changes.items if item.cause == cause]
-        if items:
-            count = f"{len(items)} {'change' if len(items) == 1 else 'changes'}"
-            some = f", of which the main {_MOST_PER_CAUSE}" if len(items) > _MOST_PER_CAUSE else ""
-            blocks += [
-                paragraph(f"{count}{some}:", lead=f"{name}."),
-                Bullets([_item(item) for item in _main_items(reader, items)]),
-            ]
-    totals = _main_totals(reader, changes.totals)
-    left_out = len(changes.totals) - len(totals)
-    return section(
-        "What changed",
-        paragraph(
-            f"These are the main ones, of {len(changes.totals)}." if left_out else None,
-            since.caveat,
-            lead=f"Our totals of buyer spend {'changed' if totals else 'did not change'} {since.words}.",
-        ),
-        Bullets([_total(reader, total) for total in totals]) if totals else None,
-        *blocks,
+    # The time is kept in UTC, and the day is the reader's.
+    day = since.at and since.at.replace(tzinfo=UTC).astimezone().date()
+    title = f"What changed since {day}" if day else "What changed"
+    stories = [story for story in stories if story.effect or any(map(_is_news, story.changes))]
+    reports = [reported(reader, story) for story in stories[:most]]
+    items = [_story(reader, story, report) for story, report in zip(stories, reports, strict=False)]
+    events = sorted(
+        (c for c in changes.items if c.topic in _EVENTS and c.cause != "starter_edition"),
+        key=lambda c: _EVENTS.index(c.topic),
     )
+    items += [paragraph(_change(reader, change)) for change in events[: most - len(items)]]
+    if not items:
+        nothing = (
+            "No figure that we quote has changed." if since.at else "There is no earlier brief to compare."
+        )
+        return News(section(title, paragraph(nothing, *latest_report(reader))), ())
+    rest = len(stories) + len(events) - len(items)
+    more = f"{rest} smaller {'change is' if rest == 1 else 'changes are'} left out." if rest else None
+    headline = _headline(reader, stories[0], reports[0]) if stories else ()
+    bullets = Bullets([item for item in items if item])
+    return News(section(title, bullets, paragraph(more)), headline)
 
 
-def _main_items(reader: BriefReader, items: list[Change]) -> list[Change]:
-    """What this brief quotes or rests on comes first, and no one vendor crowds out the others."""
-    quoted = {figure.figure_id for figure in reader.cited}
-    beneath = {figure.figure_id for figure in walk(reader.cited)}
-    items = sorted(items, key=lambda item: (item.figure_id not in quoted, item.figure_id not in beneath))
-    seen: Counter[str] = Counter()
-
-    def weight(item: Change) -> tuple[bool, bool]:
-        seen[item.subject] += 1
-        return item.topic not in _ALWAYS_NEWS, seen[item.subject] > _MOST_PER_SUBJECT
-
-    return sorted(items, key=weight)[:_MOST_PER_CAUSE]
+def _is_news(change: Change) -> bool:
+    """Old figures that were filled in, and better evidence for known ones, are not."""
+    return change.rows == 1 and change.action != "confirmed"
 
 
-def _main_totals(reader: BriefReader, totals: list[TotalChange]) -> list[TotalChange]:
-    """The brief's own quarter and later ones first, and last a sum that only repeats one fabric."""
+def _headline(reader: BriefReader, story: Story, report: Reported | None) -> Text:
+    moves = _moves(reader, story)
+    moved = _effect(reader, story, most=1) if moves and abs(moves[0].pct) >= SLIGHT_PCT else ()
+    if report and report.verdict:
+        what = f"{reader.name(story.subject)} {report.verdict}"
+        return phrase("{}, which {}.", what, moved) if moved else phrase("{}.", what)
+    if not moved:
+        return ()
+    what = {
+        "assumption": "A change in our assumptions",
+        "exchange_rate": "A change in exchange rates",
+        "edition": "A new edition of our base data",
+    }.get(story.kind) or {
+        "restatement": "A restatement by {}",
+        "user_edit": "Our own figure for {}",
+    }.get(story.cause, "New data from {}").format(reader.name(story.subject))
+    return phrase("{} {}.", what, moved)
 
-    def is_echo(total: TotalChange) -> bool:
-        return total.fabric == ALL_FABRICS and sum(other.quarter == total.quarter for other in totals) == 2
 
-    def weight(total: TotalChange) -> tuple[bool, bool, bool]:
-        return is_echo(total), total.fabric == "other", total.quarter < (reader.quarter or "")
+def _story(reader: BriefReader, story: Story, report: Reported | None) -> Paragraph | None:
+    lead = _LEADS.get(story.kind) or reader.name(story.subject) + _ASIDES.get(story.cause, "")
+    sentences = report.sentences if report else [_change(reader, _main(story.changes))]
+    effect = story.effect
+    moved = phrase("That {}{}.", _effect(reader, story), _spend(effect)) if effect else None
+    return paragraph(*sentences, moved, lead=f"{lead}.")
 
-    chosen = sorted(totals, key=weight)[:_MOST_TOTALS]
-    return [total for total in totals if total in chosen]
+
+def _main(changes: list[Change]) -> Change:
+    """Of the newest quarter: a revision before a new figure, and then the largest amount."""
+
+    def weight(change: Change) -> tuple[bool, str, bool, float]:
+        size = abs((change.after_value or 0) - (change.before_value or 0))
+        return _is_news(change), change.quarter or "", change.action == "revised", size
+
+    return max(changes, key=weight)
 
 
-def _total(reader: BriefReader, total: TotalChange) -> Paragraph:
-    name = f"{'All fabrics' if total.fabric == ALL_FABRICS else reader.name(total.fabric)}, {total.quarter}"
-    name += " (provisional)" if reader.quarter and total.quarter > reader.quarter else ""
-    was = ranged(total.before_usd, total.before_low_usd, total.before_high_usd)
-    note = Note(
-        f"{name}: buyer spend was {was}, worked out from the rows known then. New data, restatements and "
-        "your edits are let in one after another; each effect is the difference that it makes.",
-        sources_of([reader.figure(total.figure_id)]) if total.figure_id else (),
+def _moves(reader: BriefReader, story: Story) -> list[Move]:
+    """The story's own company first, then the others by their moves, and the pools last."""
+    moves = story.effect.companies if story.effect else []
+    return sorted(moves, key=lambda move: (move.company != story.subject, move.company in reader.pools))
+
+
+def _effect(reader: BriefReader, story: Story, most: int = _MOST_COMPANIES) -> Text:
+    """`lifts our 2027 outlook for Acme's network sales by $1.2B (4.0%), and moves Zenith's by −$30M`."""
+    effect = story.effect
+    assert effect
+    first, *others = _moves(reader, story)
+    others = [move for move in others if abs(move.pct) >= SLIGHT_PCT][: most - 1]
+    period = effect.span.label()
+    opening = phrase(
+        "{} our {} {} {} network sales by {} ({})",
+        "lifts" if first.usd > 0 else "lowers",
+        period,
+        "outlook for" if effect.span.length > 1 else "estimate of",
+        "its" if story.kind == "vendor" and first.company == story.subject else _whose(reader, first),
+        (_size(first), *_notes(reader, first, period)),
+        percent_words(first.pct),
     )
-    if total.figure_id is None:
-        return Paragraph(phrase("{}: was {}, and is now unknown.", name, (was, note)))
-    now = reader.cite(reader.figure(total.figure_id))
-    if total.change_usd is None:
-        return Paragraph(phrase("{}: new, at {}.", name, now))
-    effects = [
-        phrase("{} from {}", (signed(effect), note), _EFFECT_WORDS[cause])
-        for cause, effect in total.effects.items()
-        if effect
+    rest = [
+        phrase("{} by {}", _whose(reader, move), (_signed(move), *_notes(reader, move, period)))
+        for move in others
     ]
-    # A total that gained a seller has not grown by that seller's sales.
-    if total.change_usd and not total.coverage_note:
-        verb = "rose" if total.change_usd > 0 else "fell"
-        move = phrase("{} by {} to {}", verb, (amount(abs(total.change_usd)), note), now)
+    return phrase("{}, and moves {}", opening, series(rest)) if rest else opening
+
+
+def _spend(effect: Effect) -> str:
+    if (move := effect.spend) is None or abs(move.pct) < SLIGHT_PCT:
+        return ""
+    return f"; buyer spend {'rises' if move.usd > 0 else 'falls'} {_size(move)}"
+
+
+def _whose(reader: BriefReader, move: Move) -> str:
+    name = (reader.noun if move.company in reader.pools else reader.name)(str(move.company))
+    return f"{name}'" if name.endswith("s") else f"{name}'s"
+
+
+def _size(move: Move) -> str:
+    return amount(abs(move.usd), digits=2)
+
+
+def _signed(move: Move) -> str:
+    return f"{'+' if move.usd > 0 else '−'}{_size(move)}"
+
+
+def _notes(reader: BriefReader, move: Move, period: str) -> list[Note]:
+    worked = (
+        f"{reader.name(str(move.company))}: network lines, {period}: {amount(move.before)} without this "
+        f"change, and {amount(move.after)} with it."
+    )
+    return [Note(worked), *map(reader.note, reader.rows(_LINES, move.company, period))]
+
+
+def _change(reader: BriefReader, change: Change) -> Text:
+    label, before, after = shortened(change.label, _LONGEST_LABEL), change.before_words, change.after_words
+    if change.topic == "watch_rule":
+        return (f"On our watch list, {label}: now {after or 'dropped'}, from {before or 'unlisted'}.",)
+    if change.figure_id:
+        note = reader.note(reader.figure(change.figure_id))
     else:
-        move = phrase("went from {} to {}", (was, note), now)
-    coverage = (
-        f" It {total.coverage_note}, so the two totals are not like for like." if total.coverage_note else ""
-    )
-    return Paragraph(
-        phrase("{}: {}{}.{}", name, move, phrase(": {}", series(effects)) if effects else "", coverage)
-    )
-
-
-def _item(item: Change) -> Paragraph:
-    before, after = item.before_words or "", item.after_words or ""
-    if item.topic == "watch_rule":
-        return Paragraph(phrase("“{}” went from {} to {}.", item.label, before, after))
-    sources = (CitedSource(item.source, item.source_url, item.published_on),) if item.source else ()
-    entered = f" Ledger row {item.ledger_id}, entered by {item.who}." if item.ledger_id else ""
-    status = f", {item.status}" if item.status else ""
-    new: Text = (
-        after,
-        Note(f"{item.label}: {after}{status}.{entered}", sources, item.evidence, item.figure_id),
-    )
-    earlier = (CitedSource(item.before_source),) if item.before_source else ()
-    old: Text = before, Note(f"{item.label}, before the change: {before}.{'' if after else entered}", earlier)
-    if item.action == "new":
-        return Paragraph(phrase("{}: new, {}.", item.label, new))
-    if item.action == "withdrawn":
-        return Paragraph(phrase("{}: was {}, and is no longer on record.", item.label, old))
-    if item.action == "confirmed":
-        return Paragraph(phrase("{}: {}, now on {} evidence.", item.label, new, str(item.evidence)))
-    if before == after:
-        return Paragraph(phrase("{}: still {}, but its details changed.", item.label, new))
-    return Paragraph(phrase("{}: {} from {} to {}.", item.label, _verb(item), old, new))
-
-
-def _verb(item: Change) -> str:
-    if item.before_value is None or item.after_value is None or item.before_value == item.after_value:
-        return "changed"
-    # A better rank is a smaller number.
-    return "rose" if (item.after_value > item.before_value) != (item.unit == "rank") else "fell"
+        sources = (
+            (CitedSource(change.source, change.source_url, change.published_on),) if change.source else ()
+        )
+        note = Note(f"{change.label}: {after or 'withdrawn'}.", sources, change.evidence)
+    if change.rows > 1:
+        return f"{label}: {change.action}.", note
+    if change.action == "withdrawn":
+        return f"{label}: was {before}, and is withdrawn.", note
+    if change.action == "revised" and before != after:
+        return f"{label}: now {after}, from {before}.", note
+    return f"{label}: {after}{', confirmed' if change.action == 'confirmed' else ''}.", note

@@ -1,135 +1,86 @@
-"""What is billed but not yet counted: deferred revenue, and orders."""
+"""What is billed but not yet counted: the sellers' deferred revenue, and how many quarters it covers."""
 
-from dataclasses import replace
-
-from pipelines.brief.document import BriefTable, Section, Text, paragraph, phrase, section, series
-from pipelines.brief.reader import NOT_DISCLOSED, BriefReader
-from warehouse.figures.figure import Figure, Interval
-from warehouse.figures.movement import movement, sign_of
-from warehouse.figures.wording import in_words
+from pipelines.brief.document import Chart, Layer, Section, paragraph, phrase, section, series
+from pipelines.brief.reader import BriefReader
+from warehouse.database.query import Row
+from warehouse.figures.figure import Figure
+from warehouse.figures.prose import SLIGHT_PCT, change_pct, figure_words, growth_words
 from warehouse.records.periods import quarter_index, quarter_label
 
-VENDOR = "arista"
-"""It defers sales until a customer accepts them, so its reported revenue trails its shipments most."""
+_TITLE = "Billed but not yet counted"
 _COVERAGE = "deferred_revenue_coverage_quarters"
-_QUARTERS_CHARTED = 8
-_ORDERS = """
-FROM vendor_quarterly WHERE metric = 'ai_orders'
-QUALIFY quarter = max(quarter) OVER (PARTITION BY vendor) ORDER BY vendor
+_QUARTERS_CHARTED = 6
+_MOST_OTHERS = 2
+_LATEST = f"""
+FROM derived_figures
+WHERE name = '{_COVERAGE}' AND quarter >= ? AND vendor IN (SELECT seller FROM money_map)
+QUALIFY quarter = max(quarter) OVER (PARTITION BY vendor)
+ORDER BY figure_id IN (SELECT figure_id FROM watch_evidence WHERE figure_id IS NOT NULL) DESC, value DESC
 """
+"""A seller whose coverage is on the watch list leads, and otherwise the one with the most."""
 
 
 def billed_not_counted(reader: BriefReader) -> Section:
-    history = reader.rows(
-        "FROM derived_figures WHERE vendor = ? AND name = ? ORDER BY quarter", VENDOR, _COVERAGE
-    )
-    sellers = reader.rows(
-        "SELECT DISTINCT vendor FROM who_gets_paid WHERE tier = 'direct' AND NOT is_pool ORDER BY vendor"
-    )
-    rows = [_row(reader, row["vendor"]) for row in sellers if row["vendor"] != VENDOR]
-    lead, sentences = _story(reader)
+    if not (rows := reader.rows(_LATEST, reader.quarters_back(1))):
+        return section(_TITLE, paragraph("No seller's recent deferred revenue is on record."))
+    first, *others = rows
+    now, before = (_figures(reader, first, back) for back in (0, 1))
+    moves = {key: change_pct(before[key], now[key]) for key in now.keys() & before.keys()}
+    name, coverage = reader.name(first["vendor"]), moves.get(_COVERAGE)
+    has_moved = coverage is not None and figure_words(before[_COVERAGE]) != figure_words(now[_COVERAGE])
+    lead, earlier = None, phrase("")
+    if has_moved and coverage and abs(coverage) >= SLIGHT_PCT:
+        lead = f"{name}'s coverage is {'rising' if coverage > 0 else 'falling'}."
+        earlier = phrase(", {} from {}", "up" if coverage > 0 else "down", reader.cite(before[_COVERAGE]))
+    parts = [
+        phrase("{} was {}", words, reader.cite(now[key]))
+        if (pct := moves.get(key)) is None
+        else phrase(
+            "{} was {} at {}", words, reader.cite(before[key], growth_words(pct)), reader.cite(now[key])
+        )
+        for key, words in (("deferred_revenue", "deferred revenue"), ("revenue", "revenue"))
+        if key in now
+    ]
+    elsewhere = [
+        phrase("{} at {}", reader.cite(row), reader.name(row["vendor"])) for row in others[:_MOST_OTHERS]
+    ]
     return section(
-        "What is billed but not yet counted",
-        paragraph(*sentences, lead=lead),
-        reader.chart(
-            "columns",
-            f"{reader.name(VENDOR)}'s deferred revenue, in quarters of revenue",
-            [(row["quarter"], None, row) for row in history[-_QUARTERS_CHARTED:]],
-        ),
-        BriefTable(("Other sellers", "Latest on record", "Deferred revenue", "Coverage"), rows, 2)
-        if rows
-        else None,
+        _TITLE,
         paragraph(
-            "Deferred revenue is company-wide and includes service contracts, so it is not an AI backlog.",
-            *(
-                phrase(
-                    "{} took {} of AI orders in {}; orders are not revenue.",
-                    reader.name(row["vendor"]),
-                    reader.cite(row),
-                    row["quarter"],
-                )
-                for row in reader.rows(_ORDERS)
+            phrase(
+                "{} deferred revenue covered {} of sales in {}{}.",
+                "Its" if lead else f"{name}'s",
+                reader.cite(first),
+                first["quarter"],
+                earlier,
             ),
+            phrase("{}, {}.", "On the quarter" if "revenue" in moves else "In that quarter", series(parts)),
+            phrase("Coverage is {}.", series(elsewhere)) if elsewhere else None,
+            "The balance is company-wide, services included, and is not an AI backlog.",
+            lead=lead,
         ),
+        _chart(reader, first),
     )
 
 
-def _latest(reader: BriefReader, vendor: str, name: str) -> str | None:
-    row = reader.first(
-        "FROM derived_figures WHERE vendor = ? AND name = ? ORDER BY quarter DESC", vendor, name
-    )
-    return row["quarter"] if row else None
-
-
-def _figures(reader: BriefReader, vendor: str, quarter: str) -> dict[str, Figure]:
-    rows = reader.rows("FROM derived_figures WHERE vendor = ? AND quarter = ?", vendor, quarter)
+def _figures(reader: BriefReader, latest: Row, quarters_back: int) -> dict[str, Figure]:
+    quarter = quarter_label(quarter_index(latest["quarter"]) - quarters_back)
+    rows = reader.rows("FROM derived_figures WHERE vendor = ? AND quarter = ?", latest["vendor"], quarter)
     return {row["name"]: reader.figure(row["figure_id"]) for row in rows}
 
 
-def _story(reader: BriefReader) -> tuple[str, list[str | Text]]:
-    name, quarter = reader.name(VENDOR), _latest(reader, VENDOR, "deferred_revenue")
-    if quarter is None:
-        return f"{name}'s deferred revenue is {NOT_DISCLOSED}.", []
-    now = _figures(reader, VENDOR, quarter)
-    before = _figures(reader, VENDOR, quarter_label(quarter_index(quarter) - 1))
-    change = now.get("deferred_revenue_change_qoq")
-    moves = [
-        _moved(reader, now[column], since)
-        for column, since in (
-            ("deferred_revenue_change_qoq", "on the quarter"),
-            ("deferred_revenue_change_ytd", "since the year end"),
-        )
-        if column in now
-    ]
-    sentences: list[str | Text] = [
-        phrase(
-            "It stood at {} at the end of {}{}.",
-            reader.cite(now["deferred_revenue"]),
-            quarter,
-            phrase(", {}", series(moves)) if moves else "",
-        ),
-        "" if "deferred_revenue" in before else f"The quarter before is {NOT_DISCLOSED}.",
-        _coverage(reader, now.get(_COVERAGE), before.get(_COVERAGE)),
-    ]
-    if "billings" in now:
-        billed, counted = reader.cite(now["billings"]), reader.cite(now["revenue"])
-        sentences.append(phrase("Billings were {}, against revenue of {}.", billed, counted))
-    if (newest := _latest(reader, VENDOR, "revenue")) and newest > quarter:
-        sentences.append(f"Deferred revenue for {newest} is {NOT_DISCLOSED}.")
-    return f"{name}'s deferred revenue {_verdict(change)}.", sentences
-
-
-def _verdict(change: Figure | None) -> str:
-    if change is None:
-        return "is known, but not its change on the quarter"
-    sign = sign_of(change.interval)
-    return f"{sign if sign in ('rose', 'fell') else 'showed no clear change'} on the quarter"
-
-
-def _moved(reader: BriefReader, change: Figure, since: str) -> Text:
-    if (sign := sign_of(change.interval)) not in ("rose", "fell"):
-        return phrase("a change of {} {}", reader.cite(change), since)
-    value, *ends = map(abs, change.interval)
-    size = in_words(replace(change, interval=Interval(value, *sorted(ends))))
-    return phrase("{} {} {}", "up" if sign == "rose" else "down", reader.cite(change, size), since)
-
-
-def _coverage(reader: BriefReader, now: Figure | None, before: Figure | None) -> Text:
-    if now is None:
-        return phrase("Coverage is unknown: that quarter's revenue is {}.", NOT_DISCLOSED)
-    opening = phrase("Coverage is {} of revenue", reader.cite(now))
-    moved = movement(before, now) if before else None
-    if before is None or moved not in ("rose", "fell"):
-        return phrase("{}.", opening)
-    if in_words(before) == in_words(now):
-        return phrase("{}; it {} slightly.", opening, str(moved))
-    return phrase("{}; it {} from {}.", opening, str(moved), reader.cite(before))
-
-
-def _row(reader: BriefReader, vendor: str) -> list[str | Text]:
-    quarter = _latest(reader, vendor, "deferred_revenue")
-    if quarter is None:
-        return [reader.name(vendor), "none", NOT_DISCLOSED, "unknown"]
-    now = _figures(reader, vendor, quarter)
-    coverage = reader.cite(now[_COVERAGE]) if _COVERAGE in now else "unknown"
-    return [reader.name(vendor), quarter, reader.cite(now["deferred_revenue"]), coverage]
+def _chart(reader: BriefReader, latest: Row) -> Chart | None:
+    rows = reader.rows(
+        "FROM derived_figures WHERE vendor = ? AND name = ? AND quarter > ? ORDER BY quarter",
+        latest["vendor"],
+        _COVERAGE,
+        quarter_label(quarter_index(latest["quarter"]) - _QUARTERS_CHARTED),
+    )
+    if len(rows) < 2:
+        return None
+    return Chart(
+        f"{reader.name(latest['vendor'])}'s deferred revenue, in quarters of sales",
+        [reader.column(row["quarter"], row, f"{row['value']:.1f}") for row in rows],
+        [Layer("", None, [row["value"] for row in rows])],
+        "Source: company reports.",
+    )

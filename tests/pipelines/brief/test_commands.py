@@ -1,9 +1,12 @@
 """`brief`, `changes` and `watch`, from the files that a user gives. Every figure in them is invented."""
 
 import json
+import re
+from functools import partial
 
 import pytest
 
+from tests.pipelines.brief import support
 from tests.support import TODAY
 
 pytestmark = pytest.mark.usefixtures("built_home")
@@ -30,12 +33,7 @@ def company_facts():
 
 @pytest.fixture
 def ingest(cli, tmp_path):
-    def run(name, content):
-        (tmp_path / name).write_text(content)
-        result = cli("ingest", tmp_path / name)
-        assert result.status == 0, result.err
-
-    return run
+    return partial(support.ingest, cli, tmp_path)
 
 
 def test_a_filing_a_restatement_and_an_edit_are_each_named_and_add_up(cli, ingest):
@@ -57,20 +55,23 @@ def test_a_filing_a_restatement_and_an_edit_are_each_named_and_add_up(cli, inges
 
     table, brief = cli("changes").out, cli("brief").out
     assert all(cause in table for cause in ("new data", "restatement", "user edit"))
-    assert all(words in brief for words in ("from new data", "from restatements", "from your edits"))
-    assert "Cisco revenue, FY2027Q1: fell from $18.52B" in brief
+    leads = re.findall(r"^- \*\*(.+?)\.\*\*", brief, re.MULTILINE)
+    assert leads[:2] == ["Our assumptions", "Cisco, restated"]
+    assert "Cisco revenue, FY2027Q1: now $18.00B, from $18.52B" in brief
     assert not cli.sql("FROM what_changed WHERE figure_id NOT IN (SELECT figure_id FROM figures)")
 
 
 def test_a_new_clusters_signal_moves_the_first_rule_and_the_briefs_sentence(cli, ingest):
     before = cli("watch", "--format", "json").rows[0]
     assert before["state"] in ("not_met", "no_data")
-    assert "**InfiniBand wins new clusters again: no" in cli("brief").out
+    assert "**InfiniBand wins new clusters again?** No sign yet." in cli("brief").out
     ingest("signal.csv", SIGNAL.format(today=TODAY))
     assert cli("watch", "--format", "json").rows[0]["state"] == "watch"
     assert "InfiniBand wins new clusters again: watch (1 met, 2 needed)" in cli("watch").out
     brief = cli("brief").out
-    assert "**InfiniBand wins new clusters again: watch.**" in brief
+    assert (
+        "**InfiniBand wins new clusters again?** Not yet (1 of 2 signs): InfiniBand demand is said" in brief
+    )
     assert "is read as new clusters: Most orders are for new sites." in brief
 
 
@@ -79,7 +80,8 @@ def test_the_commands_on_a_fresh_install(cli, home):
     [markdown], [html] = home.briefs.glob("*.md"), home.briefs.glob("*.html")
     assert result.out == markdown.read_text(encoding="utf-8")
     assert str(markdown) in result.err and str(html) in result.err
-    assert "NVIDIA networking revenue, FY2027Q3: new, more than $21B" in result.out
+    assert html.with_suffix(".docx").name == "brief-2026-12-25-since-2026-11-10.docx" in result.err
+    assert "## What changed since 2026-11-10\n\n- **NVIDIA.** In FY2027Q3, revenue was $115.8B" in result.out
 
     nothing = cli("changes", "--format", "csv")
     assert nothing.out.startswith("cause,action,topic,") and len(nothing.out.splitlines()) == 1
@@ -96,6 +98,9 @@ def test_the_commands_on_a_fresh_install(cli, home):
     "arguments",
     [
         ("brief", "--since", "last week"),
+        ("brief", "--check", "2026-12-01"),
+        ("brief", "--check", "2026-12-25", "--since", "2026-12-01"),
+        ("brief", "--format", "csv"),
         ("changes", "--since", "2026-02-30"),
         ("watch", "--due", "--evidence"),
     ],

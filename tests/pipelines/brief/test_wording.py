@@ -1,35 +1,42 @@
 """What the brief says, on the starter data and on invented figures that turn each answer round."""
 
+import io
 import re
+import shutil
+import subprocess
 from dataclasses import replace
 
+import docx
 import lxml.html
+import pypdfium2
 import pytest
 from markdown_it import MarkdownIt
 
-from pipelines.brief.compose import compose
+from pipelines.brief.compose import MOST_WORDS, compose
 from pipelines.brief.document import BriefTable, Bullets, CitedSource, Note, Paragraph, Section
 from pipelines.brief.render import to_html, to_markdown
-from pipelines.load.changes import read_changes
-from tests.support import inputs_of, stated
+from pipelines.brief.summary import summary
+from pipelines.brief.word import to_docx
+from tests.pipelines.brief.support import HOSTILE, body_of
+from tests.support import inputs_of, require, stated
 from warehouse.assemble import assemble
 from warehouse.database.publish import publish
 from warehouse.home.folder import Home
 from warehouse.records.entered import MarketFigure, Milestone, Signal
 
-HOSTILE = "<script>alert(1)</script> **$x$** [a](javascript:b) ![c](http://d.example/e) `f` | _g_ &amp;\n# h"
-FIGURE = re.compile(r"\$[\d,.]*\d[MBT]?|[\d.]*\d(?:%|x\b| quarters)|No\. \d+")
+FIGURE = re.compile(r"\$[\d,.]*\d[MBT]?|[\d.]*\d(?:%|x\b| quarters)")
 
 
 def document_of(folder, inputs):
     home = Home.open(folder)
     publish(assemble(inputs), home.warehouse)
-    return compose(home.warehouse, read_changes(home, None))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("pipelines.load.gather.gather", lambda _: inputs)
+        return compose(home)
 
 
 def words(document):
-    """The Markdown's body, without its footnote marks."""
-    return re.sub(r"†?(\[\^\d+\])+", "", to_markdown(document).partition("## Notes")[0])
+    return body_of(to_markdown(document))
 
 
 def share(subject, value, period, **columns):
@@ -38,18 +45,19 @@ def share(subject, value, period, **columns):
 
 
 @pytest.fixture(scope="module")
-def starter(tmp_path_factory):
-    return document_of(tmp_path_factory.mktemp("brief"), inputs_of(starter=True))
+def starter(starter_home):
+    return compose(starter_home)
 
 
 @pytest.fixture(scope="module")
 def turned(tmp_path_factory):
     rows = [
         share("ethernet", 45, "2026Q4"),
-        share("ethernet", -12, "2026Q4", measure="growth_yoy"),
         stated("arista", "revenue", "FY2026Q4", "3000.0", source=HOSTILE, source_url="javascript:alert(1)"),
         stated("arista", "deferred_revenue", "FY2026Q4", "7500.0", note=HOSTILE),
         stated("nvidia", "networking_revenue", "FY2027Q4", 15000),
+        stated("nvidia", "revenue", "FY2027Q4", 104000, quote=f"{HOSTILE}\x0b\uffff"),
+        stated("celestica", "communications_revenue", "FY2026Q4", 2500),
         Signal(
             published_on="2026-12-20",
             publisher="delloro",
@@ -73,79 +81,91 @@ def turned(tmp_path_factory):
     return document_of(tmp_path_factory.mktemp("brief"), inputs_of(*rows, starter=True))
 
 
-def test_the_starter_brief_gives_aristas_coverage_its_fall_and_no_pool_as_a_company(starter):
-    text = words(starter)
-    assert "Arista's deferred revenue fell on the quarter" in text
-    assert "Coverage is 1.87 quarters of revenue" in text
-    assert "| Optics makers |" not in text and "leaves sellers out" not in text
-
-
-def test_it_answers_each_question_in_order(starter):
+def test_it_has_a_thesis_and_answers_each_question_in_order(starter):
     assert re.findall(r"^## (.+)", to_markdown(starter), re.MULTILINE) == [
-        "Which fabric is winning",
-        "What NVIDIA earns either way",
-        "Who else is paid",
-        "What is billed but not yet counted",
-        "Where the speed upgrade stands",
-        "What would change the view",
         "What changed",
+        "Who is paid, 2026Q3",
+        "Billed but not yet counted",
+        "The speed upgrade",
+        "The outlook",
+        "What would change the view",
         "Notes",
     ]
     text = words(starter)
-    assert "Ethernet leads, by Dell'Oro's count" in text
-    assert "networking revenue rose to more than $21B" in text
-    assert "The split by fabric is not disclosed; we estimate $8.0B (7.2 to 10.1)" in text
+    assert summary(starter).startswith("Ethernet has 72% of switch sales, but NVIDIA is paid")
+    assert "| Celestica | Ethernet | 1 (tied) |" in text and "| Other sellers | Ethernet |  |" in text
+    assert "covered 1.9 quarters of sales in 2026Q3, down from 2.3 quarters" in text
+    assert "deferred revenue was little changed at $6.84B" in text
     assert "run at 1.6T on Ethernet and 800G on InfiniBand" in text
-    assert "Nothing changed since the starter data" in text
+    assert "data checks fail" in text.strip().splitlines()[-1] and text.count("data checks") == 1
+    assert not re.search("[†“]", text)
 
 
-def test_the_wording_follows_the_data(turned):
+def test_the_wording_follows_a_quarter_in_which_figures_fall(turned):
     text = words(turned)
-    assert "InfiniBand leads, by Dell'Oro's count" in text
-    assert "fell from about 66.7% in 2026Q1" in text
-    assert "In 2026Q4, Ethernet sales fell 12% on the year" in text
-    assert "Arista's deferred revenue rose on the quarter" in text
-    assert "Coverage is 2.50 quarters of revenue; it rose from 1.87 quarters" in text
-    assert "networking revenue fell to $15.00B" in text
-    assert "3.2T on InfiniBand" in text
-    assert "is not disclosed. In 2026Q" not in text.partition("## What NVIDIA")[0]
+    assert "**NVIDIA missed its guidance, which lowers our 2027 outlook for its network sales by" in text
+    assert re.search(r"Spend on AI networks fell \d+% on the quarter to .+ in 2026Q4, but is up", text)
+    assert "revenue was $104B, 20% below guidance" in text
+    assert "Arista's coverage is rising.** Its deferred revenue covered 2.5 quarters" in text
+    assert "**InfiniBand is ahead on speed.**" in text
 
 
 def test_with_no_data_it_says_so_and_gives_no_figure(tmp_path):
-    text = words(document_of(tmp_path, inputs_of()))
-    assert "names no winner" in text
-    assert "Arista's deferred revenue is not disclosed" in text
-    assert "InfiniBand wins new clusters again: no data" in text
+    document = document_of(tmp_path, inputs_of())
+    text = words(document)
+    assert "We have no estimate" in text and "too little on record to project" in text
     assert not FIGURE.findall(text)
+    assert docx.Document(io.BytesIO(to_docx(document))).paragraphs[0].text == document.title
 
 
 @pytest.mark.parametrize("name", ["starter", "turned"])
-def test_every_figure_has_a_footnote_that_names_its_source(name, request):
+def test_one_note_serves_each_sentence_that_has_a_figure(name, request):
     body, _, notes = to_markdown(request.getfixturevalue(name)).partition("## Notes")
     defined = dict(re.findall(r"^\[\^(\d+)\]: (.+)", notes, re.MULTILINE))
-    assert set(re.findall(r"\[\^(\d+)\]", body)) == set(defined)
-    figures = list(FIGURE.finditer(body))
-    assert len(figures) > 40
+    assert set(re.findall(r"\[\^(\d+)\]", body)) == set(defined) and "][^" not in body
+    # A lead's note follows the next sentence, and a table's is in its heading.
+    prose = re.sub(r"\*\*.+?\*\*|^\|.+", "", body, flags=re.MULTILINE)
+    figures = list(FIGURE.finditer(prose))
+    assert len(figures) > 20
     for figure in figures:
-        # The mark comes before the sentence or the cell is over.
-        rest = re.split(r"(?<!No)\. |\||\n", body[figure.end() :])[0]
-        mark = re.search(r"\[\^(\d+)\]", rest)
-        assert mark, figure[0] + rest
-        assert "Source" in defined[mark[1]]
+        mark = re.match(r"(?:(?!\. ).)*?\.\[\^(\d+)\]", prose[figure.end() :])
+        assert mark, prose[figure.start() :][:80]
+        assert "Source" in defined[mark[1]] and "/figure?id=" in defined[mark[1]]
 
 
-def test_unverified_evidence_is_marked_in_the_text(starter):
-    text = to_markdown(starter)
-    assert "1.87 quarters†[^" in text
-    assert "$17.5B[^" in text
-
-
-def test_the_html_is_one_file_with_its_charts_and_notes(starter):
-    page = lxml.html.fromstring(to_html(starter))
-    assert len(page.xpath("//figure/svg[rect]")) == 4
+@pytest.mark.parametrize("name", ["starter", "turned"])
+def test_the_html_is_one_short_file_with_three_charts_and_notes_that_link_back(name, request):
+    page = lxml.html.fromstring(to_html(request.getfixturevalue(name)))
+    assert len(page.xpath("//figure/svg[rect]")) == 3
     assert not page.xpath("//script | //link | //*[@src]")
-    marks = {link.removeprefix("#") for link in page.xpath("//sup/a/@href")}
-    assert marks == set(page.xpath("//ol/li/@id"))
+    assert {f"#{place}" for place in page.xpath("//@id")} == set(page.xpath("//a/@href[starts-with(., '#')]"))
+    assert len(page.xpath("//a[@class = 'back']")) == len(page.xpath("//ol/li"))
+    before_notes = page.xpath("//body//text()[not(ancestor::style | ancestor::sup | ancestor::ol)]")
+    assert 400 < len(" ".join(before_notes).split()) - len(["Notes"]) <= MOST_WORDS
+
+
+def test_the_word_file_has_the_same_words_three_charts_and_links_that_lead_somewhere(turned):
+    file = docx.Document(io.BytesIO(to_docx(turned)))
+    text = "\n".join(line.text for line in file.paragraphs)
+    assert turned.thesis.lead in text and turned.closing in text and " ".join(HOSTILE.split()) in text
+    assert len(file.inline_shapes) == 3 and file.tables[0].cell(0, 0).text == "Switch seller"
+    assert set(file.element.xpath("//w:hyperlink/@w:anchor")) == set(
+        file.element.xpath("//w:bookmarkStart/@w:name")
+    )
+    links = [link.target_ref for link in file.part.rels.values() if link.is_external]
+    assert "http://localhost:8501/figure?id=nvidia.revenue.FY2027Q4" in links
+    assert all(link.startswith(("https://", "http://")) and "d.example" not in link for link in links)
+
+
+def test_the_word_file_takes_two_pages_before_its_notes(turned, tmp_path):
+    require(office := shutil.which("soffice"), "LibreOffice is not on PATH")
+    (tmp_path / "brief.docx").write_bytes(to_docx(turned))
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    command = [office, profile, "--headless", "--convert-to", "pdf", "brief.docx"]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    assert (
+        pypdfium2.PdfDocument(tmp_path / "brief.pdf")[2].get_textpage().get_text_range().startswith("Notes")
+    )
 
 
 def test_outside_text_is_never_markup(turned):
@@ -155,7 +175,7 @@ def test_outside_text_is_never_markup(turned):
         page = lxml.html.fromstring(html)
         assert " ".join(HOSTILE.split()) in page.text_content()
         assert not page.xpath("//script | //img | //em | //h1[text() = 'h']")
-        assert all(link.startswith(("https://", "http://", "#note-")) for link in page.xpath("//a/@href"))
+        assert all(link.startswith(("https://", "http://", "#")) for link in page.xpath("//a/@href"))
         assert not page.xpath("//a[contains(@href, 'd.example')]")
 
 
@@ -165,7 +185,9 @@ def test_outside_text_is_never_markup(turned):
 def test_text_reads_the_same_wherever_markdown_puts_it(text, starter):
     line = Paragraph((text, Note("n", (CitedSource("s"),))))
     blocks = [line, Bullets([line]), BriefTable(["x"], [[text]], 1)]
-    markdown = to_markdown(replace(starter, sections=[Section("s", blocks)])).partition("## Notes")[0]
+    markdown = to_markdown(
+        replace(starter, thesis=None, sections=[Section("s", blocks)], closing="")
+    ).partition("## Notes")[0]
     page = lxml.html.fromstring(MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(markdown))
     nodes = [page.findall("p")[-1], page.find("ul/li"), page.find(".//td")]
     assert [(node.text.removesuffix("[^1]"), len(node)) for node in nodes] == [
