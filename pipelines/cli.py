@@ -1,5 +1,7 @@
 """The `fabricscope` command: gathers the modules of `commands/`, and turns failures into exit statuses."""
 
+import atexit
+import gc
 import importlib
 import os
 import pkgutil
@@ -9,6 +11,8 @@ import typer
 
 from pipelines import commands
 from warehouse.errors import EXIT_FAILED, FabricscopeError
+
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def build_app() -> typer.Typer:
@@ -26,6 +30,10 @@ def build_app() -> typer.Typer:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if arguments is None:
+        # The process is the command's own. Looking for cycles among what imports and builds make is wasted.
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        atexit.register(gc.freeze)
     from pipelines.console import say, write_any_text
 
     write_any_text()

@@ -34,7 +34,7 @@ def assemble(inputs: Inputs) -> list[Table]:
         *outlook_tables(inputs, market, money),
         *results_tables(inputs, settled_vendors),
         *watch_tables(inputs, settled_vendors, market),
-        *change_tables(inputs, settled_vendors),
+        *change_tables(inputs, settled_vendors, money),
         *proposal_tables(inputs, settled_vendors),
         *reading_tables(inputs),
         *health_tables(inputs),

@@ -11,7 +11,7 @@ from warehouse.home.cache import Cache
 from warehouse.home.folder import Home
 from warehouse.settle.giving_way import documents_under_own_slugs, fitting_rows, under_own_slugs
 from warehouse.settle.limits import within_limits
-from warehouse.starter import starter_rows
+from warehouse.starter import reused_starter_rows
 from warehouse.starter.editions import earlier_editions
 from warehouse.stores.archive import Archive
 from warehouse.stores.brief_log import earlier_briefs
@@ -30,7 +30,7 @@ def gather(home: Home, *, starter: bool = True, today: date | None = None) -> In
     documents = documents_under_own_slugs(
         catalog, standing_documents(archive.documents(), entries, home.as_of)
     )
-    shipped, unfit = fitting_rows(catalog, starter_rows() if starter else (), entered)
+    shipped, unfit = fitting_rows(catalog, reused_starter_rows(cache) if starter else (), entered)
     filed, notices = read_filings(home, catalog, documents, shipped, cache)
     series, unread = read_series(archive, catalog, documents, cache)
     notices += unread

@@ -13,6 +13,7 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError,
 from warehouse.catalog.giving_way import StandIns, give_way
 from warehouse.errors import InputError, describe_errors
 from warehouse.figures.wording import inside_a_sentence, tidied
+from warehouse.home.cache import digest
 from warehouse.home.folder import Home
 from warehouse.records.fields import name_key
 from warehouse.records.fiscal import FiscalCalendar
@@ -148,6 +149,18 @@ class Catalog(BaseModel):
             return TypeAdapter(shape).validate_python((self.model_extra or {})[name])
         except ValidationError as error:
             raise InputError(f"Bad catalog entry under [{name}]: {describe_errors(error)}") from error
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Taken once, since it is in the key of nearly every result that is reused."""
+        return digest(self.model_dump_json())
+
+    def __copy__(self) -> Self:
+        """A copy is made to be changed, so it keeps nothing that was worked out from this one."""
+        copy = super().__copy__()
+        for name in vars(copy).keys() - type(self).model_fields.keys():
+            del vars(copy)[name]
+        return copy
 
     @cached_property
     def sellers(self) -> dict[str, Vendor]:

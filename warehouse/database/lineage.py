@@ -1,7 +1,6 @@
 """Every figure's tree, as tables."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from io import BytesIO
 from itertools import islice
 
@@ -9,9 +8,10 @@ from warehouse.database.tables import StagedFigure, Table
 from warehouse.errors import FabricscopeError
 from warehouse.figures.figure import Figure, walk
 from warehouse.home.cache import Cache
+from warehouse.records.frozen import frozen
 
 
-@dataclass(frozen=True, slots=True)
+@frozen()
 class _Node:
     figure_id: str
     label: str
@@ -34,7 +34,7 @@ class _Node:
     likely_high: float | None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen()
 class _Edge:
     figure_id: str
     position: int

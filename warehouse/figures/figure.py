@@ -1,11 +1,11 @@
 """A figure: a value, its range, and the tree of inputs down to the sources."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import reduce
 from typing import Literal, NamedTuple, get_args
 
 from warehouse.records.fields import Evidence
+from warehouse.records.frozen import frozen
 
 Status = Literal["reported", "derived", "bridged", "estimated", "projected"]
 STATUSES: tuple[Status, ...] = get_args(Status)
@@ -61,7 +61,7 @@ def added(intervals: Iterable[Interval]) -> Interval:
     return reduce(Interval.plus, intervals, Interval.point(0.0))
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@frozen(eq=False)
 class Figure:
     figure_id: str
     """Stable from build to build: a place (`nvidia.revenue.FY2027Q1`), or a hash for a statement."""

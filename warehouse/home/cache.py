@@ -13,14 +13,13 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from decimal import Decimal
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from types import FunctionType
 from typing import Any, TypeVar, cast
 
-import orjson
+import msgspec
 from pydantic import BaseModel
 
 from warehouse.home.files import write_atomically
@@ -94,18 +93,16 @@ def fingerprint(*parts: object) -> str:
     """A hash of data, functions and files. A large part may carry its own, as `fingerprint`."""
     known = [getattr(part, "fingerprint", None) or part for part in parts]
     # The day on which a row was recorded depends on the time zone.
-    content = orjson.dumps([time.timezone, time.tzname, known], _as_json)
+    content = msgspec.json.encode([time.timezone, time.tzname, known], enc_hook=_as_plain)
     return hashlib.sha256(content).hexdigest()[:32]
 
 
-def _as_json(part: object) -> object:
+def _as_plain(part: object) -> object:
+    if known := getattr(part, "fingerprint", None):
+        return known
     match part:
         case BaseModel():
-            return orjson.Fragment(part.__pydantic_serializer__.to_json(part))
-        case tuple():
-            return list(part)
-        case Decimal():
-            return str(part)
+            return msgspec.Raw(part.__pydantic_serializer__.to_json(part))
         case FunctionType():
             return part.__qualname__, code_version(part.__module__)
         case Path():

@@ -55,6 +55,11 @@ class Record(BaseModel):
     date_field: ClassVar[str | None] = "published_on"
     """The field that says when the row became public."""
 
+    @property
+    def fingerprint(self) -> object:
+        """What stands for it in the key of a result that is reused."""
+        return self.kind, vars(self)
+
     @classmethod
     def from_cells(cls, cells: dict[str, Any]) -> Self:
         """Build from a clean row, in which an empty cell means "not given"."""

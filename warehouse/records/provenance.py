@@ -1,11 +1,11 @@
 """A record together with how it came to us."""
 
-from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import Generic, Literal, TypeVar
 
 from warehouse.records.entered import Deployment, MarketFigure, Milestone, Record, VendorFigure
 from warehouse.records.extracted import FiledFact
+from warehouse.records.frozen import frozen
 from warehouse.records.periods import Span, last_day, quarter_end
 
 R_co = TypeVar("R_co", bound=Record, covariant=True)
@@ -14,7 +14,7 @@ USUAL_DELAY = timedelta(days=40)
 """From a period's end to its figures."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen()
 class Sourced(Generic[R_co]):
     record: R_co
     origin: Origin

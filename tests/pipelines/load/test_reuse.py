@@ -12,7 +12,9 @@ from pipelines.load.rebuild import build_file
 from pipelines.readers.prose import reading
 from tests.filings import company_facts, filing
 from tests.pipelines.readers.prose.support import market_release
-from tests.support import stated
+from tests.support import starter_data, stated
+from warehouse import starter
+from warehouse.catalog import load_catalog
 from warehouse.database.query import connect, fetch
 from warehouse.home import cache
 from warehouse.home.folder import Home
@@ -162,3 +164,21 @@ def test_a_build_that_reuses_a_whole_batch_keeps_each_files_own_reading(home, mo
     store_release(home, "Cisco held 12 percent of the market.")
     build(home)
     assert (len(sec), len(prose)) == (1, 1)
+
+
+def test_a_changed_copy_of_the_catalog_has_its_own_key():
+    catalog = load_catalog()
+    key = cache.fingerprint([catalog])
+    assert cache.fingerprint([catalog.model_copy()]) == key
+    assert cache.fingerprint([catalog.model_copy(update={"names": {}})]) != key
+
+
+def test_the_starter_rows_are_reused_until_a_file_changes(tmp_path):
+    folder, results = Path(shutil.copytree(starter.FOLDER, tmp_path / "starter")), cache.Cache(tmp_path)
+    with starter_data(folder):
+        first = starter.reused_starter_rows(results)
+        assert starter.reused_starter_rows(results) == first == starter.starter_rows()
+        path = starter.starter_path(ExchangeRate)
+        path.write_text("".join(path.read_text().splitlines(keepends=True)[:-1]))
+    with starter_data(folder):
+        assert len(starter.reused_starter_rows(results)) == len(first) - 1

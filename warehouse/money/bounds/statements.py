@@ -9,6 +9,7 @@ from warehouse.catalog import Catalog, Item
 from warehouse.figures.figure import EVIDENCE_GRADES, Figure
 from warehouse.money.bounds.problem import Inequality, Problem
 from warehouse.records.fields import Qualifier
+from warehouse.records.frozen import frozen
 from warehouse.records.periods import Span
 from warehouse.settle.market import MarketStatement
 from warehouse.settle.vendors.settled import Key, SettledVendor
@@ -27,7 +28,7 @@ class LineSplit(Item):
     lines: dict[str, str]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen()
 class Claim:
     key: Key
     figure: Figure

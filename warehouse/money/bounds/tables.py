@@ -1,7 +1,6 @@
 """The bounds as a table, and contradictory statements as failed checks."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from warehouse.catalog import Catalog
 from warehouse.database.lineage import reuse_tables
@@ -10,6 +9,7 @@ from warehouse.figures.figure import Figure, Interval, combine
 from warehouse.money.bounds.record import Allowed, Bound, SolvedRecord, VendorBounds
 from warehouse.money.bounds.wording import claim_words, claims_words, held_by
 from warehouse.money.estimates import USD, Rates, exchange_rates, per_usd
+from warehouse.records.frozen import frozen
 from warehouse.records.periods import quarter_label
 from warehouse.settle.vendors.settled import SettledVendor
 from warehouse.stores.inputs import Inputs
@@ -17,7 +17,7 @@ from warehouse.stores.inputs import Inputs
 _CONSISTENT = "record_consistent"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen()
 class _Row:
     vendor: str
     metric: str

@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
+
+from warehouse.records.frozen import frozen
 
 BILLION = 1e9
 TOLERANCE = 1e-6
@@ -12,7 +13,7 @@ Hold = Literal["free", "typed", "fixed"]
 """Only a free unknown moves. A typed one is the user's edit, and a fixed one was printed or has no range."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen()
 class Sum:
     """Σ weight × unknown + a constant."""
 

@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from warehouse.database.tables import Table
+from warehouse.money.quarters import Money
 from warehouse.monitor.changes.baseline import Baseline
 from warehouse.monitor.changes.causes import CAUSE_NAMES, Cause
 from warehouse.monitor.changes.items import Change, changes_in
 from warehouse.monitor.changes.routine import folded
-from warehouse.monitor.changes.states import steps_since
+from warehouse.monitor.changes.states import State, steps_since
 from warehouse.monitor.changes.totals import TotalChange, total_changes
 from warehouse.settle.vendors.settled import SettledVendor
 from warehouse.stores.inputs import Inputs
@@ -52,8 +53,10 @@ class Changes:
         return f"{what} {self.since.words}."
 
 
-def find_changes(inputs: Inputs, settled_vendors: dict[str, SettledVendor], baseline: Baseline) -> Changes:
-    steps = steps_since(baseline, inputs, settled_vendors)
+def find_changes(
+    inputs: Inputs, settled_vendors: dict[str, SettledVendor], baseline: Baseline, money: Money | None = None
+) -> Changes:
+    steps = steps_since(baseline, State(inputs, settled_vendors, money))
     at = baseline.at and baseline.at.astimezone(UTC).replace(tzinfo=None)
     caveat = _UPGRADED if any(step.cause == "starter_edition" for step in steps) else None
     day = baseline.at.astimezone().date() if baseline.at else inputs.today
@@ -62,8 +65,8 @@ def find_changes(inputs: Inputs, settled_vendors: dict[str, SettledVendor], base
     return Changes(since, items, total_changes(steps))
 
 
-def change_tables(inputs: Inputs, settled_vendors: dict[str, SettledVendor]) -> list[Table]:
-    changes = find_changes(inputs, settled_vendors, Baseline.last_brief(inputs))
+def change_tables(inputs: Inputs, settled_vendors: dict[str, SettledVendor], money: Money) -> list[Table]:
+    changes = find_changes(inputs, settled_vendors, Baseline.last_brief(inputs), money)
     return [
         Table("changes_since", Since, [changes.since]),
         Table("changes", Change, changes.items),

@@ -28,6 +28,8 @@ Rows = list[Sourced[Record]]
 class State:
     inputs: Inputs
     settled_vendors: dict[str, SettledVendor]
+    known_money: Money | None = None
+    """Where the caller has worked it out already."""
 
     @cached_property
     def market(self) -> list[MarketStatement]:
@@ -35,7 +37,7 @@ class State:
 
     @cached_property
     def money(self) -> Money:
-        return estimate_money(self.inputs, self.settled_vendors, self.market)
+        return self.known_money or estimate_money(self.inputs, self.settled_vendors, self.market)
 
     def altered(self, added: Rows, removed: Rows) -> "State":
         """Only the vendors whose rows differ are settled again."""
@@ -60,11 +62,11 @@ def vendors_of(rows: Iterable[Sourced[Record]]) -> set[str]:
     return {row.record.vendor for row in rows if isinstance(row.record, _OF_A_VENDOR)}
 
 
-def steps_since(baseline: Baseline, inputs: Inputs, settled_vendors: dict[str, SettledVendor]) -> list[Step]:
+def steps_since(baseline: Baseline, now: State) -> list[Step]:
     """Each begins where the one before ended, and the last ends now. A cause with no rows has no step."""
+    inputs = now.inputs
     shipped, dropped = _new_edition(baseline, inputs)
     arrived, undone = _differences(baseline, inputs, shipped)
-    now = State(inputs, settled_vendors)
     upgraded = now.altered(undone, arrived)
     first = upgraded.altered(dropped, shipped)
     if first is now:

@@ -10,6 +10,7 @@ from warehouse.records.entered import Record
 from warehouse.records.extracted import FiledFact
 from warehouse.records.fields import Basis, Qualifier, VendorMeasure
 from warehouse.records.fiscal import FiscalCalendar
+from warehouse.records.frozen import frozen
 from warehouse.records.periods import Span, quarter_label
 from warehouse.records.provenance import Sourced
 from warehouse.settle.vendors.filed_vintages import Vintage, continues, on_one_footing
@@ -41,7 +42,7 @@ def level_key(metric: str, span: Span) -> Key:
     return Key(metric, "level", None, span)
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@frozen(eq=False)
 class Statement:
     """A stated or filed number. Its figure has money in whole units, and growth and shares in percent."""
 

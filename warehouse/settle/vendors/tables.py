@@ -1,6 +1,5 @@
 """Settled vendors as the tables behind the vendor views."""
 
-from dataclasses import dataclass
 from datetime import date
 
 from warehouse.database.lineage import reuse_tables
@@ -8,6 +7,7 @@ from warehouse.database.tables import Check, Table
 from warehouse.figures.figure import Figure
 from warehouse.figures.wording import all_sources
 from warehouse.records.extracted import ListedReport
+from warehouse.records.frozen import frozen
 from warehouse.records.periods import Span, quarter_label, quarter_of
 from warehouse.settle.vendors.checks import VendorChecks
 from warehouse.settle.vendors.implied import verdict, what_followed
@@ -18,7 +18,7 @@ from warehouse.settle.vendors.winners import current_guidance
 from warehouse.stores.inputs import Inputs
 
 
-@dataclass(frozen=True, slots=True)
+@frozen()
 class _Quarter:
     vendor: str
     quarter: str
@@ -29,7 +29,7 @@ class _Quarter:
     weeks_in_year: int | None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen()
 class _Level:
     vendor: str
     metric: str
@@ -38,7 +38,7 @@ class _Level:
     sources: str
 
 
-@dataclass(frozen=True, slots=True)
+@frozen()
 class _Metric:
     vendor: str
     name: str
@@ -48,7 +48,7 @@ class _Metric:
     sources: str
 
 
-@dataclass(frozen=True, slots=True)
+@frozen()
 class _Candidate:
     vendor: str
     metric: str
@@ -67,7 +67,7 @@ class _Candidate:
     verdict: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen()
 class _Break:
     vendor: str
     metric: str
