@@ -32,7 +32,8 @@ def _coverage(total: Row) -> str | None:
 
 def _fabric_card(answer: Answer, total: Row) -> Markup:
     fabric = total["fabric"]
-    title = ui.joined(ui.name(fabric), ui.small(layers_of(answer, fabric, ui.name)))
+    layers = layers_of(answer, fabric, ui.name)
+    title = ui.joined(ui.name(fabric), ui.small("tied to no fabric" if layers == fabric else layers))
     note = ui.joined(total["figure_id"] and _growth(total), _coverage(total), by=". ")
     return ui.card(title, total["figure_id"], note=note, fabric=fabric)
 

@@ -23,6 +23,8 @@ def market(quarter: QuarterOption = None, style: FormatOption = Format.TABLE) ->
     """Print scale-out switches by seller, like for like, with share and rank."""
     from warehouse.database.labels import stored_labels
     from warehouse.database.query import connect, fetch
+    from warehouse.money.headline import places
+    from warehouse.records.grouping import grouped
 
     with connect(ensure_warehouse(Home.open())) as connection:
         chosen = chosen_quarter(connection, quarter)
@@ -31,7 +33,9 @@ def market(quarter: QuarterOption = None, style: FormatOption = Format.TABLE) ->
 
     say(f"Scale-out switches, {chosen['quarter']}")
     if style is Format.TABLE:
-        print_rows([_seller(row, name) for row in rows], style)
+        by_fabric = grouped(rows, lambda row: row["fabric"])
+        ranks = {fabric: places(sellers) for fabric, sellers in by_fabric.items()}
+        print_rows([_seller(row, ranks[row["fabric"]].get(row["seller"]), name) for row in rows], style)
         print()
         print_rows([_total(row, name) for row in totals], style)
     else:
@@ -42,11 +46,11 @@ def market(quarter: QuarterOption = None, style: FormatOption = Format.TABLE) ->
     say("The likely range rests on the assumed ranges. `fabricscope explain` names what moved a figure.")
 
 
-def _seller(row: Row, name: Callable[[str], str]) -> dict[str, object]:
+def _seller(row: Row, rank: int | None, name: Callable[[str], str]) -> dict[str, object]:
     return {
         "fabric": name(row["fabric"]),
         "seller": name(row["seller"]),
-        "rank": row["rank"] and f"{row['rank']}{' (tied)' if row['is_tied'] else ''}",
+        "rank": rank and f"{rank}{' (tied)' if row['is_tied'] else ''}",
         "of fabric": amount(row["fabric_share_pct"], "percent", 2),
         **amounts(row),
     }

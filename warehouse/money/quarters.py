@@ -6,6 +6,7 @@ from functools import cached_property
 
 from warehouse.catalog import Catalog
 from warehouse.figures.figure import Figure, combine
+from warehouse.figures.wording import amount
 from warehouse.guidance.projector import Projector
 from warehouse.money.assumptions import Assumption, Share, covering, in_force
 from warehouse.money.estimates import USD, Allocator, Estimate, Line, Rates, exchange_rates
@@ -149,7 +150,10 @@ class QuarterMoney:
                 flaws.append(f"{whose} is not yet reported, and is taken at {base.formula}")
             elif base.status == "estimated" or base.hedged:
                 flaw = "estimated" if base.status == "estimated" else "hedged"
-                flaws.append(f"{whose} is {flaw}" + (f" ({base.words})" if base.words else ""))
+                is_range = " to " in (base.words or "")
+                ends = (amount(end, base.unit) for end in (base.low, base.high))
+                words = " to ".join(ends) if is_range else base.words
+                flaws.append(f"{whose} is {flaw}" + (f" ({words})" if words else ""))
         if rate and rate.status == "estimated":
             flaws.append(f"{name} is converted at {rate.formula}")
         return "; ".join(flaws) or None
