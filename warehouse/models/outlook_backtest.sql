@@ -13,6 +13,6 @@ SELECT
     actual.unit AS currency,
     replays.known_on,  -- The eve of the results. Nothing published after it is used.
     replays.actual_id,  -- The actual's figure_id.
-    replays.guide_id  -- The guidance's figure_id.
+    replays.guide_id  -- The figure_id of the guidance that was known then.
 FROM raw.outlook_backtest AS replays
 JOIN raw.figures AS actual ON actual.figure_id = replays.actual_id

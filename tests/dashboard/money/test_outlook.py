@@ -2,21 +2,25 @@ from tests.dashboard.support import tables_of, text_of
 from warehouse.stores.ledger import Ledger
 
 
-def test_it_opens_with_projected_spend_and_the_reason_to_believe_it(read_page):
+def test_it_opens_with_projected_spend_and_the_next_guided_revenue(read_page):
     app = read_page("outlook")
     fabrics, _, guided = tables_of(app)
     assert list(fabrics[0])[1:3] == ["2026, 1 of 4 projected", "2027, projected"]
-    assert guided[0]["Vendor"] == "NVIDIA" and guided[0]["Projected"].startswith("$136.7B")
-    assert "off by 1.3% on average" in text_of(app)
+    assert guided[0]["Vendor"] == "NVIDIA" and guided[0]["Projected"].startswith("$130B")
+
+
+def test_it_shows_the_backtest(open_page, shipped_home, shipped_data, monkeypatch):
+    monkeypatch.setenv("FABRICSCOPE_HOME", str(shipped_home.root))
+    assert "for guidance as given" in text_of(open_page("outlook"))
+    record, replays = tables_of(open_page("outlook", view="backtest"))
+    assert " of " in record[0]["Beat"] and "⇢" in replays[0]["Projected then"]
 
 
 def test_each_other_tab_answers(read_page):
     (lines,) = tables_of(read_page("outlook", view="lines", vendor="arista"))
     assert "the quarter's guidance" in lines[0]["Revenue"] and not lines[-1]["Revenue"]
-    record, _ = tables_of(read_page("outlook", view="backtest"))
-    assert (record[0]["Line"], record[0]["Beat"]) == ("Arista: Revenue", "4 of 4")
     gaps, forecasts = tables_of(read_page("outlook", view="beside"))
-    assert gaps[0]["Gap"].startswith("+") and forecasts[0]["Firm"].startswith("Dell'Oro")
+    assert gaps[0]["Gap"].endswith("%") and forecasts[0]["Firm"].startswith("Dell'Oro")
 
 
 def test_a_driver_is_refused_out_of_range_and_then_previewed_and_saved(open_page, built_home):

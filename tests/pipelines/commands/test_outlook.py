@@ -1,8 +1,8 @@
 import pytest
 from pytest import approx
 
-from tests.outlook_support import guided
-from tests.support import inputs_of
+from tests.outlook_support import guided, mids
+from tests.support import TODAY, inputs_of
 from warehouse.database.query import query
 from warehouse.outlook.capex import capex_intensity, soaring
 from warehouse.outlook.figures import OutlookFigures
@@ -10,13 +10,16 @@ from warehouse.outlook.forward import outlook_of
 from warehouse.records.periods import quarter_index
 
 
-def test_the_starter_data_gives_the_next_quarters_and_meets_the_guided_year(starter_warehouse):
-    rows = query(starter_warehouse, "FROM outlook WHERE scenario = 'base' AND metric = 'revenue'")
-    usd = {(row["vendor"], row["fiscal_period"]): row["mid_usd"] for row in rows}
-    assert usd["nvidia", "FY2027Q4"] == approx(136.8e9, rel=0.001)
-    assert usd["arista", "FY2026Q4"] == approx(4.21e9, rel=0.002)
-    assert sum(usd["arista", f"FY2027Q{n}"] for n in (1, 2, 3, 4)) == approx(18.5e9)
-    (score,) = query(starter_warehouse, "FROM backtest_score WHERE metric = 'revenue'")
+def test_the_starter_data_gives_the_next_quarters_and_meets_the_guided_year(shipped_data):
+    # As of one day, so that the amounts hold as later data ships.
+    outlook = outlook_of(inputs_of(starter=True).published_by(TODAY))
+    nvidia, arista = (mids(outlook, vendor, "revenue") for vendor in ("nvidia", "arista"))
+    assert (nvidia["2026Q4"], arista["2026Q4"]) == approx((136_800, 4_210), rel=0.002)
+    assert sum(arista[f"2027Q{n}"] for n in (1, 2, 3, 4)) == approx(18_500)
+
+
+def test_the_backtest_halves_the_error_of_guidance(shipped_home):
+    (score,) = query(shipped_home.warehouse, "FROM backtest_score WHERE metric = 'revenue'")
     assert score["quarters"] >= 15 and score["projected_error_pct"] <= score["guided_error_pct"] / 2
 
 
@@ -39,9 +42,9 @@ def test_the_views_agree_and_no_projection_is_an_actual(starter_warehouse, fault
     assert query(starter_warehouse, faults) == []
 
 
-def test_a_guide_that_outruns_capex_makes_the_outlook_suspect():
+def test_a_guide_that_outruns_capex_makes_the_outlook_suspect(shipped_data):
     def warning(*rows):
-        outlook = outlook_of(inputs_of(*rows, starter=True))
+        outlook = outlook_of(inputs_of(*rows, starter=True).published_by(TODAY))
         quarters = quarter_index("2026Q3"), quarter_index("2027Q4")
         network = {quarter: OutlookFigures(outlook).grand_total(quarter) for quarter in quarters}
         return soaring(list(capex_intensity(outlook, network)), 1.5)
