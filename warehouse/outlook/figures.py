@@ -21,6 +21,8 @@ _DRIVERS: dict[Shift, tuple[DriverName, ...]] = {
     "scale_up": ("scale_up_to_ethernet",),
     "cpo": ("cpo_share_of_ports", "cpo_paid_to_switch_seller"),
 }
+_ROUNDING = 1e-9
+"""A solver may leave an exact figure with a range of this part of it."""
 CellKey = tuple[str, str, str]
 """A fabric, a layer and a seller."""
 
@@ -41,7 +43,7 @@ def scenarios(
     spread = spread_of(start)
     low, high = min(usd) * spread.low, max(usd) * spread.high
     note = f"The low scenario gives {amount(usd.low)}, and the high {amount(usd.high)}."
-    if spread.width:
+    if spread.width > _ROUNDING:
         note += " The range adds the uncertainty of today's estimate."
     base = combine(
         f"outlook.base.{place}",
