@@ -7,7 +7,7 @@ from warehouse.home.folder import Home
 from warehouse.monitor.changes import Changes, Since, find_changes
 from warehouse.monitor.changes.baseline import Baseline
 from warehouse.monitor.changes.items import Change
-from warehouse.monitor.changes.states import steps_since
+from warehouse.monitor.changes.states import State, steps_since
 from warehouse.monitor.changes.totals import TotalChange
 from warehouse.monitor.stories import Story, find_stories
 
@@ -37,4 +37,4 @@ def read_stories(home: Home, since: date | None, changes: Changes) -> list[Story
 
     inputs = gather(home)
     baseline = Baseline.start_of(since) if since else Baseline.last_brief(inputs)
-    return find_stories(steps_since(baseline, inputs, settle_vendors(inputs)), changes.items)
+    return find_stories(steps_since(baseline, State(inputs, settle_vendors(inputs))), changes.items)
