@@ -14,6 +14,7 @@ SECTIONS = {
         (FRONT, "Who gets paid", "payments"),
     ],
     "Catch up": [
+        ("results", "Results day", "event_available"),
         ("what_changed", "What changed", "difference"),
         ("watch_list", "Watch list", "visibility"),
         ("review", "Review", "fact_check"),

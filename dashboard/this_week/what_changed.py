@@ -1,17 +1,21 @@
 from dataclasses import asdict
-from datetime import timedelta
+from datetime import date, timedelta
 
 import streamlit as st
 
 from dashboard import data, ui
 from dashboard.this_week.since import changes_since, pick_since
+from pipelines.load.changes import read_stories
 from warehouse.figures.wording import UNKNOWN, FigureText, figure_text, ranged
 from warehouse.monitor.changes import Changes
 from warehouse.monitor.changes.causes import CAUSE_NAMES, Cause
 from warehouse.monitor.changes.items import Change
 from warehouse.monitor.changes.totals import ALL_FABRICS, TotalChange, signed
+from warehouse.monitor.stories import Effect, Story
 
 MOST_ROWS = 300
+MOST_NAMED = 4
+STORY_NAMES = {"assumption": "Assumptions", "exchange_rate": "Exchange rates", "edition": "The upgrade"}
 MEANINGS = {
     "starter_edition": "From the data that came with an upgrade",
     "new_data": "From a source's words that were not held before",
@@ -56,6 +60,34 @@ def change_row(change: Change) -> dict[str, object]:
             ui.link(change.source, change.source_url), ui.small(change.published_on), ui.small(entered)
         ),
     }
+
+
+@data.per_build
+def stories_since(since: date | None) -> list[Story]:
+    return read_stories(data.home(), since, changes_since(since))
+
+
+def story_row(story: Story, effect: Effect) -> dict[str, object]:
+    who = ui.name(story.subject) or STORY_NAMES[story.kind]
+    moves = (
+        f"{ui.name(move.company)} {signed(round(move.usd), 2)}" for move in effect.companies[:MOST_NAMED]
+    )
+    return {
+        "From": ui.page_link(who, "results", vendor=story.subject) if story.kind == "vendor" else who,
+        "Cause": CAUSE_NAMES[story.cause],
+        "Period": effect.span.label(),
+        "Network sales that it moves": "; ".join(moves),
+        "Buyer spend": signed(round(effect.spend.usd), 2) if effect.spend else UNKNOWN,
+    }
+
+
+def show_ranking(since: date | None) -> None:
+    """Each source takes a solve of the market, so a long run of changes is ranked only on request."""
+    if not st.toggle("Rank by the dollars moved", value=since is None):
+        return
+    with st.spinner("Working out what each source moved"):
+        rows = [story_row(story, story.effect) for story in stories_since(since) if story.effect]
+    ui.table(rows, right=["Buyer spend"], empty="None of these changes moves a company's network sales.")
 
 
 def show_totals(changes: Changes) -> None:
@@ -112,6 +144,7 @@ if found.items:
             if cause in found.causes
         )
     )
+    show_ranking(since)
     show_totals(found)
     show_items(found)
     ui.legend()

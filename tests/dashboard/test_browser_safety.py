@@ -29,6 +29,7 @@ VIEWS_THAT_CITE_IT = [
     "milestones?view=promises",
     "milestones?view=clusters",
     "what_changed",
+    "results?vendor=nvidia&period=FY2027Q2",
     "watch_list",
     "brief",
     "add_data",

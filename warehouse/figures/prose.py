@@ -33,6 +33,11 @@ def percent_words(pct: float) -> str:
     return amount(abs(pct), "percent", 2)
 
 
+def signed_percent(pct: float) -> str:
+    """For a table: `+72%` or `−3.7%`."""
+    return f"{pct:+z,.{1 if abs(pct) < 9.95 else 0}f}%".replace("-", "−")
+
+
 def share_words(pct: float) -> str:
     """One of our shares: `nearly three-quarters` where a plain fraction is close, and otherwise `44%`."""
     nearest = min(FRACTIONS, key=lambda fraction: abs(pct - fraction))

@@ -10,7 +10,7 @@ SELECT
     results.vs_guidance_pct,  -- actual ÷ guided − 1.
     growth.value AS growth_yoy_pct,  -- Against the same period a year before. Null if that is unknown or not comparable.
     results.figure_id,
-    results.verdict,  -- beat, miss, in_line (within 0.5%) or unclear (the actual's own range spans the guidance).
+    results.verdict,  -- beat, miss, in_line (inside the guided range, or within 0.5%) or unclear (the actual's own range spans the guidance).
     replays.projected,  -- Our projection on the eve of the results, as in `outlook_backtest`.
     actual.unit AS currency,
     actual.status,

@@ -13,6 +13,7 @@ SELECT
     revisions.guided,  -- As an amount, in whole currency units. Null for a share, or growth on an unknown base.
     revisions.guided_before,  -- The earlier guidance as an amount.
     revisions.change_pct,  -- guided ÷ guided_before − 1.
+    revisions.growth_yoy_pct,  -- The growth that it implies on the same period a year before, once that is known.
     revisions.currency,
     revisions.position,  -- Its place in the report: the nearest period first.
     revisions.figure_id,

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from warehouse.errors import InputError
 from warehouse.figures.figure import Figure
 from warehouse.money.estimates import Line
+from warehouse.money.money_map import ALL
 from warehouse.outlook.forward import LineKey, Outlook, outlook_of
 from warehouse.records.entered import Assumed, Driver, ExchangeRate, Record, VendorFigure
 from warehouse.records.extracted import FiledFact, MonthlyRevenue
@@ -15,6 +16,7 @@ from warehouse.records.periods import Span
 from warehouse.records.provenance import Sourced
 from warehouse.results.lines import gap_pct
 from warehouse.results.reports import Report, Timing, key_lines, reports_of
+from warehouse.settle.estimates import EstimateKey, EstimateVersion, latest_estimates
 from warehouse.settle.vendors.settle import settle_vendors
 from warehouse.stores.inputs import Inputs
 
@@ -27,15 +29,11 @@ class Shift(NamedTuple):
     vendor: str | None
     """None for buyer spend."""
     part: str
-    """The vendor's line; for buyer spend, a fabric or `all`."""
+    """The vendor's line, or for buyer spend a fabric; `all` for their sum."""
     period: str
     """A calendar quarter or year."""
     before: float | None
     after: float
-
-    @property
-    def change(self) -> float | None:
-        return None if self.before is None else self.after - self.before
 
     @property
     def change_pct(self) -> float | None:
@@ -74,6 +72,18 @@ class Effects:
         years = [Span(4 * year, 4 * year + 3) for year in range(first, first + _YEARS_SHOWN)]
         return [shift for year in years for shift in self._shifts(year)]
 
+    @property
+    def years_left_unchanged(self) -> list[str]:
+        """The fiscal years that the outlook still holds to guidance from before the report."""
+        projector = self.after.money.projectors[self.report.vendor]
+        spans = {
+            item.key.span
+            for items in projector.guidance.statements.values()
+            for item in items
+            if self.report.timing(item.sourced) == "before"
+        }
+        return [s.fiscal_label for s in sorted(spans) if s.length > 1 and s.last > self.report.quarter]
+
     def projected(self, metric: str, span: Span) -> Figure | None:
         """What was projected for a fiscal quarter before the report, in the vendor's currency."""
         if span.length > 1:
@@ -86,7 +96,11 @@ class Effects:
         return None if after is None else Shift(*key, span.label(), before, after)
 
     def _shifts(self, span: Span) -> Iterator[Shift]:
-        yield from filter(None, (self.line_shift(key, span) for key in self.money_lines))
+        if own := [shift for key in self.money_lines if (shift := self.line_shift(key, span))]:
+            known = [shift.before for shift in own if shift.before is not None]
+            before = sum(known) if len(known) == len(own) else None
+            yield Shift(self.report.vendor, ALL, span.label(), before, sum(shift.after for shift in own))
+            yield from own
         was = self.before.spend(span.quarters, "fabric")
         for part, usd in self.after.spend(span.quarters, "fabric").items():
             yield Shift(None, part, span.label(), was[part].value if part in was else None, usd.value)
@@ -116,3 +130,9 @@ def report_effects(inputs: Inputs, vendor: str, fiscal_period: str) -> Effects:
         return outlook_of(replace(inputs, history=tuple(filter(is_kept, inputs.history))))
 
     return Effects(report, is_latest, state({"before"}), state({"before", "with"}))
+
+
+def estimates_for(inputs: Inputs, report: Report) -> dict[EstimateKey, EstimateVersion]:
+    """The vendor's, as each set stood on the day of the results. One first made later is taken as it is."""
+    found = latest_estimates(inputs) | latest_estimates(inputs, made_by=report.day)
+    return {key: version for key, version in found.items() if key.vendor == report.vendor}

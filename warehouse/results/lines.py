@@ -8,9 +8,9 @@ from warehouse.figures.figure import Figure
 from warehouse.guidance.guides import Guidance, Guide
 from warehouse.records.periods import Span
 from warehouse.results.reports import Report
-from warehouse.settle.vendors.implied import best_rate, level_or_sum
+from warehouse.settle.vendors.implied import best_rate, level_or_sum, verdict
 from warehouse.settle.vendors.naming import Naming
-from warehouse.settle.vendors.settled import Key, SettledVendor
+from warehouse.settle.vendors.settled import Key, SettledVendor, Statement
 
 Verdict = Literal["beat", "in_line", "miss", "unclear"]
 IN_LINE_PCT = 0.5
@@ -58,6 +58,7 @@ def result_lines(
         if (longer := guidance.for_longer(metric, quarter, settled.level)) and longer.span.last == quarter:
             guides[longer.span] = longer
         for span, guide in guides.items():
+            given = [item for item in guidance.statements.get(metric, ()) if item.key.span == span]
             if (guide or metric in lines) and (actual := level_or_sum(naming, settled, metric, span)):
                 yield ResultLine(
                     report.vendor,
@@ -67,18 +68,22 @@ def result_lines(
                     report.published_on,
                     metric,
                     position,
-                    *_against(actual, guide),
+                    *_against(naming, actual, guide, given),
                     _growth(naming, settled, metric, span),
                     actual,
                 )
 
 
 def _against(
-    actual: Figure, guide: Guide | None
+    naming: Naming, actual: Figure, guide: Guide | None, given: list[Statement]
 ) -> tuple[float | None, float | None, Verdict | None, Figure | None]:
+    """Guidance that gives no amount, such as growth on an unknown base, is named and not judged."""
     if guide is None or guide.unit != actual.unit:
-        return None, None, None, None
-    return guide.value, gap_pct(actual.value, guide.value), verdict_of(actual, guide.value), guide.inputs[0]
+        return None, None, None, given[0].figure if given else None
+    stated = guide.inputs[0]
+    is_within = any(verdict(naming, item, actual) == "within" for item in given if item.figure is stated)
+    found = "in_line" if is_within else verdict_of(actual, guide.value)
+    return guide.value, gap_pct(actual.value, guide.value), found, stated
 
 
 def _growth(naming: Naming, settled: SettledVendor, metric: str, span: Span) -> Figure | None:

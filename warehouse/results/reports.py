@@ -28,15 +28,20 @@ class Report:
     end: date
     published_on: str | None
     """Of its first figure. None where no figure is dated near the quarter."""
+    day: date
+    """The same, or else when such figures usually come out."""
     opens: date
-    closes: date
-    """What the vendor published from `opens` to `closes` is part of the report."""
+    """What the vendor published from then until it `closes` is part of the report."""
     entered_on: frozenset[date]
     """When the user entered its figures. Undated guidance of those days is part of it too."""
 
     @property
     def fiscal_period(self) -> str:
         return Span.single(self.quarter).fiscal_label
+
+    @property
+    def closes(self) -> date:
+        return self.day + _CALL_WITHIN
 
     def timing(self, row: Sourced[Record]) -> Timing:
         """For one of the vendor's own rows. A result goes by its period, and any other row by its date."""
@@ -95,7 +100,7 @@ def _report(settled: SettledVendor, quarter: int) -> Report:
         quarter,
         end,
         first[0].figure.published_on if first else None,
+        day,
         day if is_release else end + timedelta(days=1),
-        day + _CALL_WITHIN,
         frozenset(item.sourced.recorded_at.astimezone().date() for item in own if item.sourced.ledger_id),
     )

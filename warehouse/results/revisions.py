@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from warehouse.figures.figure import Figure
-from warehouse.guidance.guides import Guide, as_amount
+from warehouse.guidance.guides import Guide, as_amount, figures_in
 from warehouse.records.periods import Span
 from warehouse.results.lines import IN_LINE_PCT, gap_pct
 from warehouse.results.reports import Report, Timing
@@ -31,6 +31,7 @@ class Revision:
     guided_before: float | None
     currency: str | None
     change_pct: float | None
+    growth_yoy_pct: float | None
     before: Figure | None
     figure: Figure
 
@@ -61,6 +62,7 @@ def revisions(settled: SettledVendor, report: Report, lines: Sequence[str]) -> I
             was.value if was else None,
             now.unit if now else None,
             change,
+            _growth(settled, item.key.metric, now) if now else None,
             earlier.figure if earlier else None,
             item.figure,
         )
@@ -82,6 +84,14 @@ def _standing(settled: SettledVendor, report: Report, times: Collection[Timing])
 
 def _amount(settled: SettledVendor, item: Statement) -> Guide | None:
     return None if item.key.measure in ("share", "run_rate") else as_amount(item, settled.level)
+
+
+def _growth(settled: SettledVendor, metric: str, guide: Guide) -> float | None:
+    year_before = guide.span.shifted(-4)
+    base = figures_in(settled.level, metric, year_before)
+    if base and base[0].unit == guide.unit and settled.comparable(metric, year_before.first, guide.span.last):
+        return gap_pct(guide.value, sum(figure.value for figure in base))
+    return None
 
 
 def _move(old: Statement | None, new: Statement, change: float | None) -> Move:

@@ -46,6 +46,13 @@ def reported(reader: BriefReader, story: Story) -> Reported | None:
     return Reported(_verdict(reader, lines, guidance), sentences) if sentences else None
 
 
+def in_short(reader: BriefReader, lines: list[Row], guidance: list[Row]) -> Reported:
+    """From rows of `results` and `results_guidance`, the weightiest first."""
+    lines, guidance = lines[:_MOST_LINES], guidance[:_MOST_LINES]
+    sentences = [sentence for sentence in (_results(reader, lines), _guidance(reader, guidance)) if sentence]
+    return Reported(_verdict(reader, lines, guidance), sentences)
+
+
 def latest_report(reader: BriefReader) -> list[Text]:
     """For a brief with no news."""
     if not (row := reader.first(_LATEST)) or not (lines := reader.rows(_LINES, row["vendor"])[:_MOST_LINES]):

@@ -30,7 +30,8 @@ def test_a_bad_date_in_a_link_is_named(read_page):
 def test_an_edit_is_shown_with_its_effect_and_its_ledger_row(open_page, home):
     invented = stated("arista", "revenue", "FY2026Q3", "3757.6", source=HOSTILE)
     Ledger(home).add([invented], file=None, who="ada")
-    totals, changes = tables_of(open_page("what_changed"))
+    [story], totals, changes = tables_of(open_page("what_changed"))
+    assert story["Cause"] == "Your edit"
     assert totals[0]["New data"] == "$0" and totals[0]["Your edit"] == totals[0]["Change"] != "$0"
     row = next(row for row in changes if row["What"].startswith("Arista revenue, FY2026Q3"))
     assert (row["Cause"], row["Before"], row["After"]) == ("Your edit", "$3.658B", "$3.758B")

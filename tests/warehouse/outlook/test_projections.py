@@ -14,8 +14,8 @@ from warehouse.money.assumptions import with_edit
 from warehouse.outlook.driver_trials import try_drivers
 from warehouse.outlook.drivers import drivers_in_force
 from warehouse.outlook.forward import outlook_of
-from warehouse.outlook.reports import after_report, before_report
 from warehouse.records.periods import quarter_index
+from warehouse.results.effects import report_effects
 from warehouse.settle.vendors.implied import verdict
 from warehouse.settle.vendors.naming import Naming
 from warehouse.settle.vendors.settle import settle_vendors
@@ -54,9 +54,9 @@ def test_the_outlook_is_given_on_either_side_of_a_report():
     inputs = inputs_of(
         *RECORD, ACTUAL, guided("arista", "revenue", "FY2026Q4", 300, published_on="2026-11-03")
     )
-    report = inputs, settle_vendors(inputs)["arista"], quarter_index("2026Q3")
-    assert mids(outlook_of(before_report(*report)), "arista", "revenue") == {"2026Q3": approx(212)}
-    assert mids(outlook_of(after_report(*report)), "arista", "revenue") == {"2026Q4": approx(324)}
+    effects = report_effects(inputs, "arista", "FY2026Q3")
+    assert mids(effects.before, "arista", "revenue") == {"2026Q3": approx(212)}
+    assert mids(effects.after, "arista", "revenue") == {"2026Q4": approx(324)}
 
 
 def test_a_year_is_met_at_one_rate_whether_a_level_or_a_growth_rate():

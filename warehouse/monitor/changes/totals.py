@@ -39,9 +39,9 @@ class TotalChange:
         return {cause: getattr(self, f"{cause}_usd") for cause in CAUSE_NAMES}
 
 
-def signed(dollars: int) -> str:
+def signed(dollars: int, digits: int = 3) -> str:
     """An effect as a reader sees it: `+$1.20B`, `−$304M`."""
-    return ("+" if dollars > 0 else "") + amount(dollars)
+    return ("+" if dollars > 0 else "") + amount(dollars, digits=digits)
 
 
 class _Total(NamedTuple):

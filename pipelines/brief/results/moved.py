@@ -1,0 +1,123 @@
+"""What a report moved in the market and in the outlook."""
+
+from pipelines.brief.document import BriefTable, Note, Section, Text, paragraph, phrase, section
+from pipelines.brief.reader import BriefReader
+from pipelines.brief.results.grid import Cells, grid
+from warehouse.figures.prose import SLIGHT_PCT, percent_words, signed_percent
+from warehouse.figures.wording import amount, listed
+from warehouse.money.money_map import ALL
+from warehouse.records.grouping import grouped
+from warehouse.results.effects import Effects, Shift
+
+_FABRICS = ("infiniband", "ethernet", "nvlink")
+_FIGURES = """
+WITH held(vendor, part, period, figure_id) AS (
+    SELECT vendor, line, quarter, figure_id FROM who_gets_paid
+    UNION ALL SELECT vendor, metric, year::VARCHAR, figure_id FROM outlook_years WHERE scenario = 'base'
+    UNION ALL SELECT NULL, fabric, quarter, figure_id FROM fabric_totals
+    UNION ALL SELECT NULL, part, period, figure_id FROM outlook_totals WHERE scenario = 'base'
+)
+SELECT figure_id FROM held JOIN figures USING (figure_id)
+WHERE vendor IS NOT DISTINCT FROM ? AND part = ? AND period = ? AND abs(value - ?) < 1e-4 * value
+"""
+
+
+def outlook_sentence(reader: BriefReader, effects: Effects) -> Text | None:
+    """On the first year that moved, or else on the first."""
+    own = _sales(effects.outlook)
+    if not (shift := next(filter(_has_moved, own), own[0] if own else None)):
+        return None
+    return _of_sales(reader, effects, "Our {} outlook for its network sales {}.", shift)
+
+
+def what_it_moved(reader: BriefReader, effects: Effects) -> Section:
+    market = [
+        *(
+            _of_sales(reader, effects, "Our estimate of its {} network sales {}.", s)
+            for s in _sales(effects.market)
+        ),
+        *_spend(reader, effects.market),
+    ]
+    ahead = _sales(effects.outlook)
+    outlook = [
+        *(_of_sales(reader, effects, "Our {} outlook for its network sales {}.", s) for s in ahead[:1]),
+        *(_of_sales(reader, effects, "That for {} {}.", s) for s in ahead[1:]),
+        *_held_back(reader, effects),
+        *_spend(reader, [shift for shift in effects.outlook if shift.period == effects.outlook[0].period]),
+    ]
+    others = "as it is today" if effects.is_latest else f"as it was on {effects.report.closes}"
+    return section(
+        "What it moved",
+        paragraph(*market, lead="The market.") if market else None,
+        paragraph(*outlook, lead="The outlook.") if outlook else None,
+        _table(reader, effects),
+        paragraph(f"In brackets: the change that this report makes, with all else {others}."),
+    )
+
+
+def _of_sales(reader: BriefReader, effects: Effects, template: str, total: Shift) -> Text:
+    lines = [s for s in (*effects.market, *effects.outlook) if s.vendor and s.period == total.period]
+    notes = tuple(note for shift in lines for note in _notes(reader, shift))
+    return phrase(template, total.period, _move(reader, total) + notes)
+
+
+def _held_back(reader: BriefReader, effects: Effects) -> list[Text]:
+    """Why one year may rise while the next falls."""
+    directions = {shift.after > (shift.before or 0) for shift in _sales(effects.outlook) if _has_moved(shift)}
+    if len(directions) < 2 or not (periods := effects.years_left_unchanged):
+        return []
+    name = reader.name(effects.report.vendor)
+    return [
+        (f"The years differ because we still hold {name} to its earlier guidance for {listed(periods)}.",)
+    ]
+
+
+def _sales(shifts: list[Shift]) -> list[Shift]:
+    return [shift for shift in shifts if shift.vendor and shift.part == ALL]
+
+
+def _has_moved(shift: Shift) -> bool:
+    return abs(shift.change_pct or 0) >= SLIGHT_PCT
+
+
+def _spend(reader: BriefReader, shifts: list[Shift]) -> list[Text]:
+    """The whole, and the fabric that moved by the most dollars."""
+    shifts = [shift for shift in shifts if not shift.vendor]
+    moved = [shift for shift in shifts if shift.part in _FABRICS and _has_moved(shift)]
+    most = sorted(moved, key=lambda shift: -abs(shift.after - (shift.before or 0)))[:1]
+    return [
+        *(phrase("Buyer spend in {} {}.", s.period, _move(reader, s)) for s in shifts if s.part == ALL),
+        *(phrase("Spend on {} {}.", reader.name(s.part), _move(reader, s)) for s in most),
+    ]
+
+
+def _move(reader: BriefReader, shift: Shift) -> Text:
+    after: Text = (amount(shift.after), *_notes(reader, shift))
+    if (pct := shift.change_pct) is None:
+        return phrase("is {}, and was unknown before", after)
+    if not _has_moved(shift):
+        return phrase("is little changed, at {}", after)
+    verb = "rises" if pct > 0 else "falls"
+    return phrase("{} {}, to {} from {}", verb, percent_words(pct), after, amount(shift.before))
+
+
+def _notes(reader: BriefReader, shift: Shift) -> list[Note]:
+    """The warehouse's own figure, with its range and sources, unless something later has moved it."""
+    if row := reader.first(_FIGURES, shift.vendor, shift.part, shift.period, shift.after):
+        return [reader.note(row)]
+    return []
+
+
+def _table(reader: BriefReader, effects: Effects) -> BriefTable | None:
+    lines = [shift for shift in (*effects.market, *effects.outlook) if shift.vendor and shift.part != ALL]
+    rows: list[Cells] = [
+        {"Line": reader.name(part)} | {shift.period: _cell(reader, shift) for shift in own}
+        for part, own in grouped(lines, lambda shift: shift.part).items()
+    ]
+    return grid(rows) if rows else None
+
+
+def _cell(reader: BriefReader, shift: Shift) -> Text:
+    pct = shift.change_pct
+    change = "new" if pct is None else signed_percent(pct) if _has_moved(shift) else "flat"
+    return f"{amount(shift.after)} ({change})", *_notes(reader, shift)

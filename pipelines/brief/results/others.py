@@ -1,0 +1,67 @@
+"""What a report implies for those that have yet to report."""
+
+from pipelines.brief.document import Section, paragraph, section
+from pipelines.brief.reader import BriefReader
+from pipelines.brief.results.grid import Cells, grid
+from warehouse.figures.prose import SLIGHT_PCT, day_words, signed_percent
+from warehouse.figures.wording import amount, listed
+from warehouse.monitor.changes.totals import signed
+from warehouse.records.periods import quarter_label
+from warehouse.results.effects import Effects
+from warehouse.results.read_across import ReadAcross, read_across
+
+_TITLE = "Who has yet to report"
+_MOST_ROWS = 8
+_DUE = "FROM reports_due WHERE kind = 'vendor' AND who = ? AND period = ?"
+_FIGURE = """
+SELECT figure_id FROM outlook WHERE scenario = 'base' AND vendor = ? AND metric = ? AND quarter = ?
+AND abs(mid_usd - ?) < 1e-4 * mid_usd
+"""
+_RULES = {
+    "supplier": "A supplier gets its usual part of the move in {}'s sales.",
+    "customer": "A customer is taken to move in step with {}'s sales to that fabric.",
+    "rival": "A rival is taken to move in step with {}; if the move was share and not demand, reverse it.",
+}
+
+
+def who_reports_next(reader: BriefReader, effects: Effects) -> Section:
+    found, name = read_across(effects), reader.name(effects.report.vendor)
+    moved = [row for row in found if abs(_pct(row)) >= SLIGHT_PCT][:_MOST_ROWS]
+    if not found:
+        return section(_TITLE, paragraph("We have no supplier, customer or rival to read this across to."))
+    if not moved:
+        others = listed([reader.name(row.vendor) for row in found[:_MOST_ROWS]], "or")
+        return section(_TITLE, paragraph(f"The report implies no move of as much as 1% for {others}."))
+    first = moved[0]
+    lead = (
+        f"The largest read-across is to {reader.name(first.vendor)}: {amount(abs(first.usd), digits=2)} "
+        f"{'more' if first.usd > 0 else 'less'} {reader.noun(first.line)} in {first.fiscal_period}."
+    )
+    rules = [rule.format(name) for role, rule in _RULES.items() if any(row.role == role for row in moved)]
+    return section(
+        _TITLE,
+        paragraph(lead),
+        grid([_row(reader, row) for row in moved], first_number=3),
+        paragraph(*rules, "Our projections take none of this in until each company reports."),
+    )
+
+
+def _pct(row: ReadAcross) -> float:
+    return 100 * row.usd / row.projected
+
+
+def _row(reader: BriefReader, row: ReadAcross) -> Cells:
+    quarter, projected = quarter_label(row.quarter), amount(row.projected)
+    due = reader.first(_DUE, row.vendor, quarter)
+    when = ""
+    if due:
+        is_ahead = due["state"] == "upcoming"
+        when = f", about {day_words(due['expected_on'])}" if is_ahead else ", not yet on our record"
+    figure = reader.first(_FIGURE, row.vendor, row.line, quarter, row.projected)
+    return {
+        "Company": f"{reader.name(row.vendor)} ({row.role})",
+        "Next report": row.fiscal_period + when,
+        "Line": reader.name(row.line),
+        "Our projection": reader.cite(figure, projected) if figure else projected,
+        "Read-across": f"{signed(round(row.usd), 2)} ({signed_percent(_pct(row))})",
+    }

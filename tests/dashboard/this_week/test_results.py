@@ -1,0 +1,53 @@
+"""The release and the call are invented."""
+
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from tests.dashboard.support import PATIENCE, serving, settle, text_of, visit
+
+expect.set_options(timeout=PATIENCE * 1000)
+EXAMPLES = Path(__file__).parents[3] / "docs/examples"
+
+
+def test_it_opens_on_the_newest_report_and_a_link_chooses_another(read_page):
+    assert "NVIDIA: FY2027Q3 results" in text_of(read_page("results"))
+    assert "Arista: FY2026Q2 results" in text_of(read_page("results", vendor="arista", period="FY2026Q2"))
+
+
+def test_a_shared_dashboard_shows_the_note_and_no_form(read_page, bind):
+    bind("0.0.0.0")
+    app = read_page("results")
+    assert "NVIDIA beat its guidance" in text_of(app)
+    assert not app.text_area
+
+
+def test_a_release_and_a_call_become_a_note_without_leaving_the_page(page, built_home):
+    with serving(built_home) as address:
+        assert "Broadcom: FY2026Q3 results" in visit(page, f"{address}/results?vendor=broadcom")
+        main = page.get_by_test_id("stMain")
+        main.get_by_text("Add a release or a call").click()
+        files = [EXAMPLES / "invented-release.txt", EXAMPLES / "invented-call.txt"]
+        main.locator("input[type=file]").set_input_files(files)
+        expect(main).to_contain_text("invented-call.txt")
+        settle(page)
+        main.get_by_role("button", name="Read it").click()
+
+        expect(main).to_contain_text("To review: the note leaves these figures out")
+        expect(main).to_contain_text("Broadcom: FY2026Q3 results")
+        for entry in (1, 2):
+            settle(page)
+            main.get_by_role("button", name="Accept all").click()
+            expect(main).to_contain_text(f"Stored as entry {entry}")
+
+        expect(main).to_contain_text("Broadcom beat its guidance and raised FY2027.")
+        expect(main).to_contain_text("Our 2027 outlook for its network sales rises")
+        settle(page)
+        with page.expect_download() as download:
+            main.get_by_role("button", name="Note as Markdown").click()
+        assert download.value.suggested_filename == "results-broadcom-FY2026Q4.md"
+        assert "about $130B" in download.value.path().read_text()
+        assert "/results" in page.url
+
+        page.set_viewport_size({"width": 390, "height": 800})
+        assert main.evaluate("main => main.scrollWidth <= main.clientWidth")
