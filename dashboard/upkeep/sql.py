@@ -12,7 +12,7 @@ from warehouse.errors import FabricscopeError
 ROWS_SHOWN = 200
 LONGEST_CELL = 500
 FIRST_EXAMPLE = next(iter(EXAMPLES.values()))
-SCHEMA_HEIGHT = 270
+SCHEMA_HEIGHT = 300
 _TYPED, _LAST_RUN = "sql", "_sql_last_run"
 
 
@@ -94,7 +94,7 @@ def _schema() -> None:
         "ORDER BY column_index",
         view,
     )
-    with st.container(height=SCHEMA_HEIGHT, border=False, key="schema-columns"):
+    with st.container(height=SCHEMA_HEIGHT, key="schema-columns"):
         st.html(Markup('<p class="fs-names">{}</p>').format(", ".join(row["column_name"] for row in columns)))
         ui.note(views[view])
         ui.listing(

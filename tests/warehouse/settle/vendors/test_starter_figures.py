@@ -97,4 +97,6 @@ def test_as_of_a_date_uses_only_what_was_published_by_then(home, tmp_path):
     path = tmp_path / "then.duckdb"
     build_file(Home(home.root, date(2021, 12, 31)), path)
     assert quarterly(path, "dell", "revenue", "2021-04-30")["value"] == 24_487e6
-    assert one(path, "SELECT max(published_on) AS day FROM figures")["day"] <= "2021-12-31"
+    # A starter assumption bears the day it was set, and applies to any day's evidence.
+    evidence = "SELECT max(published_on) AS day FROM figures WHERE status <> 'estimated'"
+    assert one(path, evidence)["day"] <= "2021-12-31"
