@@ -17,7 +17,7 @@ periods AS (
 SELECT
     date,
     coalesce(day, opens) AS earliest_on,  -- The first day that the date can mean.
-    coalesce(day, closes) AS latest_on,  -- The last day that the date can mean.
+    coalesce(day, closes) AS latest_on,
     organisation,
     product,
     product_key,

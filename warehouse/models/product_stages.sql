@@ -10,7 +10,7 @@ SELECT
     capacity_tbps,
     stage,  -- Its furthest stage; expected where only a promise is on record.
     date,  -- When it first reached that stage, or the latest date promised, as far as it is known.
-    latest_on,  -- The last day that the date can mean.
+    latest_on,
     published_on,
     source,
     source_url,
