@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 
 from pipelines.exports.sheets import ModelSheet, SheetRow
-from pipelines.exports.terms import Ends, Term, first_fault, greatest, rounded, term
+from pipelines.exports.terms import Check, Ends, Term, absolute, least
 from warehouse.money.assumptions import OPEN_END, Share, subject_of
 from warehouse.money.quarters import Money
 from warehouse.records.entered import Pool, SupplyLink
@@ -18,14 +18,11 @@ def _key(share: Share) -> _Key:
     return share.figure.figure_id, share.span
 
 
-def over_100(sums: Iterable[Term]) -> tuple[Term, Term, str]:
-    return rounded(greatest(*sums), 9), term(100), "Mids pass 100%: scaled to fit"
-
-
 class AssumptionCells:
     def __init__(self, sheet: ModelSheet, money: Money, label: Callable[[str], str]) -> None:
         self._rows: dict[_Key, tuple[SheetRow, Ends]] = {}
-        self._sums: dict[_Key, list[Term]] = defaultdict(list)
+        self._checks: dict[_Key, Check] = defaultdict(Check)
+        self._remainders: set[_Key] = set()
         shares: list[Share] = [*money.allocations, *money.links]
         vendors = list(dict.fromkeys(subject_of(share.record)[0] for share in shares))
         for share in sorted(
@@ -38,17 +35,24 @@ class AssumptionCells:
         """In percent."""
         return self._rows[_key(share)][1]
 
-    def note_sum(self, shares: Iterable[Share], mids_pct: Term) -> None:
-        """These shares divide one whole, and `mids_pct` is the sum of their mids."""
+    def note_check(self, shares: Iterable[Share], check: Check) -> None:
+        """A check on the whole that these shares divide."""
         for share in shares:
-            if mids_pct not in self._sums[_key(share)]:
-                self._sums[_key(share)].append(mids_pct)
+            self._checks[_key(share)].include(check)
+
+    def note_remainder(self, share: Share, left_pct: Term) -> None:
+        """Its line takes what the others leave, so a mid that is typed for it would do nothing."""
+        mid = self[share].mid
+        self._remainders.add(_key(share))
+        unused = least(absolute(mid - mid.value), absolute(mid - left_pct))
+        self._checks[_key(share)].add("The remainder: change another line", unused)
 
     def add_checks(self) -> None:
         for key, (row, (low, mid, high)) in self._rows.items():
-            faults = [over_100(self._sums[key])] if self._sums[key] else []
-            faults += [(low, mid, "Low is above mid"), (mid, high, "Mid is above high")]
-            row.set("Check", first_fault(*faults))
+            check = self._checks[key]
+            check.add("Low is above mid", low - mid)
+            check.add("Mid is above high", mid - high)
+            row.set("Check", check.verdict("OK: the remainder" if key in self._remainders else "OK"))
 
 
 def _add_row(sheet: ModelSheet, share: Share, label: Callable[[str], str]) -> SheetRow:

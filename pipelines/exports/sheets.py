@@ -22,6 +22,8 @@ class Input(NamedTuple):
     value: float
     most: float | None = None
     """With it, the cell takes only numbers from zero to this."""
+    is_solved: bool = False
+    """Whether the reconciliation set it."""
 
 
 class LinkCell(NamedTuple):
@@ -80,6 +82,8 @@ class SheetRow:
     def put_ends(self, pattern: str, ends: Sequence[Term | Input]) -> Ends:
         return Ends(*map(self.put, end_headings(pattern), ends))
 
-    def put_inputs(self, pattern: str, interval: Interval, most: float | None = None) -> Ends:
+    def put_inputs(
+        self, pattern: str, interval: Interval, most: float | None = None, *, is_solved: bool = False
+    ) -> Ends:
         ends = interval.low, interval.value, interval.high
-        return self.put_ends(pattern, [Input(end, most) for end in ends])
+        return self.put_ends(pattern, [Input(end, most, is_solved) for end in ends])

@@ -2,10 +2,14 @@
 
 import operator
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from math import isclose
 from typing import NamedTuple
 
+from warehouse.errors import FabricscopeError
+
 _SUM, _PRODUCT, _ATOM = range(3)
+MILLION = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -34,7 +38,7 @@ class Term:
         return self._joined("/", other, operator.truediv)
 
 
-Operand = Term | int
+Operand = Term | float
 
 
 class TextFormula(NamedTuple):
@@ -58,7 +62,9 @@ class Ends(NamedTuple):
 
 
 def term(operand: Operand) -> Term:
-    return operand if isinstance(operand, Term) else Term(str(operand), operand)
+    if isinstance(operand, Term):
+        return operand
+    return Term(f"{operand:.15G}", operand, _SUM if operand < 0 else _ATOM)
 
 
 def _call(name: str, apply: Callable[[list[float]], float], operands: Iterable[Operand]) -> Term:
@@ -88,15 +94,55 @@ def rounded(operand: Term, places: int) -> Term:
     return Term(f"ROUND({operand.formula},{places})", round(operand.value, places))
 
 
-def quotient_or_one(dividend: int, divisor: Term) -> Term:
-    value = dividend / divisor.value if divisor.value else 1
-    return Term(f"IF({divisor.formula}=0,1,{dividend}/{divisor.formula})", value)
+def absolute(operand: Term) -> Term:
+    return Term(f"ABS({operand.formula})", abs(operand.value))
 
 
-def first_fault(*faults: tuple[Term, Term, str]) -> TextFormula:
-    """The words of the first pair whose left term is above its right, or else "OK"."""
-    verdict = TextFormula('"OK"', "OK")
-    for left, right, words in reversed(faults):
-        formula = f'IF({left.formula}>{right.formula},"{words}",{verdict.formula})'
-        verdict = TextFormula(formula, words if left.value > right.value else verdict.value)
-    return verdict
+def power(base: Term, exponent: float) -> Term:
+    return base if exponent == 1 else Term(f"POWER({base.formula},{exponent:g})", base.value**exponent)
+
+
+def if_positive(test: Term, then: Operand, otherwise: Operand) -> Term:
+    then, otherwise = term(then), term(otherwise)
+    value = then.value if test.value > 0 else otherwise.value
+    return Term(f"IF({test.formula}>0,{then.formula},{otherwise.formula})", value)
+
+
+def quotient(dividend: Operand, divisor: Term, *, otherwise: float = 0) -> Term:
+    """`otherwise` is for a divisor of zero."""
+    divided = term(dividend) / replace(divisor, value=divisor.value or 1)
+    return if_positive(divisor, divided, otherwise)
+
+
+def require_equal(found: Term, wanted: float, name: str, unit: float = 1) -> None:
+    """Stops the export unless a formula, in that unit, is within a dollar of the warehouse's figure."""
+    if not isclose(found.value * unit, wanted, rel_tol=1e-9, abs_tol=1):
+        raise FabricscopeError(
+            f"The workbook's formulas give {found.value * unit:,.0f} for {name}, and the warehouse "
+            f"{wanted:,.0f}, so no workbook was made. The views can still be exported as CSV."
+        )
+
+
+@dataclass
+class Check:
+    """Faults in words, each with the terms that are above zero when it occurs."""
+
+    faults: dict[str, list[Term]] = field(default_factory=dict)
+
+    def add(self, words: str, excess: Term) -> None:
+        if excess not in self.faults.setdefault(words, []):
+            self.faults[words].append(excess)
+
+    def include(self, other: "Check") -> None:
+        for words, terms in other.faults.items():
+            for excess in terms:
+                self.add(words, excess)
+
+    def verdict(self, passed: str = "OK") -> TextFormula:
+        """The words of the first fault that occurs."""
+        verdict = TextFormula(f'"{passed}"', passed)
+        for words, terms in reversed(self.faults.items()):
+            worst = rounded(greatest(*terms), 4)
+            formula = f'IF({worst.formula}>0,"{words}",{verdict.formula})'
+            verdict = TextFormula(formula, words if worst.value > 0 else verdict.value)
+        return verdict
