@@ -29,7 +29,7 @@ class AssumptionCells:
             shares, key=lambda share: (vendors.index(subject_of(share.record)[0]), -share.span.last)
         ):
             row = _add_row(sheet, share, label)
-            self._rows[_key(share)] = row, row.put_inputs("{}, %", share.figure.interval, most=100)
+            self._rows[_key(share)] = row, row.put_inputs("{}, %", share.figure.interval, limits=(0, 100))
 
     def __getitem__(self, share: Share) -> Ends:
         """In percent."""

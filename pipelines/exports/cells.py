@@ -9,6 +9,7 @@ from pipelines.exports.sheets import Cell, Input, LinkCell
 from pipelines.exports.terms import Term, TextFormula
 from warehouse.figures.wording import spreadsheet_text, web_link
 
+INPUT_FILL = "#FFF8DC"
 _LONGEST_TEXT = 16_000
 _LONGEST_LINK = 1000
 """Both are inside Excel's limits even if every character takes two units."""
@@ -18,9 +19,9 @@ _STYLES: dict[str, dict[str, Any]] = {
     "label": {"bold": True, "valign": "top"},
     "prose": {"text_wrap": True, "valign": "top"},
     "heading": {"bold": True, "font_color": "#FFFFFF", "bg_color": "#2B2F3A"},
-    "input": {"font_color": "#0000FF", "bg_color": "#FFF8DC"},
+    "input": {"font_color": "#0000FF", "bg_color": INPUT_FILL},
     "solved": {"font_color": "#0000FF", "bg_color": "#E4E6EB"},
-    "linked_input": {"bg_color": "#FFF8DC"},
+    "linked_input": {"bg_color": INPUT_FILL},
     "note": {"font_color": "#555B66", "font_size": 9, "text_wrap": True, "valign": "top"},
     "link": {"font_color": "#0563C1", "underline": 1},
     "fault": {"font_color": "#9C0006", "bg_color": "#FFC7CE"},
@@ -39,7 +40,9 @@ class CellWriter:
         """Turns red each check that does not begin with OK."""
         corner = xl_rowcol_to_cell(*area[:2])
         is_fault = f'=AND({corner}<>"",LEFT({corner},2)<>"OK")'
-        page.conditional_format(*area, {"type": "formula", "criteria": is_fault, "format": self.format("fault")})
+        page.conditional_format(
+            *area, {"type": "formula", "criteria": is_fault, "format": self.format("fault")}
+        )
 
     def cell(self, page: Any, prefix: str, place: tuple[int, int], cell: Cell, look: dict[str, Any]) -> None:
         """`prefix` is how formulas name this sheet."""
@@ -47,10 +50,13 @@ class CellWriter:
             formula = "=" + cell.formula.replace(prefix, "")
             page.write_formula(*place, formula, self.format("plain", **look), cell.value)
         elif isinstance(cell, Input):
-            page.write_number(*place, cell.value, self.format("solved" if cell.is_solved else "input", **look))
-            if cell.most is not None:
-                limits = {"validate": "decimal", "criteria": "between", "minimum": 0, "maximum": cell.most}
-                words = f"Type a number from 0 to {cell.most:g}."
+            page.write_number(
+                *place, cell.value, self.format("solved" if cell.is_solved else "input", **look)
+            )
+            if cell.limits:
+                least, most = cell.limits
+                limits = {"validate": "decimal", "criteria": "between", "minimum": least, "maximum": most}
+                words = f"Type a number from {least:g} to {most:g}."
                 page.data_validation(*place, *place, {**limits, "error_message": words})
         elif isinstance(cell, LinkCell):
             url = web_link(cell.url)

@@ -6,7 +6,7 @@ from pipelines.exports.grid import FIRST_YEAR, Grid, year_span
 from pipelines.exports.sheets import Input
 from pipelines.exports.terms import Term, added, greatest, quotient, term
 from warehouse.outlook.forward import Outlook
-from warehouse.records.fields import DriverName
+from warehouse.records.fields import DRIVER_LIMITS, DriverName
 
 _NOT_CARRIED: tuple[DriverName, ...] = "infiniband_to_ethernet", "scale_up_to_ethernet"
 """Points that move in a year. Every other driver holds until a later year has its own."""
@@ -31,22 +31,22 @@ class DriverCells:
             "What carries the outlook past guidance",
             years,
             outlook.last_reported,
-            "Percent, or points of spend that move in the year. The base scenario. Type over any cell",
+            "Percent, or points of spend that move in the year. The base scenario. Type over anything on yellow",
         )
+        lines = (series for series in outlook.series.values() if series.line)
+        first = min((quarter for series in lines for quarter in series.projections), default=0) // 4
         for name in get_args(DriverName):
-            self.grid.add(name, outlook.catalog.label(name), "share", "0.0")
-            for year in years:
-                self._put(name, year.first // 4)
-        self.grid.notes += [
-            f"{figure.label}: {figure.low:g} to {figure.high:g}. {figure.note} ({figure.source})"
-            for _, figure in outlook.drivers.rows.values()
-        ]
+            self.grid.add(name, outlook.catalog.label(name), "detail", "0.0")
+            for year in range(FIRST_YEAR, last_year + 1):
+                if year >= first or (name, year) in self._drivers.rows:
+                    self._put(name, year)
 
     def _put(self, name: DriverName, year: int) -> None:
         before = self.grid.get(name, year_span(year - 1))
         is_carried = name not in _NOT_CARRIED and not self._drivers.figure(name, year)
         if value := self._in_force(name, year):
-            self.grid.put(name, year_span(year), before if before and is_carried else Input(value.value))
+            typed = Input(value.value, DRIVER_LIMITS[name][:2])
+            self.grid.invite(name, year_span(year), before if before and is_carried else typed)
 
     def _in_force(self, name: DriverName, year: int) -> Term | None:
         """A shift that nobody assumed is no shift. A rate or a share that nobody assumed is unknown."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
+from math import inf
 from typing import Literal
 
 from xlsxwriter.utility import xl_rowcol_to_cell
@@ -14,7 +15,7 @@ FIRST_YEAR = 2024
 """Fixed, so that no new figure moves a column."""
 UNKNOWN = "n/a"
 AMOUNT, PERCENT, GROWTH = "#,##0;-#,##0;0", "0.0%", "0%"
-RowStyle = Literal["section", "total", "line", "detail", "share", "check"]
+RowStyle = Literal["section", "total", "line", "detail", "check"]
 Period = Span | int
 """A number is a calendar quarter."""
 
@@ -41,6 +42,8 @@ class GridRow:
     number_format: str
     cells: dict[Span, Cell] = field(default_factory=dict)
     terms: dict[Span, Term] = field(default_factory=dict)
+    invited: set[Span] = field(default_factory=set)
+    """The formulas that are there to be typed over."""
 
     @property
     def is_shown(self) -> bool:
@@ -102,6 +105,11 @@ class Grid:
         row.terms[span] = number if isinstance(number, Term) else term(number.value)
         return row.terms[span]
 
+    def invite(self, key: Hashable, period: Period, number: Term | Input) -> Term:
+        """Puts a formula that is there to be typed over."""
+        self.rows[key].invited.add(_span(period))
+        return self.put(key, period, number)
+
     def get(self, key: Hashable, period: Period) -> Term | None:
         return self.rows[key].terms.get(_span(period)) if key in self.rows else None
 
@@ -118,9 +126,9 @@ class Grid:
             if now and before and before.value > 0:
                 self.put(key, period, _or_unknown(now / before - 1))
 
-    def put_ratios(self, key: Hashable, part: Hashable, whole: Hashable) -> None:
-        """In each period that has both, and no ratio yet."""
-        for period in self.periods:
+    def put_ratios(self, key: Hashable, part: Hashable, whole: Hashable, until: float = inf) -> None:
+        """In each period up to a quarter that has both, and no ratio yet."""
+        for period in (period for period in self.periods if period.last <= until):
             above, below = self.get(part, period), self.get(whole, period)
             if above and below and below.value > 0 and not self.get(key, period):
                 self.put(key, period, _or_unknown(above / below))

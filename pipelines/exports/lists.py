@@ -35,8 +35,8 @@ from warehouse.records.grouping import grouped
 DOLLARS = "{}, USD"
 MOVES = "Reconciled by, {}"
 _OVER_100 = "Mids pass 100%: scaled to fit"
-ShareCell = Callable[[Allocation, int, Term], Term]
-"""Gives a share, in percent, a cell of its own for one quarter."""
+ShareCell = Callable[[Allocation, int, Term, bool], Term]
+"""Gives a share, in percent, a cell of its own for one quarter. The flag marks a remainder."""
 
 
 class _Pool(NamedTuple):
@@ -163,14 +163,14 @@ class _QuarterFormulas:
         """In percent, with this quarter's own mid."""
         record, ends = share.record, self.assumed[share]
         if (key := (record.vendor, record.line)) not in self._shares:
-            mid = ends.mid
-            if key in self._remainders:
+            mid, is_remainder = ends.mid, key in self._remainders
+            if is_remainder:
                 rows = (row for row in self._allocations(record.vendor) if row.record.base == record.base)
                 others = added(self._assumed(row).mid for row in rows if row is not share)
                 mid = greatest(term(others.value + mid.value) - others, 0)
-            self._shares[key] = ends._replace(mid=self.share_cell(record, self.money.quarter, mid))
-            if key in self._remainders:
-                self.assumed.note_remainder(share, self._shares[key].mid)
+                self.assumed.note_remainder(share, mid)
+            mid = self.share_cell(record, self.money.quarter, mid, is_remainder)
+            self._shares[key] = ends._replace(mid=mid)
         return self._shares[key]
 
     def _pool(self, vendor: str, metric: str, result: Figure) -> _Pool:

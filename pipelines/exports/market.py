@@ -52,9 +52,9 @@ def map_grid(
 
 
 def _add_market_rows(grid: Grid, catalog: Catalog, entries: Sequence[Entry]) -> None:
-    name = catalog.label
+    name, fabrics = catalog.label, dict.fromkeys(fabric for fabric, _ in _sold(entries))
     grid.add_section("Buyer spend, by fabric")
-    grid.add_slots(((("fabric", fabric), name(fabric)) for fabric in catalog.fabrics), _FABRIC_ROOM)
+    grid.add_slots(((("fabric", fabric), name(fabric)) for fabric in fabrics), _FABRIC_ROOM)
     grid.add("all", "All fabrics", "total")
     grid.add(("all", "growth"), _GROWTH, "detail", GROWTH)
     grid.add("left_out", "Known sellers with no estimate, left out", "detail")
@@ -62,7 +62,7 @@ def _add_market_rows(grid: Grid, catalog: Catalog, entries: Sequence[Entry]) -> 
     sellers = dict.fromkeys(seller for _, seller in _sold(entries))
     grid.add_slots(((("seller", seller), name(seller)) for seller in sellers), _SELLER_ROOM)
     grid.add_section("Scale-out switches, like for like")
-    grid.add_slots(((("switches", fabric), name(fabric)) for fabric in catalog.fabrics), _FABRIC_ROOM)
+    grid.add_slots(((("switches", fabric), name(fabric)) for fabric in fabrics), _FABRIC_ROOM)
     grid.add(("layer", "switches"), "All switches", "total")
     grid.add(("switches", "growth"), _GROWTH, "detail", GROWTH)
     grid.add("ethernet_share", f"{name('ethernet')}'s share", "detail", PERCENT)
@@ -75,7 +75,9 @@ def _rows_of(fabric: str, layer: str, seller: str) -> Iterator[Hashable]:
         yield from (("switches", fabric), ("switches", fabric, seller))
 
 
-def market_grid(outlook: Outlook, entries: Sequence[Entry], mapped: Grid, sellers: Mapping[str, Seller]) -> Grid:
+def market_grid(
+    outlook: Outlook, entries: Sequence[Entry], mapped: Grid, sellers: Mapping[str, Seller]
+) -> Grid:
     catalog, name = outlook.catalog, outlook.catalog.label
     grid = Grid("Market", "The market", mapped.periods, mapped.last_actual)
     _add_market_rows(grid, catalog, entries)
@@ -84,7 +86,7 @@ def market_grid(outlook: Outlook, entries: Sequence[Entry], mapped: Grid, seller
     grid.add_slots(switches, _SELLER_ROOM)
     grid.add_section("Buyer spend beside switches")
     grid.add_slots(((("layer", layer), name(layer)) for layer in LAYERS), len(LAYERS))
-    grid.add_section("Suppliers: inside the lines above, so never added to them")
+    grid.add_section("Suppliers (already inside the above)")
     for vendor in dict.fromkeys(entry.vendor for entry in entries if entry.tier == "upstream"):
         grid.add(("supplier", vendor), name(vendor))
         for period in grid.periods if vendor in sellers else ():

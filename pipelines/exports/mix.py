@@ -51,7 +51,9 @@ def buyer_spend(
         wanted = outlook.cells_in(quarter)
         for place in {*cells, *wanted}:
             name = ".".join(("map", *place, quarter_label(quarter)))
-            require_equal(cells.get(place, term(0)), wanted[place].value if place in wanted else 0, name, MILLION)
+            require_equal(
+                cells.get(place, term(0)), wanted[place].value if place in wanted else 0, name, MILLION
+            )
     return found
 
 
@@ -143,7 +145,9 @@ class _Quarter:
         own = self._work("Ethernet, scale-out, of InfiniBand's seller", added(incumbent.values()))
         others = self._work("Ethernet, scale-out, of its rivals", added(rivals.values()))
         points = self._work("Points moved to Ethernet", mix.to_ethernet, PERCENT)
-        share = self._work("InfiniBand's seller keeps", mix.incumbent_share or quotient(own, own + others), PERCENT)
+        share = self._work(
+            "InfiniBand's seller keeps", mix.incumbent_share or quotient(own, own + others), PERCENT
+        )
         sides = (own, share), (others, term(1) - share)
         asked = points * (source + own + others)
         most_back = least(*(quotient(usd, part, otherwise=1 / _NEARLY_NONE) for usd, part in sides))

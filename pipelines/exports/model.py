@@ -47,19 +47,23 @@ def formula_model(inputs: Inputs) -> Model:
     periods, last_actual = quarters_and_years(last_quarter), outlook.money.default_quarter or 0
     grids = _seller_grids(outlook, entries, periods)
 
-    def share_cell(row: Allocation, quarter: int, pct: Term) -> Term:
+    def share_cell(row: Allocation, quarter: int, pct: Term, is_remainder: bool) -> Term:
         if row.vendor not in grids:
             return pct
-        return grids[row.vendor].put((Block(row.line, bool(row.fabric)), "assumed"), quarter, pct / 100) * 100
+        grid, key = grids[row.vendor], (Block(row.line, bool(row.fabric)), "assumed")
+        return (grid.put if is_remainder else grid.invite)(key, quarter, pct / 100) * 100
 
     lists = formula_lists(outlook.money, catalog.label, share_cell)
     drivers = DriverCells(outlook, last_quarter // 4)
+    drivers.grid.notes += notes.of_drivers(outlook)
     workings = Grid("Workings", "Workings of the outlook", periods, last_actual, is_printed=False)
-    sellers = {vendor: Seller(vendor, grid, workings, outlook, lists, drivers) for vendor, grid in grids.items()}
+    sellers = {
+        vendor: Seller(vendor, grid, workings, outlook, lists, drivers) for vendor, grid in grids.items()
+    }
     spend = buyer_spend(outlook, sellers, drivers, workings)
     for seller in sellers.values():
         seller.finish(spend)
-        seller.grid.notes += notes.of_seller(outlook, seller.vendor)
+        seller.grid.notes += notes.of_seller(outlook, seller.vendor, seller.metrics)
     mapped = map_grid(catalog, entries, spend, periods, last_actual)
     market = market_grid(outlook, entries, mapped, sellers)
     market.notes += notes.of_market(outlook)

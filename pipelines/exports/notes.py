@@ -9,11 +9,16 @@ from warehouse.records.periods import quarter_label
 
 _MARKS = (
     "A: the quarter is reported, but its split by fabric is still our estimate. "
-    "E: not yet reported, in the base scenario. n/a is unknown, not zero."
+    "E: not yet reported, in the base scenario. n/a is unknown, not zero; so is a year with an n/a quarter."
 )
 _SOLVED = (
     "Inputs on grey come from reconciling the market with published statements: each line's move, the "
     "switches' share of a line, and the pools (other sellers and optics). They are not solved again here."
+)
+_SELLER = (
+    "Type over anything on yellow. Reported lines run as far as guidance does, and money lines then grow "
+    "by Drivers. Projected shares and checks are before the mix shifts. A past share differs from the "
+    "assumed one by the reconciliation's move which, like all inputs on grey, is not solved again here."
 )
 CAVEATS = {
     "Buyer spend": SCOPE,
@@ -25,7 +30,7 @@ CAVEATS = {
     "Assumptions": "The starter shares are model-made judgements, not data. If the mids of one base pass "
     "100%, all of its shares are scaled to fit, and the Check column says so. Edits here do not reach "
     "Fabricscope.",
-    "Unknown": "The words n/a, unknown and unconverted (no exchange rate) are not zero, and are in no total.",
+    "Unknown": "The words n/a, unknown and unconverted (no exchange rate) are not zero, and in no total.",
     "Links": "Link to the sheets before this one: their cells keep their places from one export to the next. "
     "The rows of Workings, and of the lists after this one, move.",
     "Printing": "The summary, the market, the drivers and each named seller to buyers print on a page apiece. "
@@ -58,12 +63,33 @@ def of_summary(outlook: Outlook) -> list[str]:
     ]
 
 
-def of_seller(outlook: Outlook, vendor: str) -> list[str]:
-    warnings = (text for series in outlook.series.values() if series.vendor == vendor for text in series.warnings)
+def of_drivers(outlook: Outlook) -> list[str]:
+    rows = sorted(outlook.drivers.rows.values(), key=lambda row: row[1].label)
     return [
-        _MARKS,
-        "Type over anything on yellow. Reported lines run as far as guidance does, and money lines then grow "
-        "by Drivers. Projected shares and checks are before the mix shifts. The share differs from the "
-        "assumed one by the reconciliation's move which, like all inputs on grey, is not solved again here.",
-        *warnings,
+        "The starter's drivers are model-made judgements, not data. Their ranges and reasons:",
+        *(
+            f"{figure.label}{', your own' if figure.is_edited else ''}: {figure.low:g} to {figure.high:g}. {figure.note}"
+            for _, figure in rows
+        ),
     ]
+
+
+def of_seller(outlook: Outlook, vendor: str, metrics: list[str]) -> list[str]:
+    """With the guidance behind these metrics, and whatever is weak about its latest quarter."""
+    name, money = outlook.catalog.label, outlook.money
+    own = [series for metric in metrics if (series := outlook.series.get((vendor, metric)))]
+    guides = (
+        f"{name(series.metric)} follows {guide.words}. Source: {guide.inputs[0].source}."
+        for series in own
+        for projection in series.projections.values()
+        if (guide := projection.guide)
+    )
+    latest = [money.quarters[money.default_quarter]] if money.default_quarter else []
+    weak = (
+        f"{paid.label} is provisional: {weakness}."
+        for paid in latest
+        for estimate in paid.estimates
+        if estimate.record.vendor == vendor and (weakness := paid.weakness(estimate))
+    )
+    warnings = (text for series in own for text in series.warnings)
+    return [_MARKS, _SELLER, *dict.fromkeys([*weak, *guides, *warnings])]

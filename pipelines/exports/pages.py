@@ -3,16 +3,16 @@
 from math import ceil
 from typing import Any
 
-from pipelines.exports.cells import CellWriter, leave_unprinted
+from pipelines.exports.cells import INPUT_FILL, CellWriter, leave_unprinted
 from pipelines.exports.grid import FIRST_YEAR, UNKNOWN, Grid, GridRow, RowStyle
 from pipelines.exports.market import CHART_ROWS
 from pipelines.exports.terms import TextFormula
 from warehouse.records.periods import Span
 
 _LABEL_WIDTH, _PERIOD_WIDTH = 46, 10
-_A4 = 9
+_A4, _TALLEST_ROW = 9, 400
 _YEAR_FILL = "#F3F4F7"
-_FABRIC_COLORS = "#2E7D32", "#F2A33A", "#8E6BBF", "#9AA0AC", "#5B6270", "#1F6FD0"
+_FABRIC_COLORS = "#2E7D32", "#1F6FD0", "#F2A33A", "#5B6270", "#B5BAC4", "#8E6BBF"
 _LOOKS: dict[RowStyle, dict[str, Any]] = {
     "section": {"bold": True, "bg_color": "#DDE2EC"},
     "total": {"bold": True, "top": 1, "top_color": "#B5BAC4"},
@@ -120,8 +120,8 @@ def _write_row(writer: CellWriter, page: Any, grid: Grid, row: GridRow) -> None:
 
 def _cell_look(grid: Grid, row: GridRow, period: Span) -> dict[str, Any]:
     look = {"num_format": row.number_format, "align": "right"}
-    if row.style == "share" and period in row.cells:
-        return look | {"bg_color": "#FFF8DC"}
+    if period in row.invited:
+        return look | {"bg_color": INPUT_FILL}
     return look | {"bg_color": _YEAR_FILL} if period.length > 1 and len(grid.quarters) > 1 else look
 
 
@@ -131,6 +131,6 @@ def _write_notes(writer: CellWriter, page: Any, grid: Grid, printed: list[int]) 
     width = _PERIOD_WIDTH * len(printed) + (0 if first else _LABEL_WIDTH)
     for row, note in enumerate(grid.notes, start=grid.next_row + 1):
         page.merge_range(row, first, row, printed[-1], "", writer.format("note"))
-        page.set_row(row, 12.5 * ceil(len(note) / (1.25 * width)))
+        page.set_row(row, min(12.5 * ceil(len(note) / (1.3 * width)), _TALLEST_ROW))
         writer.text(page, (row, first), note, "note", {})
     return grid.next_row + len(grid.notes)

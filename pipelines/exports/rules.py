@@ -94,7 +94,10 @@ class Rules:
             return self.workings.put(key, first, number)
 
         left = greatest(guide - added(filter(None, fixed)), 0)
-        wanted, factor = work("the rest of the year ÷ its start", quotient(left, base)), term(1 + projection.factor)
+        wanted, factor = (
+            work("the rest of the year ÷ its start", quotient(left, base)),
+            term(1 + projection.factor),
+        )
         for number in range(1, _NEWTON_STEPS + 1):
             total = added(_at_length(power(factor, n), length) for n, length in steps.items())
             slope = added(power(factor, n - 1) * (n * length) for n, length in steps.items())
@@ -111,7 +114,7 @@ class Rules:
         before = added(filter(None, quarters))
         if not all(quarters) or before.value <= 0:
             return None
-        self.grid.rows[self.block, "year_guide"].label = "Implied for the fiscal year to here"
+        self.grid.rows[self.block, "year_guide"].label = "Implied for the fiscal year then ending"
         growth = self._put("followed", year[-1], Input(amount / before.value - 1))
         return self._put("year_guide", year[-1], before * (term(1) + growth))
 
@@ -129,7 +132,7 @@ class Rules:
             # So that a share typed in one quarter holds in the later ones.
             self.own(quarter - 1)
             share = self.grid.get((self.block, "share"), quarter - 1) or share
-        return whole * self._put("share", quarter, share)
+        return whole * self.grid.invite((self.block, "share"), quarter, share)
 
     def _driver(self, quarter: int, projection: Projection) -> Term | None:
         before, pct = self.own(quarter - 1), self.drivers.pct("growth_beyond_guidance", quarter // 4)

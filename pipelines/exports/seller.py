@@ -13,7 +13,7 @@ from pipelines.exports.lists import Lists
 from pipelines.exports.rules import Rules
 from pipelines.exports.seller_layout import LAYERS, Block
 from pipelines.exports.sheets import Input
-from pipelines.exports.terms import MILLION, Check, Term, absolute, added, least, require_equal, term
+from pipelines.exports.terms import MILLION, Check, Term, absolute, added, least, require_equal, rounded, term
 from warehouse.figures.figure import Figure
 from warehouse.guidance.projection import Projection
 from warehouse.money.assumptions import covering
@@ -37,6 +37,8 @@ class Seller:
     def __post_init__(self) -> None:
         money = self.outlook.money
         self._projector = money.projectors.get(self.vendor)
+        self._blocks = [key[0] for key in self.grid.rows if isinstance(key, tuple) and key[1] == "amount"]
+        self.metrics = list(dict.fromkeys(block.metric for block in self._blocks))
         self._rates: dict[str, Term] = {}
         self.past: dict[str, dict[int, Estimate]] = {}
         """By line. After the default quarter, only what the seller has reported."""
@@ -101,7 +103,7 @@ class Seller:
         def assumed_pct(when: int) -> Term:
             rows = covering(self.outlook.money.allocations, when)
             [share] = (row for row in rows if row.figure is projection.assumed)
-            return self.grid.put((block, "assumed"), when, self.lists.assumed[share].mid / 100) * 100
+            return self.grid.invite((block, "assumed"), when, self.lists.assumed[share].mid / 100) * 100
 
         sheets = self.grid, self.workings, self.drivers
         rules = Rules(*sheets, self._projector, block, path, own, self.reported, parent_then, assumed_pct)
@@ -197,7 +199,7 @@ class Seller:
         if len(cells) < 2:
             return dict.fromkeys(cells)
         (switches, rest), key, whole = cells, (Block(line, True), "switch_share"), sum(cells.values())
-        solved = Input(cells[switches] / whole if whole else 0.5, most=1, is_solved=True)
+        solved = Input(cells[switches] / whole if whole else 0.5, (0, 1), is_solved=True)
         share = self.grid.get(key, quarter) or self.grid.put(key, quarter, solved)
         return {switches: share, rest: term(1) - share}
 
@@ -209,8 +211,7 @@ class Seller:
 
     def finish(self, cells: Mapping[int, Mapping[Place, Term]]) -> None:
         """Fills in all that no other sheet needs. `cells` is buyer spend, of every seller."""
-        grid = self.grid
-        blocks = [key[0] for key in grid.rows if isinstance(key, tuple) and key[1] == "amount"]
+        grid, blocks = self.grid, self._blocks
         for quarter in grid.quarters:
             for line in self.past:
                 self.own(line, quarter)
@@ -250,7 +251,7 @@ class Seller:
             whole, currency = self.grid.get((block, "amount"), quarter), self._currency(base)
             if whole and lines and all(self._line_currency(line, quarter) == currency for line in lines):
                 amounts = {line: own for line in lines if (own := self.own(line, quarter))}
-                rest = self.grid.put((block, "rest"), quarter, whole - added(amounts.values()))
+                rest = self.grid.put((block, "rest"), quarter, rounded(whole - added(amounts.values()), 6))
                 check.add("Over", rest * -1)
                 for line in (line for line in amounts if self._remainder(line, quarter)):
                     check.add("Over", amounts[line] * -1)
@@ -275,7 +276,9 @@ class Seller:
             grid.rows[block, "amount"].label += f", {currency} millions"
         for guide, _ in self._projector.guidance.past(metric):
             if guide.unit == currency:
-                grid.put((block, "guide"), calendar.to_calendar(guide.span.last), Input(guide.value / MILLION))
+                grid.put(
+                    (block, "guide"), calendar.to_calendar(guide.span.last), Input(guide.value / MILLION)
+                )
         grid.put_ratios((block, "beat"), (block, "amount"), (block, "guide"))
         grid.add_up_years((block, "rest"))
         fills = (row.record for row in self.outlook.money.allocations if not row.record.fabric)
@@ -297,7 +300,7 @@ class Seller:
             whole = Block(last.record.base, False), "amount"
             grid.put_ratios((block, "share"), (block, "own"), whole)
             if last.currency == USD:
-                grid.put_ratios((block, "share"), (block, "amount"), whole)
+                grid.put_ratios((block, "share"), (block, "amount"), whole, until=max(past))
         self._name_shares(block, last.record.base if len(bases) == 1 else "its base")
 
     def _put_layers(self, block: Block, cells: Mapping[int, Mapping[Place, Term]]) -> None:

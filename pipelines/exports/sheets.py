@@ -20,8 +20,8 @@ class Column(NamedTuple):
 
 class Input(NamedTuple):
     value: float
-    most: float | None = None
-    """With it, the cell takes only numbers from zero to this."""
+    limits: tuple[float, float] | None = None
+    """With them, the cell takes only numbers between the two."""
     is_solved: bool = False
     """Whether the reconciliation set it."""
 
@@ -83,7 +83,7 @@ class SheetRow:
         return Ends(*map(self.put, end_headings(pattern), ends))
 
     def put_inputs(
-        self, pattern: str, interval: Interval, most: float | None = None, *, is_solved: bool = False
+        self, pattern: str, interval: Interval, limits: tuple[float, float] | None = None, *, is_solved: bool = False
     ) -> Ends:
         ends = interval.low, interval.value, interval.high
-        return self.put_ends(pattern, [Input(end, most, is_solved) for end in ends])
+        return self.put_ends(pattern, [Input(end, limits, is_solved) for end in ends])

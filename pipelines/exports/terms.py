@@ -91,7 +91,7 @@ def added_ends(ranges: list[Ends]) -> Ends:
 
 
 def rounded(operand: Term, places: int) -> Term:
-    return Term(f"ROUND({operand.formula},{places})", round(operand.value, places))
+    return Term(f"ROUND({operand.formula},{places})", round(operand.value, places) or 0.0)
 
 
 def absolute(operand: Term) -> Term:

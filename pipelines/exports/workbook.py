@@ -16,7 +16,10 @@ from warehouse.stores.inputs import Inputs
 _PROSE_WIDTH = 110
 _KEY = {
     "input": ("Blue on yellow", "An input. Change it, and every estimate and total follows."),
-    "linked_input": ("Black on yellow", "A formula to type over: a share in one quarter, or a driver in one year."),
+    "linked_input": (
+        "Black on yellow",
+        "A formula to type over: a share in one quarter, or a driver in one year.",
+    ),
     "solved": ("Blue on grey", "An input that the reconciliation set. It is not solved again here."),
     "plain": ("Black", "A formula."),
 }
