@@ -31,7 +31,7 @@ class DriverCells:
             "What carries the outlook past guidance",
             years,
             outlook.last_reported,
-            "Percent, or points of spend that move in the year. The base scenario. Type over anything on yellow",
+            "The base scenario, in percent or in points of spend that move in the year",
         )
         lines = (series for series in outlook.series.values() if series.line)
         first = min((quarter for series in lines for quarter in series.projections), default=0) // 4

@@ -51,7 +51,7 @@ class GridRow:
         return bool(self.cells) or self.style == "section"
 
 
-@dataclass
+@dataclass(eq=False)
 class Grid:
     name: str
     title: str

@@ -77,11 +77,11 @@ def _require_equal(ends: Ends, figure: Figure) -> None:
 
 
 def _remainder_of(lines: list[Estimate]) -> Estimate | None:
-    """Where some lines are the whole of their base: the one outside the named fabrics, or else the last."""
-    estimated = [line for line in reversed(lines) if not line.is_printed]
+    """Where some lines are the whole of their base: the one outside the named fabrics, or the smallest."""
+    estimated = [line for line in lines if not line.is_printed]
     if len(lines) < 2 or not estimated or not all(line.per_usd for line in lines):
         return None
-    chosen = max(estimated, key=lambda line: line.record.fabric == "other")
+    chosen = min(estimated, key=lambda line: (line.record.fabric != "other", line.figure.value))
     assert chosen.remainder and chosen.per_usd
     whole = chosen.remainder.base.value / chosen.per_usd
     return chosen if abs(whole - sum(line.figure.value for line in lines)) < 1 else None

@@ -8,7 +8,7 @@ from warehouse.outlook.forward import Outlook
 from warehouse.records.periods import quarter_label
 
 _MARKS = (
-    "A: the quarter is reported, but its split by fabric is still our estimate. "
+    "A: reported, though the split by fabric is still our estimate. "
     "E: not yet reported, in the base scenario. n/a is unknown, not zero; so is a year with an n/a quarter."
 )
 _SOLVED = (
@@ -30,7 +30,7 @@ CAVEATS = {
     "Assumptions": "The starter shares are model-made judgements, not data. If the mids of one base pass "
     "100%, all of its shares are scaled to fit, and the Check column says so. Edits here do not reach "
     "Fabricscope.",
-    "Unknown": "The words n/a, unknown and unconverted (no exchange rate) are not zero, and in no total.",
+    "Unknown": "The words n/a, unknown and unconverted (no rate) are not zero, and are in no total.",
     "Links": "Link to the sheets before this one: their cells keep their places from one export to the next. "
     "The rows of Workings, and of the lists after this one, move.",
     "Printing": "The summary, the market, the drivers and each named seller to buyers print on a page apiece. "
@@ -68,7 +68,8 @@ def of_drivers(outlook: Outlook) -> list[str]:
     return [
         "The starter's drivers are model-made judgements, not data. Their ranges and reasons:",
         *(
-            f"{figure.label}{', your own' if figure.is_edited else ''}: {figure.low:g} to {figure.high:g}. {figure.note}"
+            f"{figure.label}{', your own' if figure.is_edited else ''}: "
+            f"{figure.low:g} to {figure.high:g}. {figure.note}"
             for _, figure in rows
         ),
     ]

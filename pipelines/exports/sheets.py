@@ -83,7 +83,12 @@ class SheetRow:
         return Ends(*map(self.put, end_headings(pattern), ends))
 
     def put_inputs(
-        self, pattern: str, interval: Interval, limits: tuple[float, float] | None = None, *, is_solved: bool = False
+        self,
+        pattern: str,
+        interval: Interval,
+        limits: tuple[float, float] | None = None,
+        *,
+        is_solved: bool = False,
     ) -> Ends:
         ends = interval.low, interval.value, interval.high
         return self.put_ends(pattern, [Input(end, limits, is_solved) for end in ends])

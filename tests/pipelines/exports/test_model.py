@@ -2,7 +2,6 @@
 
 import io
 import subprocess
-from dataclasses import replace
 
 import openpyxl
 import pypdfium2
@@ -46,6 +45,11 @@ def guidance(vendor, period, value):
     return stated(vendor, "revenue", period, value, basis="guidance", published_on="2026-12-24")
 
 
+def starter(*more):
+    """With a year's guidance, so that NVIDIA's lines are shares of a base for several quarters."""
+    return inputs_of(guidance("nvidia", "FY2028", 700_000), *more, starter=True)
+
+
 def cell(workbook, grid, key, period):
     span = Span.single(period) if isinstance(period, int) else period
     return workbook[grid.name].cell(grid.rows[key].index + 1, grid.columns[span] + 1)
@@ -61,12 +65,12 @@ def line(metric, part="amount"):
 
 @pytest.fixture(scope="module")
 def model():
-    return formula_model(inputs_of(starter=True))
+    return formula_model(starter())
 
 
 @pytest.fixture(scope="module")
 def content():
-    return workbook_bytes(inputs_of(starter=True))
+    return workbook_bytes(starter())
 
 
 @pytest.fixture(scope="module")
@@ -104,21 +108,30 @@ def books(model, content, folder):
 @pytest.fixture(scope="module")
 def view(tmp_path_factory):
     path = tmp_path_factory.mktemp("expected") / "warehouse.duckdb"
-    publish(assemble(inputs_of(starter=True)), path)
+    publish(assemble(starter()), path)
     return lambda sql: [tuple(row.values()) for row in query(path, sql)]
 
 
 @pytest.mark.parametrize("name", ["cached", "exported"])
 def test_it_equals_the_warehouse(books, model, view, name):
     workbook, columns = books[name], "quarter, fabric, layer, seller, mid_usd"
-    cells = view(f"SELECT {columns} FROM money_map UNION ALL SELECT {columns} FROM fabric_outlook WHERE scenario = 'base'")
+    cells = view(
+        f"SELECT {columns} FROM money_map UNION ALL "
+        f"SELECT {columns} FROM fabric_outlook WHERE scenario = 'base'"
+    )
     totals = {}
     for quarter, fabric, layer, seller, mid in cells:
-        assert usd(workbook, model.map, (fabric, layer, seller), quarter_index(quarter)) == pytest.approx(mid, abs=1)
+        assert usd(workbook, model.map, (fabric, layer, seller), quarter_index(quarter)) == pytest.approx(
+            mid, abs=1
+        )
         totals[int(quarter[:4])] = totals.get(int(quarter[:4]), 0) + mid
-    assert {year: usd(workbook, model.summary, "all", year_span(year)) for year in range(2024, 2030)} == pytest.approx(totals)
+    assert {
+        year: usd(workbook, model.summary, "all", year_span(year)) for year in range(2024, 2030)
+    } == pytest.approx(totals)
     for quarter, fabric, seller, mid in view("SELECT quarter, fabric, seller, mid_usd FROM switch_market"):
-        assert usd(workbook, model.market, ("switches", fabric, seller), quarter_index(quarter)) == pytest.approx(mid)
+        assert usd(
+            workbook, model.market, ("switches", fabric, seller), quarter_index(quarter)
+        ) == pytest.approx(mid)
     projected = view("SELECT quarter, vendor, metric, tier, mid_usd FROM outlook WHERE scenario = 'base'")
     checked = 0
     for quarter, vendor, metric, tier, mid in projected:
@@ -139,7 +152,7 @@ def test_every_cached_value_is_what_libreoffice_works_out(books):
 
 @pytest.mark.parametrize("name", DRIVEN)
 def test_a_changed_driver_moves_the_projections_as_the_outlook_does(books, model, name):
-    outlook = outlook_of(inputs_of(*(driver(*key, pct) for key, pct in DRIVEN[name].items()), starter=True))
+    outlook = outlook_of(starter(*(driver(*key, pct) for key, pct in DRIVEN[name].items())))
     workbook, last = books[name], year_span(2029)
     assert outlook.limits
     for (vendor, metric), series in outlook.series.items():
@@ -149,14 +162,24 @@ def test_a_changed_driver_moves_the_projections_as_the_outlook_does(books, model
     for fabric, wanted in outlook.spend(last.quarters, "fabric").items():
         key = "all" if fabric == "all" else ("fabric", fabric)
         assert usd(workbook, model.summary, key, last) == pytest.approx(wanted.value, abs=1)
-    key = "fabric", "ethernet"
-    assert usd(workbook, model.summary, key, last) != pytest.approx(usd(books["exported"], model.summary, key, last), rel=0.1)
+    key = "fabric", "infiniband"
+    assert usd(workbook, model.summary, key, last) != pytest.approx(
+        usd(books["exported"], model.summary, key, last), rel=0.1
+    )
 
 
-@pytest.mark.parametrize(("name", "metric"), [("lowered", "infiniband_revenue"), ("shares", "nvlink_revenue")])
+@pytest.mark.parametrize(
+    ("name", "metric"), [("lowered", "infiniband_revenue"), ("shares", "nvlink_revenue")]
+)
 def test_lowering_a_share_leaves_the_lines_adding_up_to_their_base(books, model, name, metric):
-    workbook, grid, base = books[name], model.sellers["nvidia"], (Block("networking_revenue", False), "amount")
-    lost = usd(books["exported"], grid, line(metric), LATEST - 1) - usd(workbook, grid, line(metric), LATEST - 1)
+    workbook, grid, base = (
+        books[name],
+        model.sellers["nvidia"],
+        (Block("networking_revenue", False), "amount"),
+    )
+    lost = usd(books["exported"], grid, line(metric), LATEST - 1) - usd(
+        workbook, grid, line(metric), LATEST - 1
+    )
     assert lost == pytest.approx(0.1 * 17.464e9)
     for quarter in range(LATEST - 1, LATEST + 5):
         part = "amount" if quarter <= LATEST else "own"
@@ -167,14 +190,18 @@ def test_lowering_a_share_leaves_the_lines_adding_up_to_their_base(books, model,
 
 def test_a_typed_share_holds_in_later_quarters_and_one_too_large_fails_the_check(books, model):
     grid = model.sellers["nvidia"]
-    assert cell(books["shares"], grid, line("nvlink_revenue", "share"), LATEST + 4).value == pytest.approx(0.1)
+    assert cell(books["shares"], grid, line("nvlink_revenue", "share"), LATEST + 4).value == pytest.approx(
+        0.1
+    )
     checks = [cell(books["overfull"], grid, "check", LATEST + ahead).value for ahead in (1, 2)]
     assert checks == ["OK", "Over"]
     assert books["overfull"]["Summary"]["A3"].value.startswith("A check fails")
 
 
 def test_a_changed_year_of_guidance_is_met_at_the_rate_that_the_outlook_finds(books, model):
-    wanted = outlook_of(inputs_of(guidance("arista", "FY2027", 24_000), starter=True)).usd["arista", "revenue"]
+    wanted = outlook_of(starter(guidance("arista", "FY2027", 24_000))).usd[
+        "arista", "revenue"
+    ]
     grid, key = model.sellers["arista"], (Block("revenue", False), "amount")
     assert usd(books["shares"], grid, key, year_span(2027)) == pytest.approx(24e9)
     for quarter in year_span(2027).quarters:
@@ -199,36 +226,40 @@ def test_it_prints_on_a_few_pages(books, content, folder):
     profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
     command = ["soffice", profile, "--headless", "--convert-to", "pdf", "printed.xlsx"]
     subprocess.run(command, cwd=folder / "out", check=True, capture_output=True, timeout=600)
-    pages = [page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(folder / "out" / "printed.pdf")]
+    pages = [
+        page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(folder / "out" / "printed.pdf")
+    ]
     assert len(pages) == 9
     assert not any("###" in page for page in pages)
 
 
 def places(model):
-    return {
-        (grid.name, key, period): (row.index, grid.columns[period])
-        for grid in model.grids[:-1]
-        for key, row in grid.rows.items()
-        for period in row.terms
-        if grid is not model.summary or period.length == 4
+    """Of each named row, and of each column but the summary's latest quarter. Workings may move."""
+    grids = [grid for grid in model.grids if grid is not model.workings]
+    rows = {(grid.name, key): row.index for grid in grids for key, row in grid.rows.items() if row.label}
+    return rows | {
+        (grid.name, period): grid.columns[period]
+        for grid in grids
+        for period in (grid.years if grid is model.summary else grid.periods)
     }
 
 
 def test_cells_keep_their_places_in_a_later_export(model):
     later = formula_model(
         every_case(  # It adds a seller, and lines to it.
-            stated("nvidia", "networking_revenue", "FY2027Q4", 15_000),
+            stated("nvidia", "networking_revenue", "FY2027Q4", 20_000),
             stated("arista", "revenue", "FY2026Q4", 3000),
             share("arista", "revenue", "ai_cable_revenue", (1, 2, 3)),
-            share("arista", "revenue", "ai_backend_revenue", (9, 9, 9), quarter="2025Q2", to_quarter="2025Q2"),
+            share(
+                "arista", "revenue", "ai_backend_revenue", (9, 9, 9), quarter="2025Q2", to_quarter="2025Q2"
+            ),
         )
     )
     assert later.market.last_actual > model.market.last_actual
     assert "nokia" in later.sellers
     before, after = places(model), places(later)
-    shared = before.keys() & after.keys()
-    assert len(shared) > 0.9 * len(before)
-    assert {key: after[key] for key in shared} == {key: before[key] for key in shared}
+    assert {key: after[key] for key in before} == before
+    assert len(after) > len(before)
 
 
 @pytest.mark.parametrize("text", HOSTILE)
@@ -239,7 +270,7 @@ def test_a_sellers_name_and_a_drivers_reason_stay_text(text):
         stated("arista", "revenue", "FY2026Q1", 100),
         share("arista", "revenue", "ai_backend_revenue", (1, 2, 3)),
         driver("growth_beyond_guidance", None, 10, text),
-        catalog=replace(catalog, vendors=vendors),
+        catalog=catalog.model_copy(update={"vendors": vendors}),
     )
     workbook = openpyxl.load_workbook(io.BytesIO(workbook_bytes(inputs)))
     cells = [own for sheet in workbook for row in sheet.iter_rows() for own in row if own.value]
@@ -249,7 +280,8 @@ def test_a_sellers_name_and_a_drivers_reason_stay_text(text):
 
 
 @pytest.mark.parametrize(
-    ("label", "name"), [("market", "market 2"), ("O'Brien [A/B]", "O Brien A B"), ("?", "Seller"), ("x" * 40, "x" * 31)]
+    ("label", "name"),
+    [("market", "market 2"), ("O'Brien [A/B]", "O Brien A B"), ("?", "Seller"), ("x" * 40, "x" * 31)],
 )
 def test_a_sheets_name_is_one_that_excel_takes(label, name):
     assert sheet_name(label, ["Market"]) == name

@@ -10,7 +10,15 @@ from hypothesis import strategies as st
 from pipelines.exports.layout import blank_layout
 from pipelines.exports.model import formula_model
 from pipelines.exports.workbook import workbook_bytes
-from tests.pipelines.exports.support import HOSTILE, NVIDIA_LINES, every_case, recalculate, rows_of, share, type_mid
+from tests.pipelines.exports.support import (
+    HOSTILE,
+    NVIDIA_LINES,
+    every_case,
+    recalculate,
+    rows_of,
+    share,
+    type_mid,
+)
 from tests.support import inputs_of, stated
 from warehouse.assemble import assemble
 from warehouse.catalog import load_catalog
@@ -140,7 +148,11 @@ def test_mids_over_100_are_flagged_and_never_exceed_the_base(recalculated):
 def test_inputs_look_different_from_formulas_and_link_to_their_sources(content):
     workbook = openpyxl.load_workbook(io.BytesIO(content))
     cells = [
-        cell for sheet in blank_layout() for row in workbook[sheet.name].iter_rows() for cell in row if cell.value is not None
+        cell
+        for sheet in blank_layout()
+        for row in workbook[sheet.name].iter_rows()
+        for cell in row
+        if cell.value is not None
     ]
     looks = {kind: {cell.fill.fgColor.rgb for cell in cells if cell.data_type == kind} for kind in "nf"}
     assert (len(looks["n"]), len(looks["f"])) == (2, 1)
