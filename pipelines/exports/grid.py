@@ -15,6 +15,7 @@ FIRST_YEAR = 2024
 """Fixed, so that no new figure moves a column."""
 UNKNOWN = "n/a"
 AMOUNT, PERCENT, GROWTH = "#,##0;-#,##0;0", "0.0%", "0%"
+_GROWTH = {4: "Growth on the year", 1: "Growth on the quarter"}
 RowStyle = Literal["section", "total", "line", "detail", "check"]
 Period = Span | int
 """A number is a calendar quarter."""
@@ -44,6 +45,8 @@ class GridRow:
     terms: dict[Span, Term] = field(default_factory=dict)
     invited: set[Span] = field(default_factory=set)
     """The formulas that are there to be typed over."""
+    unreported: set[int] = field(default_factory=set)
+    """The quarters in which it is not reported, whatever their column's mark."""
 
     @property
     def is_shown(self) -> bool:
@@ -120,11 +123,16 @@ class Grid:
             if all(quarters):
                 self.put(key, year, added(filter(None, quarters)))
 
-    def put_growth(self, key: Hashable, of: Hashable) -> None:
-        for period in self.periods:
-            now, before = self.get(of, period), self.get(of, period.shifted(-4))
-            if now and before and before.value > 0:
-                self.put(key, period, _or_unknown(now / before - 1))
+    def add_growth(self, of: Hashable) -> None:
+        for back, label in _GROWTH.items():
+            self.add((of, back), label, "detail", GROWTH)
+
+    def put_growth(self, of: Hashable, *, on_the_quarter: bool = True) -> None:
+        for back in (4, 1) if on_the_quarter else (4,):
+            for period in (period for period in self.periods if period.length <= back):
+                now, before = self.get(of, period), self.get(of, period.shifted(-back))
+                if now and before and before.value > 0:
+                    self.put((of, back), period, _or_unknown(now / before - 1))
 
     def put_ratios(self, key: Hashable, part: Hashable, whole: Hashable, until: float = inf) -> None:
         """In each period up to a quarter that has both, and no ratio yet."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 
-from pipelines.exports.grid import GROWTH, PERCENT, Grid
+from pipelines.exports.grid import PERCENT, Grid
 from pipelines.exports.mix import Cells
 from pipelines.exports.seller import Seller
 from pipelines.exports.seller_layout import LAYERS, Entry
@@ -15,7 +15,6 @@ from warehouse.records.periods import Span
 
 CHART_ROWS = range(4, 20)
 _FABRIC_ROOM, _SELLER_ROOM = 12, 60
-_GROWTH = "Growth on the year"
 
 
 def _sold(entries: Sequence[Entry]) -> list[tuple[str, str]]:
@@ -56,7 +55,7 @@ def _add_market_rows(grid: Grid, catalog: Catalog, entries: Sequence[Entry]) -> 
     grid.add_section("Buyer spend, by fabric")
     grid.add_slots(((("fabric", fabric), name(fabric)) for fabric in fabrics), _FABRIC_ROOM)
     grid.add("all", "All fabrics", "total")
-    grid.add(("all", "growth"), _GROWTH, "detail", GROWTH)
+    grid.add_growth("all")
     grid.add("left_out", "Known sellers with no estimate, left out", "detail")
     grid.add_section("Buyer spend, by seller")
     sellers = dict.fromkeys(seller for _, seller in _sold(entries))
@@ -64,7 +63,7 @@ def _add_market_rows(grid: Grid, catalog: Catalog, entries: Sequence[Entry]) -> 
     grid.add_section("Scale-out switches, like for like")
     grid.add_slots(((("switches", fabric), name(fabric)) for fabric in fabrics), _FABRIC_ROOM)
     grid.add(("layer", "switches"), "All switches", "total")
-    grid.add(("switches", "growth"), _GROWTH, "detail", GROWTH)
+    grid.add_growth(("layer", "switches"))
     grid.add("ethernet_share", f"{name('ethernet')}'s share", "detail", PERCENT)
 
 
@@ -103,10 +102,13 @@ def market_grid(
                 grid.put(row, quarter, added(own))
         if parts and (missing := _left_out(outlook, quarter)):
             grid.set("left_out", quarter, str(len(missing)))
-    for row in list(grid.rows):
+    for row in grid.rows:
         grid.add_up_years(row)
-    grid.put_growth(("all", "growth"), "all")
-    grid.put_growth(("switches", "growth"), ("layer", "switches"))
+        if isinstance(row, tuple) and row[-1] in sellers:
+            reported = sellers[row[-1]].grid.last_actual
+            grid.rows[row].unreported = {quarter for quarter in grid.quarters if quarter > reported}
+    grid.put_growth("all")
+    grid.put_growth(("layer", "switches"))
     grid.put_ratios("ethernet_share", ("switches", "ethernet"), ("layer", "switches"))
     return grid
 
@@ -131,10 +133,11 @@ def summary_grid(catalog: Catalog, entries: Sequence[Entry], market: Grid, subti
     grid = Grid("Summary", title, market.years + latest, market.last_actual, subtitle)
     grid.heading_row = CHART_ROWS.stop
     _add_market_rows(grid, catalog, entries)
-    for key in grid.rows:
+    for key, row in grid.rows.items():
         for period in grid.periods:
             if found := market.get(key, period):
                 grid.put(key, period, found)
+                row.unreported = market.rows[key].unreported
     left_out = market.rows["left_out"].cells
     for period in grid.periods:
         if counts := [str(count) for quarter, count in left_out.items() if quarter.first in period.quarters]:

@@ -9,7 +9,8 @@ from warehouse.records.periods import quarter_label
 
 _MARKS = (
     "A: reported, though the split by fabric is still our estimate. "
-    "E: not yet reported, in the base scenario. n/a is unknown, not zero; so is a year with an n/a quarter."
+    "E, over a column or after a figure: not reported, in the base scenario. "
+    "n/a is unknown, not zero; so is a year with an n/a quarter."
 )
 _SOLVED = (
     "Inputs on grey come from reconciling the market with published statements: each line's move, the "
@@ -33,7 +34,7 @@ CAVEATS = {
     "Unknown": "The words n/a, unknown and unconverted (no rate) are not zero, and are in no total.",
     "Links": "Link to the sheets before this one: their cells keep their places from one export to the next. "
     "The rows of Workings, and of the lists after this one, move.",
-    "Printing": "The summary, the market, the drivers and each named seller to buyers print on a page apiece. "
+    "Printing": "Summary, Market, Drivers and each named seller to buyers print on a page apiece. "
     "To print another sheet, clear its print area.",
     "Figure ID": "`fabricscope explain ID` traces any figure down to its sources.",
 }

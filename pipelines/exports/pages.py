@@ -11,6 +11,7 @@ from warehouse.records.periods import Span
 
 _LABEL_WIDTH, _PERIOD_WIDTH = 46, 10
 _A4, _TALLEST_ROW = 9, 400
+_UNREPORTED = '#,##0"E"'
 _YEAR_FILL = "#F3F4F7"
 _FABRIC_COLORS = "#2E7D32", "#1F6FD0", "#F2A33A", "#5B6270", "#B5BAC4", "#8E6BBF"
 _LOOKS: dict[RowStyle, dict[str, Any]] = {
@@ -120,6 +121,8 @@ def _write_row(writer: CellWriter, page: Any, grid: Grid, row: GridRow) -> None:
 
 def _cell_look(grid: Grid, row: GridRow, period: Span) -> dict[str, Any]:
     look = {"num_format": row.number_format, "align": "right"}
+    if grid.mark(period) == "A" and row.unreported.intersection(period.quarters):
+        look["num_format"] = _UNREPORTED
     if period in row.invited:
         return look | {"bg_color": INPUT_FILL}
     return look | {"bg_color": _YEAR_FILL} if period.length > 1 and len(grid.quarters) > 1 else look

@@ -75,6 +75,8 @@ class Seller:
             return found
         to_calendar = self._projector.settled.calendar.to_calendar
         path = {to_calendar(fiscal): item for fiscal, item in self._projector.path(metric).items()}
+        if figure.status in ("estimated", "projected"):
+            self.grid.rows[block, "amount"].unreported.add(quarter)
         number: Term | Input = Input(figure.value / MILLION)
         if quarter in path:
             parent = self._projector.parent(metric)
@@ -224,10 +226,10 @@ class Seller:
             self._put_rests(quarter)
         for tier in ("direct", "upstream"):
             grid.add_up_years(tier)
-            grid.put_growth((tier, "growth"), tier)
+            grid.put_growth(tier)
         for block in blocks:
             grid.add_up_years((block, "amount"))
-            grid.put_growth((block, "growth"), (block, "amount"))
+            grid.put_growth((block, "amount"), on_the_quarter=False)
             if not block.is_line:
                 self._describe_reported(block)
             elif block.metric in self.past:

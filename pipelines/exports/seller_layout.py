@@ -15,7 +15,6 @@ from warehouse.stores.inputs import Inputs
 LAYERS: tuple[MapLayer, ...] = get_args(MapLayer)
 _LONGEST_NAME = 31
 _BLOCK: dict[str, tuple[str, RowStyle, str]] = {
-    "growth": ("Growth on the year", "detail", GROWTH),
     "guide": ("Guidance for the quarter", "detail", AMOUNT),
     "beat": ("Times guidance (in E, its usual beat)", "detail", "0.000"),
     "year_guide": ("Guidance for the fiscal year then ending", "detail", AMOUNT),
@@ -88,10 +87,11 @@ def seller_grid(catalog: Catalog, entries: Sequence[Entry], name: str, periods: 
     grid.add("fiscal", "Its fiscal quarter", "detail")
     for tier, label in (("direct", "Paid by buyers, all lines"), ("upstream", "Paid as a supplier")):
         grid.add(tier, label, "total")
-        grid.add((tier, "growth"), *_BLOCK["growth"])
+        grid.add_growth(tier)
     grid.add("check", "Check: lines against their base", "check")
     for block in _blocks(catalog, entries):
         grid.add((block, "amount"), catalog.label(block.metric), "total")
+        grid.add_growth((block, "amount"))
         for part, row in _BLOCK.items():
             grid.add((block, part), *row)
         for layer in LAYERS:

@@ -199,9 +199,7 @@ def test_a_typed_share_holds_in_later_quarters_and_one_too_large_fails_the_check
 
 
 def test_a_changed_year_of_guidance_is_met_at_the_rate_that_the_outlook_finds(books, model):
-    wanted = outlook_of(starter(guidance("arista", "FY2027", 24_000))).usd[
-        "arista", "revenue"
-    ]
+    wanted = outlook_of(starter(guidance("arista", "FY2027", 24_000))).usd["arista", "revenue"]
     grid, key = model.sellers["arista"], (Block("revenue", False), "amount")
     assert usd(books["shares"], grid, key, year_span(2027)) == pytest.approx(24e9)
     for quarter in year_span(2027).quarters:
@@ -215,6 +213,13 @@ def test_quarters_run_across_with_years_and_marks_and_unknown_is_not_zero(books,
     heads = [period.value + mark.value for period, mark in workbook["Market"].iter_cols(2, 16, 3, 4)]
     assert heads[:6] == ["2024Q1A", "2024Q2A", "2024Q3A", "2024Q4A", "2024A", "2025Q1A"]
     assert heads[-3:] == ["2026Q3A", "2026Q4E", "2026E"]
+    formats = [
+        cell(workbook, model.summary, ("seller", name), LATEST).number_format for name in ("hpe", "arista")
+    ]
+    assert ['"E"' in own for own in formats] == [True, False]
+    totals = [usd(workbook, model.market, "all", LATEST - back) for back in (0, 1, 4)]
+    growth = [cell(workbook, model.market, ("all", back), LATEST).value for back in (1, 4)]
+    assert growth == pytest.approx([totals[0] / before - 1 for before in totals[1:]])
     assert model.sellers["hpe"].mark(Span.single(LATEST)) == "E"
     for period in (quarter_index("2025Q2"), year_span(2025)):
         assert cell(workbook, model.market, ("seller", "hpe"), period).value == "n/a"
