@@ -31,7 +31,7 @@ class Drivers:
     def nearest(self, name: DriverName, year: int) -> Figure | None:
         """As `carried`, and the first year's serves the years before it."""
         years = [own for driver, own in self.rows if driver == name and own]
-        return self.carried(name, max(year, min(years, default=year)))
+        return self.carried(name, year) or self.carried(name, min(years, default=year))
 
     def growth(self, year: int) -> Figure | None:
         return self.nearest("growth_beyond_guidance", year)
