@@ -50,10 +50,12 @@ class DriverCells:
 
     def _in_force(self, name: DriverName, year: int) -> Term | None:
         """A shift that nobody assumed is no shift. A rate or a share that nobody assumed is unknown."""
-        if name == "growth_beyond_guidance":
-            figure = self._drivers.growth(year)
+        if name in _NOT_CARRIED:
+            figure = self._drivers.figure(name, year)
+        elif name == "cpo_share_of_ports":
+            figure = self._drivers.carried(name, year)
         else:
-            figure = (self._drivers.figure if name in _NOT_CARRIED else self._drivers.carried)(name, year)
+            figure = self._drivers.nearest(name, year)
         if figure:
             return term(figure.value)
         return None if name in ("growth_beyond_guidance", "nvidia_share_of_moved") else term(0)
