@@ -23,7 +23,7 @@ from warehouse.money.estimates import Line
 from warehouse.money.market.settings import market_scopes
 from warehouse.money.totals import passed_on
 from warehouse.outlook.forward import Outlook
-from warehouse.outlook.mix import Place
+from warehouse.outlook.mix import FABRICS, Place
 from warehouse.records.grouping import grouped
 from warehouse.records.periods import quarter_label
 
@@ -184,10 +184,11 @@ class _Quarter:
         """What a seller's guided revenue has no room for goes to the other sellers."""
         changes = defaultdict(list, {place: [gain] for place, gain in gains.items()})
         for (vendor, line), places in grouped(gains, lambda place: place[3:]).items():
-            if others and (ceiling := self.sellers[vendor].ceiling_usd(line, self.quarter)):
+            can_gain = [place for place in places if place.fabric in FABRICS or place.layer == "switches"]
+            if others and can_gain and (ceiling := self.sellers[vendor].ceiling_usd(line, self.quarter)):
                 before = [usd for place, usd in self._before.items() if place[3:] == (vendor, line)]
                 excess = greatest(added([*before, *(gains[place] for place in places)]) - ceiling, 0)
-                won = {place: greatest(gains[place], 0) for place in places}
+                won = {place: greatest(gains[place], 0) for place in can_gain}
                 label = f"No room: {self._name(vendor)}, {self.outlook.catalog.noun(line)}"
                 part = self._work(label, least(quotient(excess, added(won.values())), 1), PERCENT)
                 for place, usd in won.items():
