@@ -265,9 +265,11 @@ class Seller:
         estimate = self.past[line].get(quarter)
         return estimate.currency if estimate else self._path(line)[quarter].figure.unit
 
-    def _name_shares(self, block: Block, whole: str) -> None:
+    def _name_shares(self, block: Block, whole: str | None) -> None:
         for part in ("assumed", "share"):
-            self.grid.rows[block, part].label += f" of {self.outlook.catalog.noun(whole)}"
+            self.grid.rows[
+                block, part
+            ].label += f" of {self.outlook.catalog.label(whole) if whole else 'its base'}"
 
     def _describe_reported(self, block: Block) -> None:
         if not self._projector:
@@ -288,7 +290,7 @@ class Seller:
         wholes |= {item.parent for item in self._projector.path(metric).values() if item.parent}
         if len(wholes) == 1:
             grid.put_ratios((block, "share"), (block, "amount"), (Block(min(wholes), False), "amount"))
-        self._name_shares(block, min(wholes) if len(wholes) == 1 else "its base")
+        self._name_shares(block, min(wholes) if len(wholes) == 1 else None)
 
     def _describe_line(self, block: Block) -> None:
         grid, past, name = self.grid, self.past[block.metric], self.outlook.catalog.label
@@ -303,7 +305,7 @@ class Seller:
             grid.put_ratios((block, "share"), (block, "own"), whole)
             if last.currency == USD:
                 grid.put_ratios((block, "share"), (block, "amount"), whole, until=max(past))
-        self._name_shares(block, last.record.base if len(bases) == 1 else "its base")
+        self._name_shares(block, last.record.base if len(bases) == 1 else None)
 
     def _put_layers(self, block: Block, cells: Mapping[int, Mapping[Place, Term]]) -> None:
         key = self.vendor, block.metric
