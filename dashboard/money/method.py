@@ -7,6 +7,7 @@ from dashboard import data, ui
 from dashboard.money import method_bounds
 from dashboard.money.shared import NO_ESTIMATES, add_styles, check_table, pick_quarter
 from warehouse.database.query import Row
+from warehouse.figures.prose import quotation
 from warehouse.figures.wording import amount
 from warehouse.records.grouping import grouped
 
@@ -66,7 +67,7 @@ def _statement(row: Row) -> Markup:
         by=", ",
     )
     words = ui.page_link(row["words"], "figure", id=row["figure_id"])
-    return ui.joined(words, ui.small(figure.quote and f"“{figure.quote}”"), ui.small(source))
+    return ui.joined(words, ui.small(quotation(figure)), ui.small(source))
 
 
 def _allowed(row: Row) -> str:

@@ -7,6 +7,7 @@ from dashboard import data, ui
 from dashboard.ui.charts import fabric_colour
 from dashboard.ui.marks import footing_mark
 from warehouse.database.query import Row
+from warehouse.figures.prose import rank_words
 from warehouse.figures.wording import amount
 from warehouse.money.coverage import slugs
 from warehouse.money.headline import Answer, headline, layers_of, places
@@ -59,7 +60,7 @@ def _seller_rows(answer: Answer, fabric: str) -> list[dict[str, object]]:
     return [
         {
             "Fabric": ui.fabric_mark(fabric),
-            "Rank": ui.joined(place.get(row["seller"]), row["is_tied"] and "(tied)"),
+            "Rank": rank_words(place[row["seller"]], is_tied=row["is_tied"]) if row["rank"] else "",
             "Seller": ui.joined(ui.name(row["seller"]), row["is_provisional"] and ui.tag("provisional")),
             "Share of fabric": _SHARE.format(
                 row["fabric_share_pct"] or 0,

@@ -12,6 +12,7 @@ from dashboard.ui.tables import table
 from dashboard.ui.text import joined, link, small
 from warehouse.database.query import Row
 from warehouse.figures.figure import Figure
+from warehouse.figures.prose import quotation
 from warehouse.figures.wording import UNKNOWN, FigureText, bounds_text, leading_text
 
 FigureOrId = Figure | str | None
@@ -121,7 +122,7 @@ def _branch(figure: Figure, stored: bool, seen: set[int], depth: int) -> Markup:
         source = joined(link(figure.source, figure.source_url), figure.published_on, by=", ")
         lines = [
             said,
-            figure.quote and f"“{figure.quote}”",
+            quotation(figure),
             figure.note,
             source and joined("Source:", source),
         ]

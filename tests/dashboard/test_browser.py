@@ -16,7 +16,7 @@ FIGURES = {
     "assumptions": ("?vendor=nvidia&quarter=2026Q2", ["25% (14 to 34)"]),
     "cluster": ("", ["InfiniBand"]),
     "vendors": ("?vendor=arista", ["$2.488B", "Deferred-revenue coverage"]),
-    "market_share": ("", ["about 66.7% (63.4 to 70.0)"]),
+    "market_share": ("", ["about two-thirds (63.4 to 70.0%)"]),
     "milestones": ("?view=clusters", ["Colossus", "100,000"]),
     "what_changed": ("?since=2026-11-01", ["more than $21B"]),
     "results": ("?vendor=nvidia", ["NVIDIA beat its guidance", "Who has yet to report"]),

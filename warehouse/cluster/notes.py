@@ -28,7 +28,7 @@ def gaps(comparison: Comparison) -> list[str]:
         _request(network, line) for network, bill in comparison.built for line in bill.lines if not line.cost
     ]
     unplaced = [
-        f"{price.part} is not used: a switch serves only its own fabric, and this one's is “{price.fabric}”. "
+        f"{price.part} is not used: a switch serves only its own fabric, and this one's is {price.fabric}. "
         "Enter its price again with the fabric infiniband or ethernet."
         for price in comparison.unplaced
     ]

@@ -15,6 +15,7 @@ _LIMITS = {"": 1e6, "M": 1e3, "B": 1e3, "T": math.inf}
 """Money moves to the next scale at these."""
 _MERE_ROUNDING = 0.02
 """A range this narrow for its value comes from the sources' rounding."""
+_DAYS_IN_QUARTER = 365.25 / 4
 _SUFFIXES = {"percent": "%", "multiple": "x", "quarters": " quarters", "days": " days", "ports": " ports"}
 _WORD_STARTS = re.compile(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z0-9])(?=[A-Z][a-z])")
 _HEDGE_WORDS = {"about": "about ", "nearly": "nearly ", "more_than": "more than ", "less_than": "less than "}
@@ -79,16 +80,25 @@ def _text(digits: str, unit: str, letter: str) -> str:
     return ("No. " if unit == "rank" else "") + digits.replace("-", "−") + _SUFFIXES.get(unit, "")
 
 
+def _is_days(value: float, unit: str) -> bool:
+    """A sliver of a quarter is said in days."""
+    return unit == "quarters" and 0 < abs(value) < 0.25
+
+
 def amount(value: float | None, unit: str = "USD", digits: int = 3) -> str:
     """To so many significant digits: `$4.29B`, `58.5%`, `1.87 quarters`. None is "unknown", never zero."""
     if value is None or math.isnan(value):
         return UNKNOWN
+    if _is_days(value, unit):
+        return amount(value * _DAYS_IN_QUARTER, "days", 2)
     letter, places = _scale(abs(value), unit, digits)
     return _text(_digits(value, letter, min(places, 4)), unit, letter)
 
 
 def interval_text(value: float, low: float, high: float, unit: str, digits: int | None = None) -> FigureText:
     """With no more digits than the range supports: `$4.5B (2.8 to 5.5)`, or `$3.658B` where it is tight."""
+    if _is_days(value, unit):
+        return interval_text(*(end * _DAYS_IN_QUARTER for end in (value, low, high)), "days", 2)
     digits = digits or (4 if unit.isupper() else 3)
     if low == high:
         return FigureText(amount(value, unit, digits))
@@ -154,7 +164,9 @@ def _ends_beside(words: str, figure: Figure) -> str:
     size, digits = _SIZES[letter], 4 if figure.unit.isupper() else 3
     places = _places(max(abs(figure.low), abs(figure.high)) / size, digits, figure.interval.width / size)
     ends = _ends(figure.low, figure.high, letter, places)
-    return f"growth of {ends}%" if words.endswith("x") else ends
+    if words.endswith("x"):
+        return f"growth of {ends}%"
+    return f"{ends}%" if figure.unit == "percent" and not words.endswith("%") else ends
 
 
 def in_words(figure: Figure) -> str:
@@ -177,6 +189,17 @@ def stated_words(qualifier: str, value: Decimal, value_high: Decimal | None, uni
     if value_high is not None:
         return f"{number(value)} to {number(value_high)}"
     return _HEDGE_WORDS.get(qualifier, "") + number(value)
+
+
+def stated_share(qualifier: str, value: Decimal, value_high: Decimal | None, quote: str | None) -> str:
+    """As `stated_words`, but a share that was put in words stays so: `most`, `more than two-thirds`."""
+    if (value, value_high) == (50, 100):
+        return "most"
+    is_in_words = value_high is None and (qualifier != "exact" or "third" in (quote or ""))
+    for third in (100 / 3, 200 / 3):
+        if is_in_words and abs(float(value) - third) < 0.05:
+            return _HEDGE_WORDS.get(qualifier, "") + FRACTIONS[third]
+    return stated_words(qualifier, value, value_high, "percent")
 
 
 def filed_words(value: Decimal, currency: str, last_digit: Decimal) -> str:

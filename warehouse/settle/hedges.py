@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from warehouse.catalog import Hedges
 from warehouse.figures.figure import Figure, Interval
-from warehouse.figures.wording import stated_words
+from warehouse.figures.wording import stated_share, stated_words
 from warehouse.home.cache import digest
 from warehouse.records.entered import MarketFigure, VendorFigure
 from warehouse.records.fields import SCALES, Qualifier, money_unit
@@ -63,6 +63,10 @@ def stated_figure(
         interval, unit = Interval(*(round(end * 100 - 100, 9) for end in interval)), "percent"
     elif unit.endswith("_ports"):
         interval, unit = interval.scaled(SCALES[unit.removesuffix("_ports")]), "ports"
+    if row.measure.endswith("share") and row.unit == "percent":
+        words = stated_share(row.qualifier, row.value, row.value_high, row.quote)
+    else:
+        words = stated_words(row.qualifier, row.value, row.value_high, row.unit)
     return Figure(
         f"stated.{digest(row.kind, row.model_dump_json(exclude_none=True))[:12]}",
         label,
@@ -71,7 +75,7 @@ def stated_figure(
         "reported",
         row.evidence,
         "as stated",
-        words=stated_words(row.qualifier, row.value, row.value_high, row.unit),
+        words=words,
         source=row.source,
         source_url=row.source_url,
         published_on=row.published_on,

@@ -10,7 +10,7 @@ from warehouse.records.entered import MarketFigure
 def test_a_hedged_share_is_drawn_as_its_range_with_its_words(read_page):
     app = read_page("market_share")
     ethernet, words, *_ = json.loads(app.get("plotly_chart")[0].proto.spec)["data"]
-    place = words["text"].index("more than 66.7%")
+    place = words["text"].index("more than two-thirds")
     assert ethernet["x"][place] + ethernet["error_x"]["array"][place] == pytest.approx(83.375)
     assert "Leaves out: Front-end switches" in text_of(app)
 

@@ -13,7 +13,7 @@ def test_a_figure_shows_its_formula_sources_and_assumptions(read_page):
 
 def test_search_finds_a_figure_by_its_words(read_page):
     app = read_page("figure", find="back-end switches: ethernet, share 2026q1")
-    assert tables_of(app)[0][0]["Figure"] == "about 66.7% (63.4 to 70.0)"
+    assert tables_of(app)[0][0]["Figure"] == "about two-thirds (63.4 to 70.0%)"
 
 
 def test_an_unknown_id_says_what_to_do(read_page):

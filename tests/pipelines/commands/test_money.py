@@ -129,7 +129,7 @@ def test_an_edit_by_file_is_stored_fails_its_check_and_can_be_reset(cli, tmp_pat
     assert ingest().status == 0
     assert round(cli.sql(INFINIBAND)[0]["mid_usd"] / BILLION, 2) == 6.29
     (broken,) = cli.sql("FROM evidence_fit WHERE is_broken_by_edit AND kind = 'split'")
-    assert "about 33.3%" in broken["words"] and "Set aside: NVIDIA: NVLink" in cli("market").err
+    assert "about a third" in broken["words"] and "Set aside: NVIDIA: NVLink" in cli("market").err
 
     assert "Took back 2" in cli("assumptions", "reset", "--vendor", "nvidia").err
     assert round(cli.sql(INFINIBAND)[0]["mid_usd"] / BILLION, 2) == 4.86

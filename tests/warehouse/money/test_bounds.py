@@ -35,7 +35,7 @@ def test_the_starter_data_gives_the_known_bounds(starter_warehouse):
     assert ends["infiniband_revenue"] == [0, 5.65]
     assert ends["spectrum_x_revenue"] == [6.38, 8.28]
     assert ends["nvlink_revenue"] == [5.50, 6.15]
-    assert "about 33.3% (Dell'Oro) [soft]" in lines["infiniband_revenue"]["high_held_by"]
+    assert "about a third (Dell'Oro) [soft]" in lines["infiniband_revenue"]["high_held_by"]
     spectrum = lines["spectrum_x_revenue"]
     assert "run rate: more than $10B" in spectrum["low_held_by"] and "2.6x" in spectrum["low_held_by"]
     assert (spectrum["low_is_soft"], spectrum["high_is_soft"]) == (False, True)

@@ -141,7 +141,7 @@ def test_an_edit_stands_as_typed_and_names_what_it_breaks_unless_it_is_reconcile
     line, base = typed.quarters[Q2].totals["nvlink"], typed.quarters[Q2].sold["nvidia"].value
     assert line.value / base == approx(0.2) and line.is_edited
     (broken,) = set_aside(typed)
-    assert "about 33.3%" in broken.words and "your edit (NVIDIA: NVLink" in broken.reason
+    assert "about a third" in broken.words and "your edit (NVIDIA: NVLink" in broken.reason
     assert free.quarters[Q2].totals["nvlink"].value / base > 0.283 and not set_aside(free)
 
 

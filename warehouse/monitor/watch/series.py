@@ -7,6 +7,7 @@ from typing import NamedTuple
 from warehouse.catalog import Catalog
 from warehouse.figures.figure import Figure
 from warehouse.figures.movement import movement
+from warehouse.figures.prose import SLIGHT_PCT, change_pct
 from warehouse.figures.wording import amount, in_words
 from warehouse.monitor.watch.finding import Finding, Verdict
 from warehouse.monitor.watch.rules import FigureCondition, MarketCondition, NumberCondition
@@ -28,10 +29,11 @@ class _Point(NamedTuple):
     period: str
     ends_on: date
     figure: Figure
+    is_tied: bool = False
 
     @property
     def words(self) -> str:
-        return f"{in_words(self.figure)} in {self.period}"
+        return f"{'tied for ' * self.is_tied}{in_words(self.figure)} in {self.period}"
 
 
 def judge_figure(
@@ -73,12 +75,22 @@ def judge_market(
     series.sort(key=lambda item: (item.span.last, item.span.first))
     # A quarter is never compared with a year.
     points = [
-        _Point(item.record.period, quarter_end(item.span.last), item.figure)
+        _Point(item.record.period, quarter_end(item.span.last), item.figure, _is_tied(item, market))
         for item in series
         if item.span.length == series[-1].span.length
     ]
     found = _judge(condition, points[-1], points[-2] if len(points) > 1 else None, oldest)
     return found._replace(words=f"{catalog.label(publisher)}: {found.words}")
+
+
+def _is_tied(item: MarketStatement, market: list[MarketStatement]) -> bool:
+    def place(each: MarketStatement) -> tuple[object, ...]:
+        return each.record.publisher, each.record.market, each.record.measure, each.span, each.figure.interval
+
+    is_one_rank = item.record.measure == "rank" and not item.figure.interval.width
+    return is_one_rank and any(
+        place(other) == place(item) for other in market if other.is_current and other is not item
+    )
 
 
 def _judge(condition: NumberCondition, latest: _Point, previous: _Point | None, oldest: date) -> Finding:
@@ -98,6 +110,10 @@ def _judge(condition: NumberCondition, latest: _Point, previous: _Point | None, 
     wanted = "rose" if condition.test == "rising" else "fell"
     verdict = "met" if moved == wanted else "unclear" if moved == "unclear" else "not_met"
     words = f"{latest.words}, {_COMPARED[moved]} {previous.words}."
+    gap = change_pct(previous.figure, figure) or 0
+    if moved == "unclear" and abs(gap) >= SLIGHT_PCT and figure.unit != "rank":
+        way = _COMPARED["rose" if gap > 0 else "fell"]
+        words = f"{latest.words}, {way} {previous.words}, though their ranges overlap."
     return Finding.of_figure(verdict, words, figure, previous.figure)
 
 
