@@ -78,6 +78,12 @@ def statements(rows: list[Row], subject: Callable[[Row], Mapping[str, object]], 
     )
 
 
+def _is_tied(rank: Row, rows: list[Row]) -> bool:
+    """Leaders that were named in no order have a range of ranks, and are not tied."""
+    same = [row for row in rows if all(row[key] == rank[key] for key in ("period", "measure", "low", "high"))]
+    return bool(rank["low"] == rank["high"]) and len({row["subject"] for row in same}) > 1
+
+
 def standings(rows: list[Row]) -> None:
     """A row for each period and vendor, with the firm's rank and share side by side, and then ours."""
     places: dict[tuple[str, str], dict[str, Row]] = {}
@@ -92,6 +98,8 @@ def standings(rows: list[Row]) -> None:
             )
             for measure in ("rank", "share")
         }
+        if "rank" in said and _is_tied(said["rank"], rows):
+            cells[ui.name("rank")] = ui.joined(cells[ui.name("rank")], "(tied)")
         ours = {OURS: ui.joined(*map(our_figure, said.values()))} if has_ours else {}
         table.append({"Period": period, "Vendor": vendor, **cells, **ours, **_merged(list(said.values()))})
     ui.table(table, right=["Rank", "Share", OURS])

@@ -1,6 +1,7 @@
 """The warehouse as a document reads it: rows, names, and figures with their notes."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import get_args
 
@@ -35,7 +36,8 @@ class BriefReader:
     def noun(self, slug: str) -> str:
         """A name inside a sentence. A fabric's keeps its capital."""
         name = self.name(slug)
-        return name if name.partition(" ")[0] in map(self.name, get_args(Fabric)) else inside_a_sentence(name)
+        fabrics = {self.name(fabric) for fabric in get_args(Fabric) if fabric not in ("either", "other")}
+        return name if name.partition(" ")[0] in fabrics else inside_a_sentence(name)
 
     @cached_property
     def quarter(self) -> str | None:
@@ -65,7 +67,17 @@ class BriefReader:
         return Column(label, words or round_words(figure))
 
     def _figure_of(self, item: Figure | Row) -> Figure:
-        return item if isinstance(item, Figure) else self.figure(item["figure_id"])
+        return self.labelled(item if isinstance(item, Figure) else self.figure(item["figure_id"]))
+
+    def labelled(self, figure: Figure) -> Figure:
+        """Guidance has the label of what it guides, and must not pass for a result."""
+        if figure.figure_id in self._guidance and not figure.label.endswith("(guidance)"):
+            return replace(figure, label=f"{figure.label} (guidance)")
+        return figure
+
+    @cached_property
+    def _guidance(self) -> set[str]:
+        return {row["figure_id"] for row in self.rows("SELECT figure_id FROM vendor_guidance")}
 
 
 def figure_note(figure: Figure) -> Note:

@@ -31,7 +31,7 @@ _STYLES = {
     "Note": (7.5, _INK, 0, 3),
 }
 """Each one's size, colour, and the space before and after it, in points."""
-_MARGIN, _TEXT_WIDTH = Inches(0.7), Inches(7.1)
+_MARGIN, _CHART_WIDTH = Inches(0.7), Inches(6.9)
 _CHART_SIZE = 680, 112
 
 
@@ -96,11 +96,11 @@ class _Writer:
     def _chart(self, chart: Chart) -> None:
         caption, holder = self.line(chart.title, "Caption"), self.line("", "Table Text")
         caption.paragraph_format.keep_with_next = holder.paragraph_format.keep_with_next = True
-        holder.add_run().add_picture(io.BytesIO(as_png(lay_out(chart, *_CHART_SIZE))), _TEXT_WIDTH)
+        holder.add_run().add_picture(io.BytesIO(as_png(lay_out(chart, *_CHART_SIZE))), _CHART_WIDTH)
         self.line(chart.footnote, "Aside")
 
     def _table(self, table: BriefTable) -> None:
-        grid = self.file.add_table(0, len(table.headings), "Light Shading")
+        grid = self.file.add_table(0, len(table.headings), "Light Shading Accent 1")
         for cells in (table.headings, *table.rows):
             for position, (cell, text) in enumerate(zip(grid.add_row().cells, cells, strict=True)):
                 line = cell.paragraphs[0]
@@ -117,7 +117,7 @@ class _Writer:
             self._write(line, f" {note.text}")
             if note.figure_id:
                 line.add_run(" ")
-                self._web_link(line, note.figure_id, self.notes.figure_address(note.figure_id))
+                self._web_link(line, "(trace)", self.notes.figure_address(note.figure_id))
         for position, source in enumerate(footnote.sources):
             line.add_run("; " if position else " Sources: " if footnote.sources[1:] else " Source: ")
             self._web_link(line, source.name, source.url)

@@ -18,7 +18,8 @@ def figure_words(figure: Figure) -> str:
         return in_words(figure)
     if figure.words and figure.words.endswith("B"):
         return figure.words
-    return interval_text(*figure.interval, figure.unit, 2 if figure.unit == "quarters" else 3).value
+    digits = 2 if figure.unit == "quarters" else 4 if abs(figure.value) >= 1e11 else 3
+    return interval_text(*figure.interval, figure.unit, digits).value
 
 
 def round_words(figure: Figure) -> str:

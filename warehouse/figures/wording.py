@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from warehouse.figures.figure import Figure, walk
+from warehouse.figures.figure import Figure, Interval, walk
 
 UNKNOWN = "unknown"
 _SCALE_LETTERS = {"thousand": "K", "million": "M", "billion": "B", "trillion": "T"}
@@ -98,7 +98,7 @@ def amount(value: float | None, unit: str = "USD", digits: int = 3) -> str:
 def interval_text(value: float, low: float, high: float, unit: str, digits: int | None = None) -> FigureText:
     """With no more digits than the range supports: `$4.5B (2.8 to 5.5)`, or `$3.658B` where it is tight."""
     if _is_days(value, unit):
-        return interval_text(*(end * _DAYS_IN_QUARTER for end in (value, low, high)), "days", 2)
+        return interval_text(*Interval(value, low, high).scaled(_DAYS_IN_QUARTER), "days", 2)
     digits = digits or (4 if unit.isupper() else 3)
     if low == high:
         return FigureText(amount(value, unit, digits))
@@ -193,7 +193,7 @@ def stated_words(qualifier: str, value: Decimal, value_high: Decimal | None, uni
 
 def stated_share(qualifier: str, value: Decimal, value_high: Decimal | None, quote: str | None) -> str:
     """As `stated_words`, but a share that was put in words stays so: `most`, `more than two-thirds`."""
-    if (value, value_high) == (50, 100):
+    if value == 50 and value_high == 100:
         return "most"
     is_in_words = value_high is None and (qualifier != "exact" or "third" in (quote or ""))
     for third in (100 / 3, 200 / 3):

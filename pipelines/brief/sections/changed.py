@@ -18,7 +18,7 @@ from pipelines.brief.document import (
     shortened,
 )
 from pipelines.brief.reader import BriefReader
-from pipelines.brief.sections.reported import Reported, latest_report, reported
+from pipelines.brief.sections.reported import latest_report, reported
 from warehouse.figures.prose import SLIGHT_PCT, percent_words
 from warehouse.figures.wording import amount
 from warehouse.monitor.changes import Changes
@@ -27,6 +27,7 @@ from warehouse.monitor.stories import Effect, Move, Story
 
 MOST_STORIES = 4
 _MOST_COMPANIES = 3
+_NEGLIGIBLE_PCT = 0.1
 _LONGEST_LABEL = 18
 _EVENTS = ("watch_rule", "signal", "milestone", "deployment")
 _LEADS = {"assumption": "Our assumptions", "exchange_rate": "Exchange rates", "edition": "Our base data"}
@@ -52,13 +53,13 @@ def what_changed(reader: BriefReader, changes: Changes, stories: Sequence[Story]
     day = since.at and since.at.replace(tzinfo=UTC).astimezone().date()
     title = f"What changed since {day}" if day else "What changed"
     stories = [story for story in stories if story.effect or any(map(_is_news, story.changes))]
-    reports = [reported(reader, story) for story in stories[:most]]
-    items = [_story(reader, story, report) for story, report in zip(stories, reports, strict=False)]
-    events = sorted(
-        (c for c in changes.items if c.topic in _EVENTS and c.cause != "starter_edition"),
-        key=lambda c: _EVENTS.index(c.topic),
-    )
-    items += [paragraph(_change(reader, change)) for change in events[: most - len(items)]]
+    events = [item for item in changes.items if item.topic in _EVENTS and item.cause != "starter_edition"]
+    everything: list[Story | Change] = [*stories, *events]
+    chosen = sorted(everything, key=_place)[:most]
+    items = [
+        _story(reader, news) if isinstance(news, Story) else paragraph(_change(reader, news))
+        for news in chosen
+    ]
     if not items:
         nothing = (
             "No figure that we quote has changed." if since.at else "There is no earlier brief to compare."
@@ -66,9 +67,16 @@ def what_changed(reader: BriefReader, changes: Changes, stories: Sequence[Story]
         return News(section(title, paragraph(nothing, *latest_report(reader))), ())
     rest = len(stories) + len(events) - len(items)
     more = f"{rest} smaller {'change is' if rest == 1 else 'changes are'} left out." if rest else None
-    headline = _headline(reader, stories[0], reports[0]) if stories else ()
+    headline = _headline(reader, chosen[0]) if isinstance(chosen[0], Story) else ()
     bullets = Bullets([item for item in items if item])
     return News(section(title, bullets, paragraph(more)), headline)
+
+
+def _place(news: Story | Change) -> int:
+    """Stories that move money keep their order. A watch rule that has turned comes before all the rest."""
+    if isinstance(news, Story):
+        return 0 if news.effect else 2
+    return 1 if news.topic == "watch_rule" else 3
 
 
 def _is_news(change: Change) -> bool:
@@ -76,12 +84,12 @@ def _is_news(change: Change) -> bool:
     return change.rows == 1 and change.action != "confirmed"
 
 
-def _headline(reader: BriefReader, story: Story, report: Reported | None) -> Text:
-    moves = _moves(reader, story)
+def _headline(reader: BriefReader, story: Story) -> Text:
+    moves, report = _moves(reader, story), reported(reader, story)
     moved = _effect(reader, story, most=1) if moves and abs(moves[0].pct) >= SLIGHT_PCT else ()
     if report and report.verdict:
         what = f"{reader.name(story.subject)} {report.verdict}"
-        return phrase("{}, which {}.", what, moved) if moved else phrase("{}.", what)
+        return phrase("{}. The news {}.", what, moved) if moved else phrase("{}.", what)
     if not moved:
         return ()
     what = {
@@ -95,20 +103,27 @@ def _headline(reader: BriefReader, story: Story, report: Reported | None) -> Tex
     return phrase("{} {}.", what, moved)
 
 
-def _story(reader: BriefReader, story: Story, report: Reported | None) -> Paragraph | None:
+def _story(reader: BriefReader, story: Story) -> Paragraph | None:
     lead = _LEADS.get(story.kind) or reader.name(story.subject) + _ASIDES.get(story.cause, "")
-    sentences = report.sentences if report else [_change(reader, _main(story.changes))]
-    effect = story.effect
-    moved = phrase("That {}{}.", _effect(reader, story), _spend(effect)) if effect else None
+    report, effect = reported(reader, story), story.effect
+    sentences = report.sentences if report else [_change(reader, _main(reader, story.changes))]
+    # The effect is the whole story's, and must not be laid on the one change that is told.
+    others = 0 if report else len(story.changes) - 1
+    cause = f"With {others} other {'changes' if others > 1 else 'change'}, that" if others else "That"
+    moved = phrase("{} {}{}.", cause, _effect(reader, story), _spend(effect)) if effect else None
+    if effect and all(abs(move.pct) < _NEGLIGIBLE_PCT for move in effect.companies):
+        moved = ("Our estimates barely move.",)
     return paragraph(*sentences, moved, lead=f"{lead}.")
 
 
-def _main(changes: list[Change]) -> Change:
-    """Of the newest quarter: a revision before a new figure, and then the largest amount."""
+def _main(reader: BriefReader, changes: list[Change]) -> Change:
+    """First a statement that binds the market; then the newest quarter's, as reported, revised and large."""
+    binding = {row["figure_id"] for row in reader.rows("FROM evidence_fit WHERE outcome = 'binds'")}
 
-    def weight(change: Change) -> tuple[bool, str, bool, float]:
+    def weight(change: Change) -> tuple[bool, bool, str, bool, bool, float]:
+        matters = _is_news(change), change.figure_id in binding, change.quarter or ""
         size = abs((change.after_value or 0) - (change.before_value or 0))
-        return _is_news(change), change.quarter or "", change.action == "revised", size
+        return *matters, change.status == "reported", change.action == "revised", size
 
     return max(changes, key=weight)
 
@@ -172,7 +187,7 @@ def _notes(reader: BriefReader, move: Move, period: str) -> list[Note]:
 def _change(reader: BriefReader, change: Change) -> Text:
     label, before, after = shortened(change.label, _LONGEST_LABEL), change.before_words, change.after_words
     if change.topic == "watch_rule":
-        return (f"On our watch list, {label}: now {after or 'dropped'}, from {before or 'unlisted'}.",)
+        return (f"On our watch list, {label}: now {after}, from {before}.",)
     if change.figure_id:
         note = reader.note(reader.figure(change.figure_id))
     else:

@@ -67,12 +67,14 @@ def _in_volume(reader: BriefReader, fastest: list[Row]) -> Text:
 
 
 def _sales(reader: BriefReader, row: Row) -> Text:
-    publisher = reader.name(row["publisher"])
+    publisher, template = reader.name(row["publisher"]), _SOLD[row["measure"]]
+    if row["words"] == "most":
+        template = template.replace(" of ", " ")
     return phrase(
         "{} says {} {} in {} ({}).",
         publisher,
         port_speed(int(row["subject"][:-1])),
-        phrase(_SOLD[row["measure"]], reader.cite(row)),
+        phrase(template, reader.cite(row)),
         row["period"],
         reader.noun(row["market"]).removesuffix(f" ({publisher})"),
     )

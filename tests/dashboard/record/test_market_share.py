@@ -18,7 +18,7 @@ def test_a_hedged_share_is_drawn_as_its_range_with_its_words(read_page):
 def test_ranks_keep_ties_and_unordered_leaders(read_page):
     rows = tables_of(read_page("market_share", view="ranks"))[0]
     ranks = {(row["Vendor"], row["Period"]): row["Rank"] for row in rows}
-    assert ranks["Celestica", "2026Q3"] == ranks["NVIDIA", "2026Q3"] == "No. 1"
+    assert ranks["Celestica", "2026Q3"] == ranks["NVIDIA", "2026Q3"] == "No. 1 (tied)"
     assert ranks["NVIDIA", "2025"].startswith("No. 1 to No. 2")
     assert ranks["Celestica + NVIDIA", "2025"] == "unknown"
 

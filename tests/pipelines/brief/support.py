@@ -13,15 +13,6 @@ CALL = """Broadcom Q4 FY2026 earnings call
 December 10, 2026. This call is invented.
 We now expect fiscal 2027 AI semiconductor revenue of about $135 billion.
 """
-FALL = """vendor,metric,period,value,unit,basis,published_on,source
-nvidia,revenue,FY2027Q4,104000,usd_million,reported,2026-12-20,Invented release
-nvidia,data_center_revenue,FY2027Q4,96000,usd_million,reported,2026-12-20,Invented release
-nvidia,networking_revenue,FY2027Q4,15000,usd_million,reported,2026-12-20,Invented release
-arista,revenue,FY2026Q4,3000.0,usd_million,reported,2026-12-21,Invented release
-arista,deferred_revenue,FY2026Q4,7500.0,usd_million,reported,2026-12-21,Invented release
-celestica,communications_revenue,FY2026Q4,2500,usd_million,reported,2026-12-21,Invented release
-broadcom,ai_revenue,FY2027,100,usd_billion,guidance,2026-12-10,Invented call
-"""
 
 
 def body_of(markdown):

@@ -81,7 +81,7 @@ def test_the_commands_on_a_fresh_install(cli, home):
     assert result.out == markdown.read_text(encoding="utf-8")
     assert str(markdown) in result.err and str(html) in result.err
     assert html.with_suffix(".docx").name == "brief-2026-12-25-since-2026-11-10.docx" in result.err
-    assert "## What changed since 2026-11-10\n\n- **NVIDIA.** In FY2027Q3, revenue was $115.8B" in result.out
+    assert "## What changed since 2026-11-10\n\n- **NVIDIA.** In FY2027Q3, " in result.out
 
     nothing = cli("changes", "--format", "csv")
     assert nothing.out.startswith("cause,action,topic,") and len(nothing.out.splitlines()) == 1

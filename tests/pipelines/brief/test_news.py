@@ -1,11 +1,13 @@
 """What the brief opens with, and `brief --check`. Every new figure is invented."""
 
 import re
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from tests.pipelines.brief.support import CALL, RELEASE, body_of, ingest
 from tests.support import TODAY
+from warehouse.stores.brief_log import KeptBrief, brief_log
 
 pytestmark = pytest.mark.usefixtures("built_home")
 BROADCOM_2027 = """
@@ -33,8 +35,8 @@ def test_the_brief_opens_with_a_beat_a_raise_and_the_change_in_the_outlook(cli, 
     brief = cli("brief").out
     assert rise > 1e9
     assert brief.splitlines()[2].startswith(
-        "**Broadcom beat its guidance and raised FY2027, which lifts our 2027 outlook for its network sales "
-        f"by ${rise / 1e9:.1f}B"
+        "**Broadcom beat its guidance and raised FY2027. The news lifts our 2027 outlook for its network "
+        f"sales by ${rise / 1e9:.1f}B"
     )
     text = body_of(brief)
     assert "revenue was $36.4B, 4.6% above guidance; AI revenue was $23.2B, 6.9% above guidance." in text
@@ -70,3 +72,14 @@ def test_a_slight_move_is_told_but_does_not_lead(cli, tmp_path):
     brief = cli("brief").out
     assert brief.splitlines()[2].startswith("**Ethernet has")
     assert re.search(r"Arista, restated.+now \$3.643B, from \$3.658B", brief)
+
+
+def test_news_runs_from_an_earlier_days_brief_and_a_cut_between_reports_leads(cli, home, tmp_path):
+    ingest(cli, tmp_path, "restated.csv", RESTATED.format("3300.0"))
+    # As if a brief of the day before had told that restatement.
+    brief_log(home).append(KeptBrief(at=datetime.now(UTC), day=TODAY - timedelta(1), figures=[]))
+    ingest(cli, tmp_path, "cut.csv", RAISED.format(100, 0))
+    text = body_of(cli("brief").out)
+    assert "**Broadcom cut its guidance for FY2027. The news lowers our 2027 outlook" in text
+    assert "It cut FY2027 AI revenue guidance to $100B from about $115B." in text
+    assert "restated" not in text
