@@ -19,7 +19,7 @@ FIGURES = {
     "market_share": ("", ["about two-thirds (63.4 to 70.0%)"]),
     "milestones": ("?view=clusters", ["Colossus", "100,000"]),
     "what_changed": ("?since=2026-11-01", ["more than $21B"]),
-    "results": ("?vendor=nvidia", ["NVIDIA beat its guidance", "Who has yet to report"]),
+    "results": ("?vendor=nvidia", ["more than $21B", "Who has yet to report"]),
     "watch_list": ("", ["quarters"]),
     "brief": ("", ["Who is paid", "1 (tied)"]),
     "add_data": ("", ["Recent entries"]),

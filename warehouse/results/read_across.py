@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from warehouse.money.assumptions import covering
 from warehouse.money.estimates import Line
 from warehouse.money.totals import passed_on
+from warehouse.outlook.backtest import results_day
 from warehouse.outlook.forward import Outlook
 from warehouse.records.grouping import grouped
 from warehouse.records.periods import Span
@@ -31,15 +32,17 @@ def read_across(effects: Effects) -> list[ReadAcross]:
     """The largest first. A supplier gets its part of the move; the others move by as many percent."""
     found = []
     for line in _lines(effects.after):
-        if line.vendor != effects.report.vendor:
-            settled = effects.after.money.projectors[line.vendor].settled
-            reported = max(span.last for _, span in settled.levels if span.length == 1)
-            quarter = max(settled.calendar.to_calendar(reported) + 1, effects.quarter)
-            projected = _usd(effects.after, line, quarter)
-            if projected and (implied := _implied(effects, line, quarter, projected)):
-                period = Span.single(settled.calendar.to_fiscal(quarter)).fiscal_label
-                role, usd = implied
-                found.append(ReadAcross(line.vendor, role, quarter, period, line.line, projected, usd))
+        settled = effects.after.money.projectors[line.vendor].settled
+        reported = max(span.last for _, span in settled.levels if span.length == 1)
+        # One that has reported since has said more about itself than this report can.
+        if line.vendor == effects.report.vendor or results_day(settled, reported) > effects.report.day:
+            continue
+        quarter = max(settled.calendar.to_calendar(reported) + 1, effects.quarter)
+        projected = _usd(effects.after, line, quarter)
+        if projected and (implied := _implied(effects, line, quarter, projected)):
+            period = Span.single(settled.calendar.to_fiscal(quarter)).fiscal_label
+            role, usd = implied
+            found.append(ReadAcross(line.vendor, role, quarter, period, line.line, projected, usd))
     by_vendor = grouped(sorted(found, key=lambda row: -abs(row.usd)), lambda row: row.vendor)
     return [rows[0] for rows in by_vendor.values()]
 
@@ -77,7 +80,10 @@ def _implied(effects: Effects, other: Line, quarter: int, projected: float) -> t
     if not alike:
         return None
     before, change = map(sum, zip(*alike, strict=True))
-    return "customer" if buys else "rival", projected * change / before
+    if buys:
+        return "customer", change * projected / before
+    # A small seller's surprise says little about a large one, so it reads across as no more than its dollars.
+    return "rival", change * min(projected / before, 1.0)
 
 
 def _part(outlook: Outlook, supplier: str, sold: Line, other: Line, quarter: int) -> float:

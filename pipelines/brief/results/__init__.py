@@ -57,11 +57,13 @@ def compose_note(home: Home, inputs: Inputs, vendor: str, period: str) -> Docume
 
 
 def _thesis(reader: BriefReader, effects: Effects, lines: list[Row], guidance: list[Row]) -> Paragraph | None:
+    bases = {line.base for line in effects.money_lines.values()}
     quarter = [row for row in lines if row["fiscal_period"] == row["report"]]
+    quarter.sort(key=lambda row: (row["verdict"] is None, row["metric"] not in bases and not row["verdict"]))
     # A raise or a cut is news, and of those the one that reaches furthest.
     revised = [row for row in reversed(guidance) if row["move"] in ("raised", "cut")]
     new = [row for row in guidance if row["move"] == "new"]
-    short = in_short(reader, sorted(quarter, key=lambda row: row["verdict"] is None), revised + new)
+    short = in_short(reader, quarter, revised + new)
     lead = f"{reader.name(effects.report.vendor)} {short.verdict}." if short.verdict else None
     return paragraph(*short.sentences, outlook_sentence(reader, effects), lead=lead)
 

@@ -45,7 +45,7 @@ def _sentences(reader: BriefReader, now: dict[str, Row], before: dict[str, Row])
     yield phrase("Deferred revenue was {}{}.", reader.cite(now[_BALANCE]), change)
     if _COVER in now:
         earlier = (
-            phrase(", against {} a quarter earlier", _cover(reader, before[_COVER]))
+            phrase(", against {} a quarter earlier", _cover(reader, before[_COVER], now[_COVER]))
             if _COVER in before
             else ""
         )
@@ -61,8 +61,10 @@ def _balance(reader: BriefReader, metrics: dict[str, Row]) -> Text:
     return phrase("{}{}", reader.cite(metrics[_BALANCE]), cover)
 
 
-def _cover(reader: BriefReader, row: Row) -> Text:
-    """Under half a quarter reads better in weeks."""
+def _cover(reader: BriefReader, row: Row, beside: Row | None = None) -> Text:
+    """Under half a quarter reads better in weeks. One figure `beside` another takes its unit."""
     weeks = round(row["value"] * _WEEKS_IN_QUARTER)
     in_weeks = {0: "under a week", 1: "a week"}.get(weeks, f"{weeks} weeks")
-    return reader.cite(row, in_weeks if row["value"] < 0.5 else amount(row["value"], "quarters", 2))
+    return reader.cite(
+        row, in_weeks if (beside or row)["value"] < 0.5 else amount(row["value"], "quarters", 2)
+    )

@@ -9,7 +9,7 @@ from pipelines.brief.results.grid import Cells, grid
 from warehouse.database.query import Row
 from warehouse.figures.figure import Figure
 from warehouse.figures.prose import day_words, figure_words, percent_words, round_words, signed_percent
-from warehouse.figures.wording import amount, listed, tidied
+from warehouse.figures.wording import amount, in_words, listed, tidied
 from warehouse.records.periods import Span
 from warehouse.results.effects import Effects
 from warehouse.results.lines import gap_pct, verdict_of
@@ -43,16 +43,17 @@ class Expected:
     def _line(self, row: Row) -> Cells:
         reader, actual = self.reader, self.reader.figure(row["figure_id"])
         year = "" if row["fiscal_period"] == row["report"] else f", {row['fiscal_period']}"
-        cells: Cells = {"Line": reader.name(row["metric"]) + year, "Result": reader.cite(actual)}
+        cells: Cells = {
+            "Line": reader.name(row["metric"]) + year,
+            "Result": reader.cite(actual, in_words(actual)),
+        }
         if row["guide_id"]:
             cells["Guidance"] = self._guided(row, actual)
         for name, figure, note in self._expectations(row, actual.unit):
             cells[name] = f"{_rounded(figure)} ({_gap(actual, figure.value)})", note
         if row["growth_id"]:
             growth = reader.figure(row["growth_id"])
-            is_stated = growth.hedged and len(growth.inputs) == 1
-            words = figure_words(growth.inputs[0]) if is_stated else signed_percent(growth.value)
-            cells[_GROWTH] = reader.cite(growth, "about " * (growth.hedged and not is_stated) + words)
+            cells[_GROWTH] = reader.cite(growth, _growth_words(growth, actual))
         return cells
 
     def _guided(self, row: Row, actual: Figure) -> Text:
@@ -126,6 +127,15 @@ class Expected:
         if row["growth_yoy_pct"] is not None:
             cells[_GROWTH] = signed_percent(row["growth_yoy_pct"])
         return cells
+
+
+def _growth_words(growth: Figure, actual: Figure) -> str:
+    if not growth.hedged:
+        return signed_percent(growth.value)
+    if len(growth.inputs) == 1:
+        return figure_words(growth.inputs[0])
+    is_floor = actual.hedged and actual.value == actual.low
+    return f"{'over' if is_floor else 'about'} {signed_percent(growth.value)}"
 
 
 def _guidance_note(figure: Figure) -> Note:

@@ -14,6 +14,7 @@ _FIGURES = """
 WITH held(vendor, part, period, figure_id) AS (
     SELECT vendor, line, quarter, figure_id FROM who_gets_paid
     UNION ALL SELECT vendor, metric, year::VARCHAR, figure_id FROM outlook_years WHERE scenario = 'base'
+    UNION ALL SELECT NULL, 'all', quarter, figure_id FROM paid_quarters
     UNION ALL SELECT NULL, fabric, quarter, figure_id FROM fabric_totals
     UNION ALL SELECT NULL, part, period, figure_id FROM outlook_totals WHERE scenario = 'base'
 )
@@ -33,7 +34,7 @@ def outlook_sentence(reader: BriefReader, effects: Effects) -> Text | None:
 def what_it_moved(reader: BriefReader, effects: Effects) -> Section:
     market = [
         *(
-            _of_sales(reader, effects, "Our estimate of its {} network sales {}.", s)
+            _of_sales(reader, effects, "Our estimate of its network sales in calendar {} {}.", s)
             for s in _sales(effects.market)
         ),
         *_spend(reader, effects.market),
@@ -111,7 +112,7 @@ def _notes(reader: BriefReader, shift: Shift) -> list[Note]:
 def _table(reader: BriefReader, effects: Effects) -> BriefTable | None:
     lines = [shift for shift in (*effects.market, *effects.outlook) if shift.vendor and shift.part != ALL]
     rows: list[Cells] = [
-        {"Line": reader.name(part)} | {shift.period: _cell(reader, shift) for shift in own}
+        {"Our estimate": reader.name(part)} | {shift.period: _cell(reader, shift) for shift in own}
         for part, own in grouped(lines, lambda shift: shift.part).items()
     ]
     return grid(rows) if rows else None

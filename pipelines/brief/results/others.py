@@ -11,7 +11,7 @@ from warehouse.results.effects import Effects
 from warehouse.results.read_across import ReadAcross, read_across
 
 _TITLE = "Who has yet to report"
-_MOST_ROWS = 8
+_MOST_ROWS = 6
 _DUE = "FROM reports_due WHERE kind = 'vendor' AND who = ? AND period = ?"
 _FIGURE = """
 SELECT figure_id FROM outlook WHERE scenario = 'base' AND vendor = ? AND metric = ? AND quarter = ?
@@ -20,7 +20,7 @@ AND abs(mid_usd - ?) < 1e-4 * mid_usd
 _RULES = {
     "supplier": "A supplier gets its usual part of the move in {}'s sales.",
     "customer": "A customer is taken to move in step with {}'s sales to that fabric.",
-    "rival": "A rival is taken to move in step with {}; if the move was share and not demand, reverse it.",
+    "rival": "A rival is taken to move in step with {}, up to the same dollars; if share moved, reverse it.",
 }
 
 
@@ -28,10 +28,11 @@ def who_reports_next(reader: BriefReader, effects: Effects) -> Section:
     found, name = read_across(effects), reader.name(effects.report.vendor)
     moved = [row for row in found if abs(_pct(row)) >= SLIGHT_PCT][:_MOST_ROWS]
     if not found:
-        return section(_TITLE, paragraph("We have no supplier, customer or rival to read this across to."))
+        return section(_TITLE, paragraph("No supplier, customer or rival that we track is still to report."))
+    unmoved = listed([reader.name(row.vendor) for row in found if abs(_pct(row)) < SLIGHT_PCT], "or")
+    rest = f"The report implies little change in the next quarter of {unmoved}." if unmoved else None
     if not moved:
-        others = listed([reader.name(row.vendor) for row in found[:_MOST_ROWS]], "or")
-        return section(_TITLE, paragraph(f"The report implies no move of as much as 1% for {others}."))
+        return section(_TITLE, paragraph(rest))
     first = moved[0]
     lead = (
         f"The largest read-across is to {reader.name(first.vendor)}: {amount(abs(first.usd), digits=2)} "
@@ -40,7 +41,7 @@ def who_reports_next(reader: BriefReader, effects: Effects) -> Section:
     rules = [rule.format(name) for role, rule in _RULES.items() if any(row.role == role for row in moved)]
     return section(
         _TITLE,
-        paragraph(lead),
+        paragraph(lead, rest),
         grid([_row(reader, row) for row in moved], first_number=3),
         paragraph(*rules, "Our projections take none of this in until each company reports."),
     )

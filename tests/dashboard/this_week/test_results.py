@@ -18,7 +18,7 @@ def test_it_opens_on_the_newest_report_and_a_link_chooses_another(read_page):
 def test_a_shared_dashboard_shows_the_note_and_no_form(read_page, bind):
     bind("0.0.0.0")
     app = read_page("results")
-    assert "NVIDIA beat its guidance" in text_of(app)
+    assert "networking revenue was more than $21B" in text_of(app)
     assert not app.text_area
 
 

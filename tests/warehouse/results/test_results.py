@@ -128,6 +128,15 @@ def test_a_beat_moves_the_quarter_and_the_outlook_and_reads_across(market):
     ]
 
 
+def test_a_large_rival_gets_no_more_dollars_and_one_that_has_reported_since_is_left_out(market):
+    large, since = (
+        revenue("FY2026Q1", 60000, "2026-05-06", "celestica"),
+        revenue("FY2027Q2", 400, "2026-08-27", "marvell"),
+    )
+    [row] = read_across(report_effects(inputs_of(*market, large, since), "arista", "FY2026Q2"))
+    assert (row.vendor, row.usd) == ("celestica", pytest.approx(50e6))
+
+
 def test_an_earlier_report_is_judged_on_what_was_known_at_the_time(market):
     later = revenue("FY2026Q3", 5000, AUTUMN), revenue("FY2026Q2", 700, "2026-10-01", "celestica")
     effects = report_effects(inputs_of(*market, *later), "arista", "FY2026Q2")

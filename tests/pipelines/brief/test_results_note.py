@@ -1,0 +1,64 @@
+"""Every figure that these tests add is invented."""
+
+import pytest
+
+from tests.dashboard.support import HOSTILE
+
+HEADER = "vendor,metric,period,value,unit,basis,published_on,source\n"
+FALL = """broadcom,revenue,FY2026Q4,28000,usd_million,reported,2026-12-10,{0}
+broadcom,ai_revenue,FY2026Q4,15.0,usd_billion,reported,2026-12-10,{0}
+broadcom,deferred_revenue,FY2026Q3,15000,usd_million,reported,2026-09-02,{0}
+broadcom,deferred_revenue,FY2026Q4,7000,usd_million,reported,2026-12-10,{0}
+broadcom,ai_revenue,FY2027,80,usd_billion,guidance,2026-12-10,{0}
+"""
+
+
+def test_a_quarter_in_which_figures_fall_is_told_as_one(built_home, cli, tmp_path):
+    (tmp_path / "fall.csv").write_text(HEADER + FALL.format(HOSTILE))
+    (tmp_path / "mine.csv").write_text(
+        "vendor,metric,period,value,unit,source\nbroadcom,revenue,FY2026Q4,35,usd_billion,Invented\n"
+    )
+    assert cli("ingest", tmp_path / "fall.csv").status == 0
+    assert cli("ingest", tmp_path / "mine.csv", "--estimates", "mine", "--date", "2026-12-01").status == 0
+    note = cli("results", "AVGO").out
+    for words in (
+        "**Broadcom missed its guidance and cut FY2027.**",
+        "| $28.0B | $34.8B (−20%) |",
+        "| Estimate: mine |",
+        "| $35B (−20%) |",
+        "| $80B | about $115B | Cut 30% |",
+        "Deferred revenue was $7.00B, down 53% on the quarter.",
+        "That covers 3 weeks of revenue, against 7 weeks a quarter earlier.",
+        "Our 2027 outlook for its network sales falls",
+        "Celestica (customer)",
+    ):
+        assert words in note
+    [row] = cli.sql(
+        "FROM results WHERE (vendor, fiscal_period, metric) = ('broadcom', 'FY2026Q4', 'revenue')"
+    )
+    assert (row["actual"], row["guided"], row["verdict"]) == (28e9, 34.8e9, "miss")
+    assert f"| $34.8B (−20%) | ${row['projected'] / 1e9:.1f}B (" in note
+    written = {
+        path.suffix: path.read_bytes() for path in built_home.briefs.glob("results-broadcom-FY2026Q4.*")
+    }
+    assert set(written) == {".md", ".html", ".docx"}
+    assert b"&lt;b&gt;x" in written[".html"] and b"<b>x" not in written[".html"]
+
+
+@pytest.mark.parametrize("period", ["FY2027Q2", "Q2 FY27", "CY2026Q2"])
+def test_a_period_may_be_fiscal_or_calendar(read, period):
+    rows = read("results", "nvidia", "--period", period, "--format", "json").rows
+    assert {row["report"] for row in rows} == {"FY2027Q2"}
+
+
+@pytest.mark.parametrize(
+    ("period", "message"),
+    [
+        ("2026Q2", "Write FY2026Q2 or CY2026Q2"),
+        ("FY2031Q1", "The latest quarters are: FY2027Q3, FY2027Q2"),
+        ("soon", "this is not a period"),
+    ],
+)
+def test_a_period_that_is_unclear_or_not_held_is_refused(read, period, message):
+    result = read("results", "nvidia", "--period", period)
+    assert (result.status, message in result.err) == (2, True)
