@@ -2,7 +2,7 @@ import streamlit as st
 
 from dashboard import data, ui
 from dashboard.this_week.documents import offer_document
-from dashboard.upkeep.entry_outcome import show_last_change
+from dashboard.upkeep.entry_outcome import fresh_key, show_last_change
 from dashboard.upkeep.review_actions import carry_out
 from dashboard.upkeep.review_document import documents, review_document
 from dashboard.upkeep.review_paste import paste_or_upload
@@ -41,13 +41,20 @@ def show_review(vendor: str, *, may_edit: bool) -> None:
         document = ui.pick("Document", titles, _DOCUMENT, names=titles.__getitem__)
         # Otherwise the next document's "Accept all" would take this one's place under the pointer.
         st.query_params[_DOCUMENT] = document
+        if waiting and document not in waiting:
+            st.button(
+                "Next document",
+                type="primary",
+                on_click=st.query_params.update,
+                args=({_DOCUMENT: waiting[0]},),
+            )
         review_document(document, may_edit=may_edit)
 
 
 def show_note(vendor: str, period: str) -> None:
     with st.spinner("Working out what the report moved"):
         note, body = composed(vendor, period)
-    st.subheader(ui.plain(note.title), anchor=False)
+    st.header(ui.plain(note.title), anchor=False)
     st.html(body)
     offer_document("Note", note, note_stem(vendor, period))
 
@@ -63,7 +70,8 @@ with left:
 periods = data.column("SELECT DISTINCT report FROM results WHERE vendor = ? ORDER BY report DESC", vendor)
 with right:
     period = ui.pick("Quarter", periods, "period", names=str) if periods else None
-with st.expander("Add a release or a call", expanded=not periods, icon=":material/upload:"):
+# A new key after each reading closes the form, so that the review comes into view.
+with st.expander("Add a release or a call", not periods, key=fresh_key("add"), icon=":material/upload:"):
     if may_edit := ui.may_edit():
         paste_or_upload(lambda found: remember(vendor, found), vendor=vendor)
 show_review(vendor, may_edit=may_edit)

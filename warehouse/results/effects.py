@@ -18,6 +18,8 @@ from warehouse.results.lines import gap_pct
 from warehouse.results.reports import Report, Timing, key_lines, reports_of
 from warehouse.settle.estimates import EstimateKey, EstimateVersion, latest_estimates
 from warehouse.settle.vendors.settle import settle_vendors
+from warehouse.settle.vendors.settled import Statement
+from warehouse.settle.vendors.winners import current_guidance
 from warehouse.stores.inputs import Inputs
 
 _YEARS_SHOWN = 2
@@ -83,6 +85,20 @@ class Effects:
             if self.report.timing(item.sourced) == "before"
         }
         return [s.fiscal_label for s in sorted(spans) if s.length > 1 and s.last > self.report.quarter]
+
+    @property
+    def undated_guidance(self) -> list[Statement]:
+        """What came with the report, and yields to dated guidance for want of a date."""
+        settled = self.after.money.projectors[self.report.vendor].settled
+        current = current_guidance(settled)
+        return [
+            item
+            for item, outcome in settled.outcomes.items()
+            if outcome == "guidance"
+            and current[item.key].figure.published_on
+            and not item.figure.published_on
+            and self.report.timing(item.sourced) == "with"
+        ]
 
     def projected(self, metric: str, span: Span) -> Figure | None:
         """What was projected for a fiscal quarter before the report, in the vendor's currency."""

@@ -102,14 +102,22 @@ class Expected:
             yield f"The estimates of the set {name} are dated {made_on}, after the results."
 
     def the_guidance(self, rows: list[Row]) -> Section:
+        undated = paragraph(*self._undated())
         if not rows:
-            return section("Guidance", paragraph("We hold no guidance that came with this report."))
+            return section(
+                "Guidance", undated or paragraph("We hold no guidance that came with this report.")
+            )
         table = grid([self._guide(row) for row in rows], last=[_GROWTH])
         has_gaps = set(table.headings) - {"Line", "Now", "Before", "Change", _GROWTH}
         remarks = paragraph(
             _GAPS.format("the new guidance") if has_gaps else None, *self._late_estimates(rows)
         )
-        return section("Guidance", table, remarks)
+        return section("Guidance", table, remarks, undated)
+
+    def _undated(self) -> Iterator[str]:
+        """A raise or a cut that is not counted must not pass for none."""
+        for item in self.effects.undated_guidance:
+            yield f"Undated, so the earlier guidance stands: {item.figure.label}, {item.figure.words}."
 
     def _guide(self, row: Row) -> Cells:
         reader = self.reader

@@ -39,6 +39,9 @@ def test_a_release_and_a_call_become_a_note_without_leaving_the_page(page, built
             settle(page)
             main.get_by_role("button", name="Accept all").click()
             expect(main).to_contain_text(f"Stored as entry {entry}")
+            if entry == 1:
+                settle(page)
+                main.get_by_role("button", name="Next document").click()
 
         expect(main).to_contain_text("Broadcom beat its guidance and raised FY2027.")
         expect(main).to_contain_text("Our 2027 outlook for its network sales rises")

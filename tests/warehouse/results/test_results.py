@@ -144,6 +144,12 @@ def test_an_earlier_report_is_judged_on_what_was_known_at_the_time(market):
     assert read_across(effects)[0].fiscal_period == "FY2026Q2"
 
 
+def test_a_raise_with_no_date_is_named_as_left_out(market):
+    guides = guide("FY2026", 4000, SPRING), guide("FY2026", 5000, None)
+    effects = report_effects(inputs_of(*market, *guides), "arista", "FY2026Q2")
+    assert [item.figure.value for item in effects.undated_guidance] == [5e9]
+
+
 def test_an_estimate_is_taken_as_it_stood_on_the_day(market):
     def estimate(name, value, day):
         cells = {"vendor": "arista", "metric": "revenue", "period": "FY2026Q2", "unit": "usd_million"}
