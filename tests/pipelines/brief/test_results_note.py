@@ -23,7 +23,7 @@ def test_a_quarter_in_which_figures_fall_is_told_as_one(built_home, cli, tmp_pat
     note = cli("results", "AVGO").out
     for words in (
         "**Broadcom missed its guidance and cut FY2027.**",
-        "| $28.0B | $34.8B (−20%) |",
+        "| $28.00B | $34.8B (−20%) |",
         "| Estimate: mine |",
         "| $35B (−20%) |",
         "| $80B | about $115B | Cut 30% |",
