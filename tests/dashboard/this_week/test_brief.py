@@ -1,4 +1,7 @@
-from tests.dashboard.support import text_of
+import docx
+
+from tests.dashboard.support import serving, text_of, visit
+from warehouse.stores.brief_log import brief_log
 
 
 def test_the_page_shows_the_brief_with_its_downloads_and_reading_it_writes_nothing(read_page, starter_home):
@@ -9,3 +12,22 @@ def test_the_page_shows_the_brief_with_its_downloads_and_reading_it_writes_nothi
     labels = {button.proto.label for button in app.get("download_button")}
     assert {"Brief as Word", "Brief as HTML", "Brief as Markdown", "Excel model"} <= labels
     assert not list(starter_home.root.glob("briefs*"))
+
+
+def test_a_download_is_kept_as_a_brief_and_the_page_fits_a_phone(page, built_home, tmp_path):
+    with serving(built_home) as address:
+        assert "NVIDIA is paid either way" in visit(page, f"{address}/brief")
+        assert not list(brief_log(built_home).read())
+        main = page.get_by_test_id("stMain")
+        with page.expect_download() as download:
+            main.get_by_role("button", name="Brief as Word").click()
+        download.value.save_as(tmp_path / "brief.docx")
+        assert docx.Document(tmp_path / "brief.docx").paragraphs[0].text == "Fabricscope brief, 2026-12-25"
+        [kept] = brief_log(built_home).read()
+        assert "total.all.2026Q3" in {figure.figure_id for figure in kept.figures}
+
+        page.set_viewport_size({"width": 390, "height": 800})
+        visit(page, f"{address}/brief")
+        assert main.evaluate("main => main.scrollWidth <= main.clientWidth")
+        link = main.locator("#note-1 a", has_text="trace").first
+        assert link.evaluate("link => link.href").startswith(f"{address}/figure?id=")
