@@ -4,7 +4,7 @@ from datetime import date
 
 from pipelines.brief.document import Document
 from pipelines.brief.reader import BriefReader
-from pipelines.brief.sections.changed import MOST_STORIES, what_changed
+from pipelines.brief.sections.changed import what_changed
 from pipelines.brief.sections.deferred import billed_not_counted
 from pipelines.brief.sections.outlook import outlook
 from pipelines.brief.sections.paid import who_is_paid
@@ -19,6 +19,8 @@ from warehouse.home.settings import load_settings
 from warehouse.money.headline import read_answer
 
 MOST_WORDS = 700
+_LENGTHS = (4, 3), (3, 3), (2, 3), (1, 3), (1, 2), (1, 1)
+"""How many stories and watch rules to tell, tried in turn."""
 _HEALTH = """
 SELECT
     (SELECT count(*) FROM checks WHERE NOT passed) AS failed,
@@ -28,7 +30,7 @@ SELECT
 
 
 def compose(home: Home, since: date | None = None) -> Document:
-    """The smallest stories are left out until it fits. It writes nothing."""
+    """The least of its news is left out until it fits. It writes nothing."""
     changes = read_changes(home, since)
     stories, dashboard = read_stories(home, since, changes), load_settings(home).dashboard_url
     with connect(home.warehouse) as connection:
@@ -37,18 +39,16 @@ def compose(home: Home, since: date | None = None) -> Document:
         quarter = reader.first("FROM paid_quarters WHERE is_default AND mid_usd > 0")
         answer = read_answer(reader.rows, quarter) if quarter else None
         standing = [who_is_paid(reader, answer)]
-        standing += [
-            write(reader) for write in (billed_not_counted, speed_upgrade, outlook, what_would_change_it)
-        ]
+        standing += [write(reader) for write in (billed_not_counted, speed_upgrade, outlook)]
         always = len(reader.cited)
-        for most in range(MOST_STORIES, 0, -1):
+        for most_stories, most_rules in _LENGTHS:
             del reader.cited[always:]
-            news = what_changed(reader, changes, stories, most)
+            news = what_changed(reader, changes, stories, most_stories)
             document = Document(
                 f"Fabricscope brief, {day}",
                 day,
                 thesis(reader, answer, news.headline),
-                [news.section, *standing],
+                [news.section, *standing, what_would_change_it(reader, most_rules)],
                 _housekeeping(reader),
                 tuple(dict.fromkeys(reader.cited)),
                 dashboard,

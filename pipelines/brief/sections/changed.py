@@ -25,7 +25,6 @@ from warehouse.monitor.changes import Changes
 from warehouse.monitor.changes.items import Change
 from warehouse.monitor.stories import Effect, Move, Story
 
-MOST_STORIES = 4
 _MOST_COMPANIES = 3
 _NEGLIGIBLE_PCT = 0.1
 _LONGEST_LABEL = 18

@@ -17,7 +17,7 @@ from warehouse.database.query import Row
 from warehouse.figures.prose import day_words
 from warehouse.figures.wording import listed
 
-_RULES = "FROM watch_list ORDER BY conditions_met / conditions_needed DESC, position LIMIT 3"
+_RULES = "FROM watch_list ORDER BY conditions_met / conditions_needed DESC, position LIMIT ?"
 _NEXT_REPORTS = """
 FROM reports_due WHERE state = 'upcoming' AND (kind = 'publisher' OR who IN (SELECT seller FROM money_map))
 ORDER BY expected_on, name LIMIT 3
@@ -26,8 +26,8 @@ _MOST_SIGNS = 2
 _LONGEST_SIGN = 16
 
 
-def what_would_change_it(reader: BriefReader) -> Section:
-    rules = [item for rule in reader.rows(_RULES) if (item := _rule(reader, rule))]
+def what_would_change_it(reader: BriefReader, most: int) -> Section:
+    rules = [item for rule in reader.rows(_RULES, most) if (item := _rule(reader, rule))]
     return section(
         "What would change the view",
         Bullets(rules) if rules else paragraph("Every watch rule is switched off."),

@@ -249,3 +249,16 @@ def test_only_a_publishers_own_release_shows_its_habit(told, expected_on):
 
     own = [figure("2026Q1", "2026-06-09", source="IDC"), figure("2026Q2", "2026-09-08", source="IDC")]
     assert due(*own, figure("2025Q3", "2026-01-08", **told))["idc"].expected_on == expected_on
+
+
+def test_a_finding_names_a_tie_and_the_way_that_hedged_figures_moved():
+    rank = {"publisher": "delloro", "market": "ai_backend_ethernet_switch", "measure": "rank", "unit": "rank"}
+    firsts = [
+        MarketFigure(**rank, subject=name, period="2026Q3", value=1, source="Invented")
+        for name in ("nvidia", "celestica")
+    ]
+    assert "tied for No. 1 in 2026Q3" in judged(*firsts)[THIRD].findings["rank"].words
+    assert "tied" not in judged(firsts[0])[THIRD].findings["rank"].words
+    found = judged(*commitments(9000, 10900, qualifier="more_than"))[SECOND].findings["commitments"]
+    assert found.verdict == "unclear"
+    assert "up from" in found.words and found.words.endswith("though their ranges overlap.")
