@@ -55,8 +55,8 @@ def show_note(vendor: str, period: str) -> None:
     with st.spinner("Working out what the report moved"):
         note, body = composed(vendor, period)
     st.header(ui.plain(note.title), anchor=False)
-    st.html(body)
     offer_document("Note", note, note_stem(vendor, period))
+    st.html(body)
 
 
 ui.header("Results day", "One report against what was expected of it, what it moved, and who reports next.")

@@ -117,7 +117,11 @@ class Effects:
             before = sum(known) if len(known) == len(own) else None
             yield Shift(self.report.vendor, ALL, span.label(), before, sum(shift.after for shift in own))
             yield from own
-        was = self.before.spend(span.quarters, "fabric")
+        # A total that lacked the vendor has not grown by its sales.
+        is_new = any(
+            s.before is None and self.money_lines[self.report.vendor, s.part].tier == "direct" for s in own
+        )
+        was = {} if is_new else self.before.spend(span.quarters, "fabric")
         for part, usd in self.after.spend(span.quarters, "fabric").items():
             yield Shift(None, part, span.label(), was[part].value if part in was else None, usd.value)
 

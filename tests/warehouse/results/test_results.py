@@ -128,6 +128,11 @@ def test_a_beat_moves_the_quarter_and_the_outlook_and_reads_across(market):
     ]
 
 
+def test_a_first_report_is_no_rise_in_buyer_spend(market):
+    effects = report_effects(inputs_of(*market), "celestica", "FY2026Q1")
+    assert {(shift.vendor, shift.before) for shift in effects.market} == {("celestica", None), (None, None)}
+
+
 def test_a_large_rival_gets_no_more_dollars_and_one_that_has_reported_since_is_left_out(market):
     large, since = (
         revenue("FY2026Q1", 60000, "2026-05-06", "celestica"),
