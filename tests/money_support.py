@@ -3,7 +3,8 @@
 from tests.support import TODAY, inputs_of
 from warehouse.money.quarters import estimate_money
 from warehouse.money.tables import money_tables
-from warehouse.records.entered import Allocation, MarketFigure, Pool, SupplyLink
+from warehouse.records.assumed import Allocation, Pool, SupplyLink
+from warehouse.records.entered import MarketFigure
 from warehouse.records.periods import quarter_index
 from warehouse.settle.market import settle_market
 from warehouse.settle.vendors.settle import settle_vendors

@@ -2,7 +2,8 @@
 
 from tests.support import TODAY, inputs_of, stated
 from warehouse.outlook.backtest import Evidence, backtest_tables
-from warehouse.records.entered import Driver, VendorFigure
+from warehouse.records.assumed import Driver
+from warehouse.records.entered import VendorFigure
 from warehouse.records.periods import quarter_label
 from warehouse.settle.vendors.naming import Naming
 from warehouse.settle.vendors.settle import settle_vendors

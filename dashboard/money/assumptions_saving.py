@@ -15,7 +15,8 @@ from warehouse.errors import describe_errors
 from warehouse.figures.wording import amount
 from warehouse.money.assumptions import assumption_problems
 from warehouse.money.preview import Change, Preview, preview_edit
-from warehouse.records.entered import TABLE_KINDS, Assumed
+from warehouse.records.assumed import Assumed
+from warehouse.records.kinds import TABLE_KINDS
 
 FILE = "Assumptions page"
 FIELD_NAMES = {

@@ -23,7 +23,7 @@ from warehouse.database.query import Row
 from warehouse.figures.wording import amount
 from warehouse.outlook.driver_trials import DriverEnds, DriverTrial, swing_rows, try_drivers
 from warehouse.outlook.forward import Outlook
-from warehouse.records.entered import Driver
+from warehouse.records.assumed import Driver
 from warehouse.records.fields import DRIVER_LIMITS, DriverName
 from warehouse.records.grouping import grouped
 

@@ -18,7 +18,7 @@ from pipelines.readers.tables.cells import MOST_BYTES
 from pipelines.readers.tables.findings import RefusedError
 from pipelines.readers.tables.notation import DateOrder, DecimalMark
 from warehouse.errors import InputError
-from warehouse.records.entered import TABLE_KINDS
+from warehouse.records.kinds import TABLE_KINDS
 
 T = TypeVar("T")
 _ROWS_SHOWN = 100

@@ -12,8 +12,9 @@ from pipelines.ingest.forms import period_choices, read_form
 from pipelines.readers.tables.findings import Problem, RefusedError
 from pipelines.readers.tables.headers import missing_fields, required_fields
 from warehouse.figures.wording import listed
-from warehouse.records.entered import TABLE_KINDS, MarketFigure, Record, VendorFigure
+from warehouse.records.entered import MarketFigure, Record, VendorFigure
 from warehouse.records.estimates import OWN_SET
+from warehouse.records.kinds import TABLE_KINDS
 from warehouse.settle.describe import describe
 from warehouse.settle.vendors.calendars import vendor_calendars
 

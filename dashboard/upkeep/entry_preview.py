@@ -11,7 +11,8 @@ from pipelines.edits.effects import Effect, spend_effects
 from pipelines.edits.entry import Receipt
 from pipelines.ingest.columns import cell_text
 from warehouse.monitor.changes.states import State
-from warehouse.records.entered import Allocation, ExchangeRate, MarketFigure, Record, VendorFigure
+from warehouse.records.assumed import Allocation
+from warehouse.records.entered import ExchangeRate, MarketFigure, Record, VendorFigure
 from warehouse.records.fields import money_unit
 from warehouse.records.periods import quarter_label
 from warehouse.settle.describe import describe

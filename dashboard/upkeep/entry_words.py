@@ -3,7 +3,7 @@
 import re
 
 from dashboard import ui
-from warehouse.records.entered import TABLE_KINDS
+from warehouse.records.kinds import TABLE_KINDS
 
 _LABELS = {
     "of": "Share of",

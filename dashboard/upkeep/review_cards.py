@@ -18,8 +18,9 @@ from pipelines.edits.review import quotable
 from pipelines.ingest.columns import cell_text
 from warehouse.database.query import Row
 from warehouse.home.cache import digest
-from warehouse.records.entered import TABLE_KINDS, MarketFigure, Milestone, VendorFigure
+from warehouse.records.entered import MarketFigure, Milestone, VendorFigure
 from warehouse.records.grouping import grouped
+from warehouse.records.kinds import TABLE_KINDS
 from warehouse.records.proposals import ProposedRecord
 from warehouse.settle.describe import describe
 

@@ -29,7 +29,7 @@ def list_assumptions(
 ) -> None:
     """List the allocations, supply links and pools in force. --quarter adds their reconciled values."""
     from warehouse.database.query import query
-    from warehouse.records.entered import TABLE_KINDS
+    from warehouse.records.kinds import TABLE_KINDS
 
     home = Home.open()
     slug = None if vendor is None else vendor_slug(home, vendor)

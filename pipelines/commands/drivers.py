@@ -22,7 +22,7 @@ End = Annotated[
 def list_drivers(style: FormatOption = Format.TABLE) -> None:
     """List the drivers in force. As CSV, it is a file to edit and ingest."""
     from warehouse.database.query import query
-    from warehouse.records.entered import Driver
+    from warehouse.records.assumed import Driver
 
     rows = query(ensure_warehouse(Home.open()), "FROM drivers ORDER BY driver, year NULLS FIRST")
     if style is Format.TABLE:
@@ -58,7 +58,7 @@ def set_driver(
     from pipelines.edits.entry import enter
     from pipelines.load.gather import gather
     from warehouse.outlook.drivers import drivers_in_force
-    from warehouse.records.entered import Driver
+    from warehouse.records.assumed import Driver
     from warehouse.settle.describe import describe
 
     home = Home.open()

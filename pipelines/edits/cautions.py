@@ -12,15 +12,8 @@ from pipelines.readers.tables.findings import Candidate, counted
 from pipelines.readers.tables.names import Names
 from warehouse.catalog import Catalog
 from warehouse.figures.wording import amount
-from warehouse.records.entered import (
-    Assumed,
-    Driver,
-    ExchangeRate,
-    MarketFigure,
-    Price,
-    Record,
-    VendorFigure,
-)
+from warehouse.records.assumed import Assumed, Driver
+from warehouse.records.entered import ExchangeRate, MarketFigure, Price, Record, VendorFigure
 from warehouse.records.fields import money_unit, period_span
 from warehouse.records.grouping import grouped
 from warehouse.records.periods import quarter_end, quarter_index

@@ -7,15 +7,8 @@ from pipelines.readers.tables.findings import MOST_PROBLEMS, Candidate, Place, P
 from pipelines.readers.tables.names import Names
 from warehouse.money.assumptions import assumption_problems
 from warehouse.outlook.driver_trials import try_drivers
-from warehouse.records.entered import (
-    Allocation,
-    Assumed,
-    Driver,
-    MarketFigure,
-    Record,
-    SupplyLink,
-    VendorFigure,
-)
+from warehouse.records.assumed import Allocation, Assumed, Driver, SupplyLink
+from warehouse.records.entered import MarketFigure, Record, VendorFigure
 from warehouse.records.estimates import Estimate
 from warehouse.records.fields import period_span
 from warehouse.records.fiscal import FiscalCalendar, calendar_unknown

@@ -7,7 +7,8 @@ from decimal import Decimal
 
 from pipelines.readers.tables.findings import Candidate
 from warehouse.money.assumptions import span_of
-from warehouse.records.entered import Assumed, Driver, MarketFigure, Record, VendorFigure
+from warehouse.records.assumed import Assumed, Driver
+from warehouse.records.entered import MarketFigure, Record, VendorFigure
 from warehouse.records.provenance import Sourced
 from warehouse.settle.trial import Row, rows_by_topic, settle_topic, topic_of
 from warehouse.stores.inputs import Inputs

@@ -11,9 +11,11 @@ from pipelines.readers.tables.findings import Candidate
 from warehouse.figures.figure import Figure
 from warehouse.figures.wording import UNKNOWN, amount, figure_text
 from warehouse.monitor.changes.states import State
-from warehouse.records.entered import TABLE_KINDS, Assumed, Driver, Record, VendorFigure
+from warehouse.records.assumed import Assumed, Driver
+from warehouse.records.entered import Record, VendorFigure
 from warehouse.records.estimates import Estimate
 from warehouse.records.extracted import FiledFact
+from warehouse.records.kinds import TABLE_KINDS
 from warehouse.records.periods import quarter_label
 from warehouse.records.provenance import Sourced
 from warehouse.settle.limits import within_limits

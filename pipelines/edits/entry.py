@@ -13,8 +13,9 @@ from pipelines.readers.tables.findings import Candidate, Problem, RefusedError
 from warehouse.catalog import Catalog
 from warehouse.home.folder import Home
 from warehouse.money.preview import market_warnings
-from warehouse.records.entered import TABLE_KINDS, Record
+from warehouse.records.entered import Record
 from warehouse.records.estimates import Estimate
+from warehouse.records.kinds import TABLE_KINDS
 from warehouse.records.provenance import Sourced
 from warehouse.settle.describe import describe
 from warehouse.stores.inputs import Inputs

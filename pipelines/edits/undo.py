@@ -11,7 +11,8 @@ from warehouse.errors import InputError
 from warehouse.home.folder import Home
 from warehouse.money.assumptions import new_faults
 from warehouse.money.market.settings import market_settings
-from warehouse.records.entered import Assumed, Driver, Pool, Record
+from warehouse.records.assumed import Assumed, Driver, Pool
+from warehouse.records.entered import Record
 from warehouse.records.provenance import Sourced
 from warehouse.settle.describe import describe
 from warehouse.stores.archive import Archive, Document

@@ -7,7 +7,7 @@ from pipelines.exports.sheets import ModelSheet, SheetRow
 from pipelines.exports.terms import Check, Ends, Term, absolute, least
 from warehouse.money.assumptions import OPEN_END, Share, subject_of
 from warehouse.money.quarters import Money
-from warehouse.records.entered import Pool, SupplyLink
+from warehouse.records.assumed import Pool, SupplyLink
 from warehouse.records.periods import Span, quarter_label
 
 _Key = tuple[str, Span]

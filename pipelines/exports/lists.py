@@ -29,7 +29,7 @@ from warehouse.figures.figure import Figure, Interval
 from warehouse.money.assumptions import Assumption
 from warehouse.money.estimates import USD, Estimate, Line
 from warehouse.money.quarters import Money, QuarterMoney
-from warehouse.records.entered import Allocation
+from warehouse.records.assumed import Allocation
 from warehouse.records.grouping import grouped
 
 DOLLARS = "{}, USD"

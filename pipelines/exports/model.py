@@ -17,7 +17,7 @@ from pipelines.exports.sheets import Cell
 from pipelines.exports.terms import Term, TextFormula
 from warehouse.guidance.settings import outlook_settings
 from warehouse.outlook.forward import Outlook, outlook_of
-from warehouse.records.entered import Allocation
+from warehouse.records.assumed import Allocation
 from warehouse.records.grouping import grouped
 from warehouse.records.periods import Span, quarter_index
 from warehouse.stores.inputs import Inputs

@@ -8,7 +8,7 @@ from pipelines.exports.grid import AMOUNT, GROWTH, PERCENT, Grid, RowStyle
 from warehouse.catalog import Catalog
 from warehouse.guidance.settings import outlook_settings
 from warehouse.money.market.settings import MapLayer, market_settings
-from warehouse.records.entered import Allocation
+from warehouse.records.assumed import Allocation
 from warehouse.records.periods import Span
 from warehouse.stores.inputs import Inputs
 

@@ -7,7 +7,8 @@ from pipelines.readers.tables.keywords import choices
 from warehouse.catalog import Catalog
 from warehouse.database.views import load_views
 from warehouse.money.market.settings import market_settings
-from warehouse.records.entered import MarketFigure, Pool, Record, Signal, VendorFigure
+from warehouse.records.assumed import Pool
+from warehouse.records.entered import MarketFigure, Record, Signal, VendorFigure
 from warehouse.starter import starter_rows
 
 _VIEWS = {"vendor_figure": "vendor_statements", "allocation": "assumptions", "supply_link": "assumptions"}

@@ -12,7 +12,8 @@ from pipelines.readers.tables.names import Spellings
 from pipelines.readers.tables.workbook import CHOICES_SHEET, GUIDE_SHEET
 from warehouse.catalog import Catalog
 from warehouse.errors import InputError
-from warehouse.records.entered import TABLE_KINDS, Record
+from warehouse.records.entered import Record
+from warehouse.records.kinds import TABLE_KINDS
 
 _ROWS_WITH_DROP_DOWNS = 2000
 _WIDE_COLUMNS = ("source", "source_url", "note", "rationale", "summary")

@@ -22,7 +22,7 @@ FIGURES = {
     "results": ("?vendor=nvidia", ["more than $21B", "Who has yet to report"]),
     "watch_list": ("", ["quarters"]),
     "brief": ("", ["Who is paid", "1 (tied)"]),
-    "add_data": ("", ["Recent entries"]),
+    "add_data": ("", ["Your entries"]),
     "review": ("", ["Review"]),
     "data_health": ("", ["SEC EDGAR: Arista", "Dell'Oro press releases"]),
     "sql": ("", ["paid.nvidia.infiniband_revenue.2026Q3"]),

@@ -10,7 +10,8 @@ from pipelines.ingest.files import Options, Upload, ingest
 from tests.dashboard.support import HOSTILE, PAGES, PATIENCE, serving, settle, visit
 from tests.support import stated
 from warehouse.home.folder import Home
-from warehouse.records.entered import Allocation, Deployment, MarketFigure, Milestone, Price, Signal
+from warehouse.records.assumed import Allocation
+from warehouse.records.entered import Deployment, MarketFigure, Milestone, Price, Signal
 
 expect.set_options(timeout=PATIENCE * 1000)
 SAID = {"source": HOSTILE, "source_url": None, "evidence": "primary"}

@@ -16,7 +16,8 @@ from warehouse.figures.figure import Figure, Interval
 from warehouse.figures.wording import listed
 from warehouse.home.cache import digest
 from warehouse.money.market.settings import market_settings
-from warehouse.records.entered import Allocation, Assumed, Pool, Record, SupplyLink
+from warehouse.records.assumed import Allocation, Assumed, Pool, SupplyLink
+from warehouse.records.entered import Record
 from warehouse.records.fields import YEARS
 from warehouse.records.fiscal import DAYS_IN_QUARTER
 from warehouse.records.grouping import grouped

@@ -9,7 +9,8 @@ from warehouse.figures.figure import Figure, Interval, combine
 from warehouse.guidance.projector import Projector
 from warehouse.money.assumptions import Assumption, lines_within
 from warehouse.money.late_bases import late_base
-from warehouse.records.entered import Allocation, ExchangeRate, Pool
+from warehouse.records.assumed import Allocation, Pool
+from warehouse.records.entered import ExchangeRate
 from warehouse.records.periods import Span, quarter_index, quarter_label, quarter_of
 from warehouse.settle.events import standing
 from warehouse.settle.vendors.settled import SettledVendor

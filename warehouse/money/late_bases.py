@@ -9,7 +9,7 @@ from warehouse.guidance.projection import LONGEST_WAIT, AssumedShare
 from warehouse.guidance.projector import Projector
 from warehouse.guidance.settings import outlook_settings
 from warehouse.money.assumptions import Assumption
-from warehouse.records.entered import Allocation
+from warehouse.records.assumed import Allocation
 from warehouse.records.periods import quarter_label
 from warehouse.settle.vendors.settled import SettledVendor
 

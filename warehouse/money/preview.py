@@ -10,7 +10,8 @@ from warehouse.money.cross_checks.run import run_cross_checks
 from warehouse.money.market.fit import set_aside
 from warehouse.money.market.settings import market_scopes
 from warehouse.money.quarters import Money, QuarterMoney, estimate_money
-from warehouse.records.entered import Allocation, Assumed, MarketFigure, Pool, Record
+from warehouse.records.assumed import Allocation, Assumed, Pool
+from warehouse.records.entered import MarketFigure, Record
 from warehouse.records.periods import Span
 from warehouse.settle.vendors.settle import settle_vendors
 from warehouse.settle.vendors.settled import SettledVendor

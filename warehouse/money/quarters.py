@@ -16,7 +16,7 @@ from warehouse.money.market.model import Model, Sale
 from warehouse.money.market.problem import sum_of
 from warehouse.money.market.reconciled import Market, reconcile
 from warehouse.money.totals import Flow, flows_of, total, weighted_total
-from warehouse.records.entered import Allocation, Pool, SupplyLink
+from warehouse.records.assumed import Allocation, Pool, SupplyLink
 from warehouse.records.grouping import grouped
 from warehouse.records.periods import quarter_label
 from warehouse.settle.market import MarketStatement, settle_market

@@ -9,7 +9,7 @@ from warehouse.money.assumptions import Assumption, Share, describe
 from warehouse.money.estimates import Estimate, Line
 from warehouse.money.money_map import ALL
 from warehouse.money.quarters import QuarterMoney
-from warehouse.records.entered import SupplyLink
+from warehouse.records.assumed import SupplyLink
 
 Lines = dict[Line, float]
 """Each direct line's mid, in US dollars."""

@@ -16,7 +16,7 @@ from warehouse.money.margins import margin_period
 from warehouse.money.market.settings import market_settings
 from warehouse.money.market_tables import market_tables
 from warehouse.money.quarters import Money, QuarterMoney
-from warehouse.records.entered import Pool
+from warehouse.records.assumed import Pool
 from warehouse.records.periods import quarter_label
 from warehouse.settle.market import MarketStatement
 from warehouse.settle.vendors.settled import SettledVendor

@@ -7,7 +7,7 @@ from warehouse.catalog import Catalog
 from warehouse.figures.figure import Figure, Interval, added, combine
 from warehouse.money.assumptions import Assumption
 from warehouse.money.estimates import USD, WHOLE, Estimate
-from warehouse.records.entered import SupplyLink
+from warehouse.records.assumed import SupplyLink
 from warehouse.records.grouping import grouped
 
 Weighted = tuple[Estimate, Interval]

@@ -13,7 +13,8 @@ from warehouse.monitor.changes.causes import Cause
 from warehouse.monitor.changes.items import Change
 from warehouse.monitor.changes.states import Rows, State, Step
 from warehouse.outlook.forward import Outlook, project
-from warehouse.records.entered import Assumed, Driver, ExchangeRate, MarketFigure, Record, VendorFigure
+from warehouse.records.assumed import Assumed, Driver
+from warehouse.records.entered import ExchangeRate, MarketFigure, Record, VendorFigure
 from warehouse.records.extracted import FiledFact, MonthlyRevenue
 from warehouse.records.grouping import grouped
 from warehouse.records.periods import Span

@@ -9,7 +9,7 @@ from warehouse.money.assumptions import with_edit
 from warehouse.money.quarters import Money, estimate_money
 from warehouse.outlook.drivers import drivers_in_force
 from warehouse.outlook.forward import Outlook, project
-from warehouse.records.entered import Driver
+from warehouse.records.assumed import Driver
 from warehouse.records.fields import DriverName
 from warehouse.settle.vendors.settle import settle_vendors
 from warehouse.stores.inputs import Inputs

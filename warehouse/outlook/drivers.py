@@ -6,7 +6,7 @@ from warehouse.catalog import Catalog
 from warehouse.figures.figure import Figure, Interval
 from warehouse.home.cache import digest
 from warehouse.outlook.mix import Mix
-from warehouse.records.entered import Driver
+from warehouse.records.assumed import Driver
 from warehouse.records.fields import DriverName
 from warehouse.records.provenance import Sourced
 from warehouse.stores.inputs import Inputs

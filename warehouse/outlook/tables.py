@@ -18,16 +18,8 @@ from warehouse.outlook.capex import Intensity, capex_intensity, soaring
 from warehouse.outlook.drivers import drivers_in_force
 from warehouse.outlook.figures import OutlookFigures
 from warehouse.outlook.forward import project
-from warehouse.records.entered import (
-    Allocation,
-    Driver,
-    ExchangeRate,
-    MarketFigure,
-    Pool,
-    Record,
-    SupplyLink,
-    VendorFigure,
-)
+from warehouse.records.assumed import Allocation, Driver, Pool, SupplyLink
+from warehouse.records.entered import ExchangeRate, MarketFigure, Record, VendorFigure
 from warehouse.records.estimates import Estimate
 from warehouse.records.extracted import FiledFact, MonthlyRevenue
 from warehouse.records.grouping import grouped

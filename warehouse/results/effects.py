@@ -10,7 +10,8 @@ from warehouse.figures.figure import Figure
 from warehouse.money.estimates import Line
 from warehouse.money.money_map import ALL
 from warehouse.outlook.forward import LineKey, Outlook, outlook_of
-from warehouse.records.entered import Assumed, Driver, ExchangeRate, Record, VendorFigure
+from warehouse.records.assumed import Assumed, Driver
+from warehouse.records.entered import ExchangeRate, Record, VendorFigure
 from warehouse.records.extracted import FiledFact, MonthlyRevenue
 from warehouse.records.periods import Span
 from warehouse.records.provenance import Sourced

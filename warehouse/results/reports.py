@@ -7,7 +7,8 @@ from typing import Any, Literal
 
 from warehouse.catalog import Catalog
 from warehouse.outlook.backtest import results_day
-from warehouse.records.entered import Allocation, Record, VendorFigure
+from warehouse.records.assumed import Allocation
+from warehouse.records.entered import Record, VendorFigure
 from warehouse.records.extracted import FiledFact
 from warehouse.records.fields import period_span
 from warehouse.records.periods import Span

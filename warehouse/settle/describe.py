@@ -2,19 +2,15 @@
 
 from warehouse.catalog import Catalog
 from warehouse.figures.wording import stated_words
+from warehouse.records.assumed import Allocation, Assumed, Driver, Pool, SupplyLink
 from warehouse.records.entered import (
-    Allocation,
-    Assumed,
     Deployment,
-    Driver,
     ExchangeRate,
     MarketFigure,
     Milestone,
-    Pool,
     Price,
     Record,
     Signal,
-    SupplyLink,
     VendorFigure,
 )
 from warehouse.records.estimates import Estimate

@@ -5,15 +5,8 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
 
 from warehouse.catalog import Catalog
-from warehouse.records.entered import (
-    Allocation,
-    Assumed,
-    MarketFigure,
-    Pool,
-    Record,
-    SupplyLink,
-    VendorFigure,
-)
+from warehouse.records.assumed import Allocation, Assumed, Pool, SupplyLink
+from warehouse.records.entered import MarketFigure, Record, VendorFigure
 from warehouse.records.provenance import Sourced
 from warehouse.stores.archive import Document
 from warehouse.stores.inputs import Notice

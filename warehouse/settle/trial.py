@@ -9,7 +9,8 @@ from typing import NamedTuple, cast
 
 from warehouse.catalog import Catalog
 from warehouse.figures.figure import Figure
-from warehouse.records.entered import Allocation, Driver, MarketFigure, Pool, Record, SupplyLink, VendorFigure
+from warehouse.records.assumed import Allocation, Driver, Pool, SupplyLink
+from warehouse.records.entered import MarketFigure, Record, VendorFigure
 from warehouse.records.estimates import Estimate
 from warehouse.records.grouping import grouped
 from warehouse.records.provenance import Sourced

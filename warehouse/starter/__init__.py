@@ -8,8 +8,9 @@ from io import StringIO
 from pathlib import Path
 
 from warehouse.home.cache import Cache
-from warehouse.records.entered import TABLE_KINDS, Record
+from warehouse.records.entered import Record
 from warehouse.records.extracted import FiledFact, Top500Count
+from warehouse.records.kinds import TABLE_KINDS
 from warehouse.records.provenance import Sourced
 
 FOLDER = Path(__file__).parent

@@ -20,8 +20,9 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict, ValidationError
 from warehouse.errors import FabricscopeError, InputError, describe_errors
 from warehouse.home.files import TEMPORARY_SUFFIX, write_atomically
 from warehouse.home.folder import FORMAT_VERSION, Home
-from warehouse.records.entered import TABLE_KINDS, Record
+from warehouse.records.entered import Record
 from warehouse.records.estimates import Estimate
+from warehouse.records.kinds import TABLE_KINDS
 from warehouse.records.proposals import Decision
 from warehouse.records.provenance import Sourced
 

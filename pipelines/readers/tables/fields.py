@@ -22,7 +22,8 @@ from pipelines.readers.tables.notation import Notation
 from pipelines.readers.tables.numbers import Amount, parse_amount
 from pipelines.readers.tables.periods import calendar_span, parse_period
 from pipelines.readers.tables.units import CURRENCIES, Unit, find_unit, parse_unit
-from warehouse.records.entered import Driver, ExchangeRate, MarketFigure, Pool, Price, Record, SupplyLink
+from warehouse.records.assumed import Driver, Pool, SupplyLink
+from warehouse.records.entered import ExchangeRate, MarketFigure, Price, Record
 from warehouse.records.fields import SCALES
 
 Parser = Callable[[str], Any]

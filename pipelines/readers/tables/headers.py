@@ -10,7 +10,8 @@ from pipelines.readers.tables.names import Spellings, key_of
 from pipelines.readers.tables.notation import Notation
 from pipelines.readers.tables.periods import find_period
 from pipelines.readers.tables.units import NO_UNIT, Unit, split_unit
-from warehouse.records.entered import TABLE_KINDS, MarketFigure, Price, Record, VendorFigure
+from warehouse.records.entered import MarketFigure, Price, Record, VendorFigure
+from warehouse.records.kinds import TABLE_KINDS
 
 _OTHER_HEADINGS = {
     "vendor": ("company", "ticker", "symbol", "issuer", "vendor name", "company name"),

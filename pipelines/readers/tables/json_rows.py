@@ -10,7 +10,8 @@ from pipelines.readers.errors import UnreadableError
 from pipelines.readers.tables.cells import MOST_ROWS, TOO_MANY_ROWS, NumberCell, NumberedRow, Sheet, tidy
 from pipelines.readers.tables.findings import quoted
 from pipelines.readers.tables.headers import long_header
-from warehouse.records.entered import TABLE_KINDS, Record
+from warehouse.records.entered import Record
+from warehouse.records.kinds import TABLE_KINDS
 
 _OPENING = re.compile(r'\s*(\{\s*(["\'}]|$)|\[\s*([\[{"\]]|$))')
 # A code fence or a comment line comes along with what is copied from a chat or an editor.

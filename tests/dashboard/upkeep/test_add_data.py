@@ -6,7 +6,7 @@ from pipelines.ingest.columns import cell_text, example
 from tests.dashboard.support import HOSTILE, tables_of, text_of
 from tests.filings import CIK, company_facts, filing
 from tests.support import stated
-from warehouse.records.entered import TABLE_KINDS
+from warehouse.records.kinds import TABLE_KINDS
 from warehouse.stores.ledger import Ledger
 
 

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.dashboard.support import PATIENCE, serving, settle, visit
-from warehouse.records.entered import TABLE_KINDS
+from warehouse.records.kinds import TABLE_KINDS
 from warehouse.stores.ledger import Ledger
 
 SOURCE = {"Source": "Invented example"}

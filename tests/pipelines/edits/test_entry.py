@@ -8,8 +8,10 @@ from pipelines.edits.entry import plan_entry
 from pipelines.ingest.files import Options, Upload, plan_intake
 from pipelines.readers.tables.findings import RefusedError
 from tests.support import TODAY, inputs_of, sourced, stated
-from warehouse.records.entered import TABLE_KINDS, Allocation, MarketFigure, Price
+from warehouse.records.assumed import Allocation
+from warehouse.records.entered import MarketFigure, Price
 from warehouse.records.extracted import FiledFact
+from warehouse.records.kinds import TABLE_KINDS
 from warehouse.starter import starter_path, starter_rows
 
 

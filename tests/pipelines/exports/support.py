@@ -6,7 +6,8 @@ import subprocess
 import openpyxl
 
 from tests.support import inputs_of, require, stated
-from warehouse.records.entered import Allocation, ExchangeRate
+from warehouse.records.assumed import Allocation
+from warehouse.records.entered import ExchangeRate
 
 NVIDIA_LINES = ("infiniband_revenue", "spectrum_x_revenue", "nvlink_revenue", "other_networking_revenue")
 HOSTILE = ['=HYPERLINK("http://example.com","x")', "+1+1", "{=1+1}", "<r><t>x</t></r>", "a\x01<b>&_x000D_"]

@@ -18,7 +18,7 @@ from warehouse.catalog import load_catalog
 from warehouse.database.publish import publish
 from warehouse.database.query import query
 from warehouse.outlook.forward import outlook_of
-from warehouse.records.entered import Driver
+from warehouse.records.assumed import Driver
 from warehouse.records.periods import Span, quarter_index
 
 LISTS = ["About", "Totals", "Who gets paid", "Who keeps it", "Assumptions", "Inputs", "Rates", "Bases"]

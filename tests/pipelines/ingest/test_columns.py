@@ -2,7 +2,8 @@ from collections import Counter
 
 from pipelines.ingest.columns import column_guide
 from warehouse.database.views import FOLDER
-from warehouse.records.entered import TABLE_KINDS, Deployment, Price
+from warehouse.records.entered import Deployment, Price
+from warehouse.records.kinds import TABLE_KINDS
 
 
 def test_a_guide_is_the_views_meaning_and_then_how_to_write_it():

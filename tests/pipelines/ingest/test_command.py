@@ -1,7 +1,7 @@
 import pytest
 
 from tests.pipelines.readers.tables.saving import as_workbook, starter_grid
-from warehouse.records.entered import TABLE_KINDS
+from warehouse.records.kinds import TABLE_KINDS
 from warehouse.starter import starter_path
 from warehouse.stores.archive import Archive
 from warehouse.stores.ledger import Ledger

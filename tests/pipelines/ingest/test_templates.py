@@ -1,7 +1,7 @@
 import pytest
 from openpyxl import load_workbook
 
-from warehouse.records.entered import TABLE_KINDS
+from warehouse.records.kinds import TABLE_KINDS
 
 
 @pytest.mark.parametrize("kind", TABLE_KINDS)

@@ -6,7 +6,8 @@ from pipelines.load.gather import gather
 from tests.support import stated
 from warehouse.catalog import load_catalog
 from warehouse.money.assumptions import covering, faults, in_force
-from warehouse.records.entered import Allocation, MarketFigure, SupplyLink, VendorFigure
+from warehouse.records.assumed import Allocation, SupplyLink
+from warehouse.records.entered import MarketFigure, VendorFigure
 from warehouse.records.periods import Span, quarter_index
 from warehouse.settle.vendors.settle import settle_vendors
 from warehouse.stores.archive import Archive

@@ -5,7 +5,7 @@ import pytest
 from tests.money_support import allocation, filler, link, nvidia, rows_of
 from tests.support import inputs_of, sourced, stated
 from warehouse.money.assumptions import assumption_problems, in_force, span_words
-from warehouse.records.entered import Allocation
+from warehouse.records.assumed import Allocation
 
 
 def arista(mid, **columns):

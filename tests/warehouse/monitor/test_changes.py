@@ -9,7 +9,8 @@ from tests.support import inputs_of, stated
 from warehouse.errors import InputError
 from warehouse.monitor.changes import find_changes
 from warehouse.monitor.changes.baseline import Baseline
-from warehouse.records.entered import Allocation, Driver, ExchangeRate, MarketFigure, Signal, SupplyLink
+from warehouse.records.assumed import Allocation, Driver, SupplyLink
+from warehouse.records.entered import ExchangeRate, MarketFigure, Signal
 from warehouse.records.extracted import FiledFact
 from warehouse.records.proposals import Decision
 from warehouse.records.provenance import Sourced

@@ -5,7 +5,7 @@ from datetime import date
 import pytest
 
 from tests.support import inputs_of, stated
-from warehouse.records.entered import Allocation, Driver, SupplyLink
+from warehouse.records.assumed import Allocation, Driver, SupplyLink
 from warehouse.records.estimates import Estimate
 from warehouse.results.effects import estimates_for, report_effects
 from warehouse.results.read_across import read_across

@@ -8,7 +8,8 @@ import pytest
 from pipelines.load import rebuild
 from tests.support import inputs_of, stated
 from warehouse.home.folder import Home
-from warehouse.records.entered import Allocation, Deployment, ExchangeRate, Pool, SupplyLink
+from warehouse.records.assumed import Allocation, Pool, SupplyLink
+from warehouse.records.entered import Deployment, ExchangeRate
 from warehouse.records.provenance import Sourced
 from warehouse.stores.ledger import Ledger
 

@@ -6,7 +6,7 @@ import pytest
 
 from tests.support import stated
 from warehouse.errors import FabricscopeError
-from warehouse.records.entered import TABLE_KINDS
+from warehouse.records.kinds import TABLE_KINDS
 from warehouse.starter import starter_rows
 from warehouse.stores.ledger import Ledger
 

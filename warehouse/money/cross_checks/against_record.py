@@ -15,7 +15,7 @@ from warehouse.money.estimates import USD
 from warehouse.money.margins import margin_period
 from warehouse.money.quarters import Money, QuarterMoney
 from warehouse.money.totals import Flow
-from warehouse.records.entered import Allocation
+from warehouse.records.assumed import Allocation
 from warehouse.records.grouping import grouped
 from warehouse.records.periods import Span
 

@@ -11,7 +11,7 @@ from warehouse.money.estimates import START, USD, Estimate, Line
 from warehouse.money.market.problem import BILLION, Hold, Row, Sum, Unknown, sum_of
 from warehouse.money.market.settings import MapLayer, market_scopes, market_settings
 from warehouse.money.market.switch_shares import switch_share
-from warehouse.records.entered import Allocation, Pool, SupplyLink
+from warehouse.records.assumed import Allocation, Pool, SupplyLink
 from warehouse.records.grouping import grouped
 from warehouse.records.periods import quarter_label
 

@@ -9,7 +9,7 @@ from warehouse.figures.figure import Figure, Interval
 from warehouse.money.assumptions import Assumption, span_of, span_words, subject_of
 from warehouse.money.estimates import Estimate
 from warehouse.money.market.settings import MarketSettings
-from warehouse.records.entered import Allocation
+from warehouse.records.assumed import Allocation
 
 
 class SwitchShare(NamedTuple):

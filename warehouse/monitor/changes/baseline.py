@@ -5,7 +5,8 @@ from datetime import date, datetime, time, timedelta
 from typing import Literal
 
 from warehouse.errors import InputError
-from warehouse.records.entered import Assumed, Driver, ExchangeRate, Record
+from warehouse.records.assumed import Assumed, Driver
+from warehouse.records.entered import ExchangeRate, Record
 from warehouse.records.fields import YEARS
 from warehouse.records.provenance import Sourced
 from warehouse.starter.editions import Edition

@@ -11,17 +11,8 @@ from warehouse.money.assumptions import Share, describe, span_words, subject_of
 from warehouse.monitor.changes.states import State
 from warehouse.monitor.watch.states import judge_rules
 from warehouse.outlook.drivers import drivers_in_force
-from warehouse.records.entered import (
-    Assumed,
-    Deployment,
-    Driver,
-    ExchangeRate,
-    MarketFigure,
-    Milestone,
-    Price,
-    Record,
-    Signal,
-)
+from warehouse.records.assumed import Assumed, Driver
+from warehouse.records.entered import Deployment, ExchangeRate, MarketFigure, Milestone, Price, Record, Signal
 from warehouse.records.extracted import Top500Count
 from warehouse.records.periods import Span, last_day, quarter_label, quarter_of
 from warehouse.records.provenance import Sourced

@@ -8,9 +8,10 @@ from warehouse.catalog import Catalog
 from warehouse.money.quarters import Money, estimate_money
 from warehouse.monitor.changes.baseline import Baseline
 from warehouse.monitor.changes.causes import CAUSE_NAMES, Cause, Known, reviewed_entries
-from warehouse.records.entered import TABLE_KINDS, Record, VendorFigure
+from warehouse.records.entered import Record, VendorFigure
 from warehouse.records.extracted import FiledFact, MonthlyRevenue, fact_identity
 from warehouse.records.grouping import grouped
+from warehouse.records.kinds import TABLE_KINDS
 from warehouse.records.provenance import Sourced
 from warehouse.settle.events import IDENTITY
 from warehouse.settle.giving_way import fitting_rows

@@ -11,7 +11,7 @@ from pipelines.readers.tables.findings import RefusedError
 from pipelines.readers.tables.number_formats import printed
 from pipelines.readers.tables.read import is_table
 from tests.pipelines.readers.tables.saving import as_text, as_workbook, findings_of, starter_grid
-from warehouse.records.entered import TABLE_KINDS
+from warehouse.records.kinds import TABLE_KINDS
 
 seeded = settings(
     derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)

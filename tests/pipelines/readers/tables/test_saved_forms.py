@@ -19,7 +19,8 @@ from tests.pipelines.readers.tables.saving import (
     with_days,
     with_numbers,
 )
-from warehouse.records.entered import TABLE_KINDS, ExchangeRate, MarketFigure, VendorFigure
+from warehouse.records.entered import ExchangeRate, MarketFigure, VendorFigure
+from warehouse.records.kinds import TABLE_KINDS
 from warehouse.starter import starter_rows
 
 CONTINENTAL = str.maketrans(",.", ".,")
