@@ -50,6 +50,7 @@ ADDED_IN_2 = {
     "SELECT value / 1e6 FROM vendor_quarterly WHERE vendor = 'bolt'": [(70,), (80,)],
     "SELECT estimate_set, value / 1e6 FROM estimates WHERE vendor = 'bolt'": [("mine", 95)],
     "SELECT mid_pct FROM assumptions WHERE kind = 'pool' AND origin = 'user'": [(20,)],
+    "SELECT year, mid_pct FROM drivers WHERE origin = 'user'": [(2029, 25)],
 }
 OPEN_AND_DIE = """
 import os, signal, sys
@@ -129,3 +130,4 @@ def test_format_2_opens_with_all_that_was_stored(home, cli):
     assert copies == [("", True)] * 4 + [(".gz", True)]
     assert [entry.header.action for entry in Ledger(home).entries()][6:8] == ["set_aside", "add"]
     assert [fault.state for fault in faults(home)] == ["killed"]
+    assert cli("brief", "--check", "2026-12-25").status == 0
