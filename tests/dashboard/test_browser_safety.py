@@ -126,7 +126,10 @@ def test_outside_text_stays_text_and_nothing_can_be_changed(page, shared, view):
     assert not main.locator("a[href^=javascript], .katex, :is(b, tspan):text-is('x')").count()
 
     assert "Read-only" in page.get_by_test_id("stSidebar").inner_text()
-    labels = [label.lower() for label in main.locator("button:enabled").all_inner_texts()]
+    labels = [
+        label.lower().removesuffix("ctrl + enter")
+        for label in main.locator("button:enabled").all_inner_texts()
+    ]
     assert not [label for label in labels if any(word in label for word in WRITING_WORDS)]
     assert view.startswith("sql") or not main.locator(WRITING_CONTROLS).count()
 

@@ -41,6 +41,11 @@ FORMS = {
         SHARES,
         ("supplier", "credo"),
     ),
+    "pool": (
+        {"Pool": "Other sellers"},
+        SHARES,
+        ("pool", "other_sellers"),
+    ),
     "driver": (
         {"Driver": "Scale-up to Ethernet"},
         {"Year": "2027", **{label: text for label, text in SHARES.items() if label != "From quarter"}},

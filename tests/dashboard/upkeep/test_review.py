@@ -124,9 +124,9 @@ def test_a_pasted_call_is_opened_filled_in_and_accepted_and_the_figures_change(p
         page.get_by_role("button", name="Fill in").click()
         page.get_by_label("Value", exact=True).wait_for()
         settle(page)
-        for box, choice in (("Metric", "InfiniBand revenue"), ("Measure", "Growth on the quarter")):
-            page.get_by_role("combobox", name=box).fill(choice)
-            page.get_by_role("option", name=choice).first.click()
+        assert page.get_by_role("combobox", name="Metric").input_value() == "InfiniBand revenue"
+        page.get_by_role("combobox", name="Measure").fill("Growth on the quarter")
+        page.get_by_role("option", name="Growth on the quarter").first.click()
         page.get_by_label("Period", exact=True).fill("Q2 FY27")
         page.get_by_label("Value", exact=True).fill("17% to 19%")
         page.get_by_role("button", name="Add this figure").click()
