@@ -119,6 +119,9 @@ def shared(tmp_path_factory, chromium):
 def test_outside_text_stays_text_and_nothing_can_be_changed(page, shared, view):
     visit(page, f"{shared[0]}/{view}")
     main = page.get_by_test_id("stMain")
+    if view in VIEWS_THAT_CITE_IT:
+        # A grid fills in its cells some time after the page has run.
+        expect(main).to_contain_text(HOSTILE, timeout=PATIENCE * 1000)
     # A chart may wrap a label, so its text is judged by the elements that it holds.
     text = main.evaluate(TEXT_OUTSIDE_CHARTS)
     assert (HOSTILE in text) or view not in VIEWS_THAT_CITE_IT
