@@ -7,11 +7,10 @@ import gc
 import re
 from collections.abc import Iterator, Mapping
 from datetime import date
+from typing import TYPE_CHECKING
 
 from pipelines.load.rereadings import last_readings
 from pipelines.readers.documents.origin import Origin
-from pipelines.readers.prose.findings import ArticleFindings
-from pipelines.readers.prose.proposing import needs_sizes, propose_all, sizes_for
 from warehouse.catalog import Catalog
 from warehouse.catalog.sources import Source, load_sources
 from warehouse.errors import InputError
@@ -25,10 +24,14 @@ from warehouse.settle.vendors.sizes import KnownSizes, Sizes
 from warehouse.stores.archive import Archive, Document, UnreadableDocumentError
 from warehouse.stores.inputs import Inputs, Notice
 
+# The readers are imported only for a file whose reading cannot be reused.
+if TYPE_CHECKING:
+    from pipelines.readers.prose.findings import ArticleFindings
+
 _KINDS = ("release", "feed", "article", "top500")
 _SECTIONS = {"metrics", "markets", "publishers", "groups", "fabrics", "hedges", "prose", "headlines"}
 _BATCH = 100
-Findings = tuple[list[Record], list[ArticleFindings], str | None]
+Findings = tuple[list[Record], list["ArticleFindings"], str | None]
 Reading = tuple[list[Record], str | None]
 """A file's records, and its fault."""
 
@@ -89,6 +92,8 @@ class _Shelf:
                 yield reading or self.reading(document)
 
     def reading(self, document: Document) -> Reading:
+        from pipelines.readers.prose.proposing import sizes_for
+
         try:
             key, (counts, articles, fault) = self._findings(document)
         except UnreadableDocumentError as error:
@@ -102,6 +107,8 @@ class _Shelf:
 
     def lasting_reading(self, document: Document) -> Reading | None:
         """None if a new figure could change it, or the file cannot be read just now."""
+        from pipelines.readers.prose.proposing import needs_sizes, sizes_for
+
         try:
             _, (counts, articles, fault) = self._findings(document)
         except UnreadableDocumentError:
@@ -176,6 +183,8 @@ def _publication(
 
 
 def _proposed(
-    articles: list[ArticleFindings], sizes: list[Sizes], catalog: Catalog, day: date
+    articles: list["ArticleFindings"], sizes: list[Sizes], catalog: Catalog, day: date
 ) -> list[Record]:
+    from pipelines.readers.prose.proposing import propose_all
+
     return propose_all(articles, sizes, catalog, day).records

@@ -78,6 +78,9 @@ def build_file(home: Home, path: Path, *, starter: bool = True) -> None:
         from warehouse.assemble import assemble
         from warehouse.database.publish import publish
 
+        # This files the modules among the old objects, which the next collection passes over.
+        gc.freeze()
+        gc.unfreeze()
         inputs = gather(home, starter=starter)
         publish(assemble(inputs), path, inputs.cache)
         if path == home.warehouse and not home.as_of:

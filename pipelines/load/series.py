@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from datetime import date
 
 from pipelines.readers.errors import UnreadableError
-from pipelines.readers.monthly_revenue import read_monthly_revenue
-from pipelines.readers.rates import read_rates
 from warehouse.catalog import Catalog
 from warehouse.catalog.sources import Source, load_sources
 from warehouse.home.cache import Cache
@@ -55,6 +53,9 @@ def _said(record: ExchangeRate | MonthlyRevenue) -> tuple[object, object]:
 def _reading(
     archive: Archive, document: Document, source: Source | None, currencies: list[str], since: date
 ) -> _Reading:
+    from pipelines.readers.monthly_revenue import read_monthly_revenue
+    from pipelines.readers.rates import read_rates
+
     if source is None or source.kind != document.kind:
         return [], f"its source, {document.source}, is no longer in the catalog"
     try:

@@ -1,12 +1,12 @@
 """The catalog: the TOML files in this folder, with those in the user's `catalog/` folder laid over them."""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import date
 from decimal import Decimal
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import Annotated, Any, Literal, Self, TypeVar, cast
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, model_validator
 
@@ -20,6 +20,7 @@ from warehouse.records.fiscal import FiscalCalendar
 
 SHIPPED = Path(__file__).parent
 T = TypeVar("T")
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 class Item(BaseModel):
@@ -146,7 +147,7 @@ class Catalog(BaseModel):
 
     def section(self, name: str, shape: type[T]) -> T:
         try:
-            return TypeAdapter(shape).validate_python((self.model_extra or {})[name])
+            return cast(T, _adapter(shape).validate_python((self.model_extra or {})[name]))
         except ValidationError as error:
             raise InputError(f"Bad catalog entry under [{name}]: {describe_errors(error)}") from error
 

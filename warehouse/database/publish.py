@@ -1,31 +1,30 @@
 """Write tables and views to a new DuckDB file, check it, and swap it in whole."""
 
 import glob
+import hashlib
 import os
 import shutil
 import stat
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 
 import duckdb
 
 from warehouse.database.query import OFFLINE, sql_text
 from warehouse.database.tables import Table
-from warehouse.database.views import View, load_views
+from warehouse.database.views import View, load_views, tables_behind
 from warehouse.errors import DiskError, FabricscopeError
-from warehouse.home.cache import Cache
+from warehouse.home.cache import Cache, fingerprint
 from warehouse.home.files import sync_folder, temporary_beside
 
 # No 1.x client opens DuckDB's default format.
 STORAGE_VERSION = "v1.4.0"
 _SWAP_ATTEMPTS = 50
 _MOST_THREADS = 4
-_Job = Callable[[duckdb.DuckDBPyConnection], None]
 
 
 def publish(tables: list[Table], path: Path, cache: Cache | None = None) -> None:
@@ -57,24 +56,22 @@ def _write(tables: list[Table], path: Path, cache: Cache) -> None:
     for table in tables:
         stacks[table.name].append(table)
     schema, views = {name: stack[0].columns() for name, stack in stacks.items()}, load_views()
-    path.write_bytes(cache.reuse(_empty_warehouse, schema, views, path, key=(schema, views)))
-    with _writing(path) as connection:
+    design = fingerprint(schema, views)
+    path.write_bytes(cache.reuse(_empty_warehouse, schema, views, path, key=design))
+    with _writing(path) as connection, ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
         # The figures come last and are the largest, so they are begun first.
-        loads = [partial(_load, stack, path.with_name(name)) for name, stack in reversed(stacks.items())]
-        _side_by_side(connection, loads)
-        keys = [partial(_require_unique_key, view) for view in views]
-        _side_by_side(connection, [_checkpoint, _require_ordered_ranges, *keys])
-
-
-def _side_by_side(connection: duckdb.DuckDBPyConnection, jobs: Sequence[_Job]) -> None:
-    """Raises the error of the first job in the list that fails."""
-
-    def run(job: _Job) -> None:
-        with connection.cursor() as own:
-            job(own.execute("USE warehouse"))
-
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
-        list(pool.map(run, jobs))
+        loads = {
+            name: pool.submit(_load, connection.cursor(), stack, path.with_name(name))
+            for name, stack in reversed(stacks.items())
+        }
+        contents = {name: load.result() for name, load in loads.items()}
+        written = pool.submit(_checkpoint, connection.cursor())
+        _require_ordered_ranges(connection)
+        for view, names in zip(views, tables_behind(views), strict=True):
+            # A figure is looked up by its ID, which is a key too, so it can add no row to another view.
+            rows = [contents.get(name) for name in sorted(names - {"figures"} or names)]
+            cache.reuse(_require_unique_key, view, connection, key=(view.name, design, rows))
+        written.result()
 
 
 @contextmanager
@@ -106,20 +103,21 @@ def _empty_warehouse(schema: dict[str, dict[str, str]], views: list[View], path:
     return path.read_bytes()
 
 
-def _load(stack: list[Table], path: Path, connection: duckdb.DuckDBPyConnection) -> None:
+def _load(connection: duckdb.DuckDBPyConnection, stack: list[Table], path: Path) -> str:
+    """Gives a hash of the rows."""
     # Through JSON, not Arrow: importing Arrow, and pandas with it, takes longer than the load.
-    with path.open("wb") as file:
-        for table in stack:
-            file.writelines([table.staged, table.lines()])
-        if not file.tell():
-            return
+    content = b"".join(lines for table in stack for lines in (table.staged, table.lines()))
+    if not content:
+        return ""
+    path.write_bytes(content)
     # Brackets keep a folder's name from being read as a pattern.
     source = sql_text(glob.escape(str(path)))
     types = ", ".join(f"{sql_text(column)}: '{kind}'" for column, kind in stack[0].columns().items())
     connection.execute(
-        f"INSERT INTO raw.{stack[0].name} FROM read_json({source}, columns = {{{types}}}, "
+        f"INSERT INTO warehouse.raw.{stack[0].name} FROM read_json({source}, columns = {{{types}}}, "
         "format = 'newline_delimited', hive_partitioning = false)"
     )
+    return hashlib.sha256(content).hexdigest()
 
 
 def _create(connection: duckdb.DuckDBPyConnection, view: View) -> None:

@@ -75,19 +75,17 @@ class Table(NamedTuple):
             for name, kind in _fields(self.row_type).items()
         }
 
-    def records(self) -> list[dict[str, Any]]:
-        """The rows by column name, in values that JSON can hold."""
+    def lines(self) -> bytes:
+        """The rows as JSON Lines."""
+        if not self.rows:
+            return b""
         cells = []
         for name, kind in _fields(self.row_type).items():
             column = list(map(attrgetter(name), self.rows))
             if convert := _CONVERSIONS.get(kind):
                 column = [None if cell is None else convert(cell) for cell in column]
             cells.append(column)
-        names = list(self.columns())
-        return [dict(zip(names, row, strict=True)) for row in zip(*cells, strict=True)]
-
-    def lines(self) -> bytes:
-        return msgspec.json.Encoder().encode_lines(self.records())
+        return msgspec.json.Encoder().encode_lines(map(msgspec.defstruct("Row", self.columns()), *cells))
 
 
 @dataclasses.dataclass(frozen=True, slots=True)

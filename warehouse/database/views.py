@@ -14,8 +14,9 @@ from pathlib import Path
 
 FOLDER = Path(__file__).parents[1] / "models"
 _KEY = "-- key:"
-_COMMENTED_COLUMN = re.compile(r'(\w+)"?,?\s+-- (.+)$', re.MULTILINE)
-_READS = re.compile(r"\b(?:FROM|JOIN)\s+(\w+)\b(?!\.)")
+_COMMENTED_COLUMN = re.compile(r'\b(\w+)"?,?\s+-- (.+)$', re.MULTILINE)
+_READS = re.compile(r"(?:FROM|JOIN)\s+(\w+)\b(?!\.)")
+_READS_RAW = re.compile(r"raw\.(\w+)")
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,15 @@ def load_views() -> list[View]:
         name: sorted(set(_READS.findall(view.sql)) & set(views) - {name}) for name, view in views.items()
     }
     return [views[name] for name in TopologicalSorter(needs).static_order()]
+
+
+def tables_behind(views: list[View]) -> list[set[str]]:
+    """The tables that each view reads, through other views too."""
+    tables: dict[str, set[str]] = {}
+    for view in views:
+        inherited = (tables.get(name, ()) for name in _READS.findall(view.sql))
+        tables[view.name] = set(_READS_RAW.findall(view.sql)).union(*inherited)
+    return list(tables.values())
 
 
 def _read(path: Path, glossary: dict[str, str]) -> View:

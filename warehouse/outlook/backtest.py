@@ -8,9 +8,11 @@ from typing import NamedTuple
 from warehouse.database.tables import Table
 from warehouse.figures.figure import Figure
 from warehouse.guidance import rules
-from warehouse.guidance.guides import Guidance
+from warehouse.guidance.guides import Guidance, Guide
+from warehouse.home.cache import Cache
 from warehouse.records.entered import Record, VendorFigure
 from warehouse.records.extracted import FiledFact, MonthlyRevenue
+from warehouse.records.fiscal import FiscalCalendar
 from warehouse.records.periods import Span
 from warehouse.records.provenance import USUAL_DELAY, Sourced
 from warehouse.settle.vendors.naming import Naming
@@ -54,10 +56,18 @@ class Evidence(NamedTuple):
     facts: Sequence[Sourced[FiledFact]]
     rows: Sequence[Sourced[VendorFigure]]
     months: Sequence[Sourced[MonthlyRevenue]]
+    cache: Cache = Cache()
 
     @property
     def fingerprint(self) -> str:
         return self.settled.fingerprint
+
+
+class _Foreseen(NamedTuple):
+    guide: Guide
+    ratios: list[float]
+    """Of each earlier actual to its guide."""
+    trend: float | None
 
 
 def results_day(settled: SettledVendor, quarter: int) -> date:
@@ -91,24 +101,26 @@ def backtest_tables(naming: Naming, evidence: Evidence) -> list[Table]:
 
 
 def _replays(naming: Naming, evidence: Evidence, guidance: Guidance, metric: str) -> Iterator[Replay]:
-    settled, facts, rows, months = evidence
+    settled, facts, rows, months, cache = evidence
     needed = {metric, *(row.record.of for row in rows if row.record.metric == metric)}
     facts = [row for row in facts if row.record.metric in needed]
     rows = [row for row in rows if row.record.metric in needed]
     for past in guidance.past(metric):
         quarter = past.guide.span.last
         eve = results_day(settled, quarter) - timedelta(days=1)
-        then = settle_vendor(
+        # What was known then seldom changes, though the vendor's record does.
+        foreseen = cache.reuse(
+            _foresee,
             naming,
             settled.calendar,
+            metric,
+            quarter,
             [row for row in facts if row.was_public(eve, presume=True)],
             [row for row in rows if was_known(row, quarter, eve)],
             [row for row in months if row.was_public(eve, presume=True)],
         )
-        known = Guidance(naming, then)
-        guide = known.for_quarter(metric, quarter, then.level)
-        if guide and guide.unit == past.actual.unit:
-            ratios = [item.ratio for item in known.past(metric) if item.guide.span.last < quarter]
+        if foreseen and foreseen.guide.unit == past.actual.unit:
+            guide, ratios, trend = foreseen
             yield Replay(
                 settled.vendor,
                 metric,
@@ -117,11 +129,27 @@ def _replays(naming: Naming, evidence: Evidence, guidance: Guidance, metric: str
                 eve,
                 guide.value * rules.usual_beat(ratios),
                 guide.value,
-                _trend(then, metric, quarter),
+                trend,
                 len(ratios),
                 past.actual,
                 guide.inputs[0],
             )
+
+
+def _foresee(
+    naming: Naming,
+    calendar: FiscalCalendar,
+    metric: str,
+    quarter: int,
+    facts: list[Sourced[FiledFact]],
+    rows: list[Sourced[VendorFigure]],
+    months: list[Sourced[MonthlyRevenue]],
+) -> _Foreseen | None:
+    then = settle_vendor(naming, calendar, facts, rows, months)
+    known = Guidance(naming, then)
+    guide = known.for_quarter(metric, quarter, then.level)
+    ratios = [item.ratio for item in known.past(metric) if item.guide.span.last < quarter]
+    return guide and _Foreseen(guide, ratios, _trend(then, metric, quarter))
 
 
 def was_known(row: Sourced[Record], quarter: int, eve: date) -> bool:

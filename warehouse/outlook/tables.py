@@ -127,7 +127,9 @@ def _backtests(inputs: Inputs, money: Money) -> Iterator[Table]:
     yield from (Table("outlook_backtest", Replay, []), Table("guidance_record", BeatRecord, []))
     for vendor, projector in money.projectors.items():
         if any(map(projector.guidance.past, projector.guidance.statements)):
-            evidence = Evidence(projector.settled, filed[vendor], stated[vendor], monthly[vendor])
+            evidence = Evidence(
+                projector.settled, filed[vendor], stated[vendor], monthly[vendor], inputs.cache
+            )
             yield from reuse_tables(inputs.cache, backtest_tables, Naming(inputs.catalog, vendor), evidence)
 
 

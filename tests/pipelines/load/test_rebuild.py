@@ -16,8 +16,9 @@ from tests.support import FABRICSCOPE, inputs_of, stated
 from warehouse.assemble import assemble
 from warehouse.database.publish import publish
 from warehouse.database.query import query
-from warehouse.database.views import load_views
+from warehouse.database.views import load_views, tables_behind
 from warehouse.errors import FabricscopeError
+from warehouse.home.cache import Cache
 from warehouse.stores.ledger import Ledger
 
 READER = """
@@ -77,6 +78,10 @@ def test_a_corrupt_warehouse_is_rebuilt_and_a_stale_log_is_not_replayed(home, cl
             lambda tables: [*tables, *(table for table in tables if table.name == "levels")],
             "more than one row",
         ),
+        (
+            lambda tables: [*tables, *(table for table in tables if table.name == "figures")],
+            "more than one row",
+        ),
         (lambda tables: [table for table in tables if table.name != "levels"], "levels does not exist"),
         (
             lambda tables: [
@@ -92,9 +97,9 @@ def test_a_corrupt_warehouse_is_rebuilt_and_a_stale_log_is_not_replayed(home, cl
     ],
 )
 def test_a_broken_invariant_stops_the_swap(home, spoil, message):
-    publish(tables_with(1), home.warehouse)
+    publish(tables_with(1), home.warehouse, Cache(home.cache))
     with pytest.raises(FabricscopeError, match=message):
-        publish(spoil(tables_with(2)), home.warehouse)
+        publish(spoil(tables_with(2)), home.warehouse, Cache(home.cache))
     assert query(home.warehouse, "SELECT value FROM vendor_quarterly") == [{"value": 1e6}]
     assert not list(home.root.glob(".*"))
 
@@ -136,6 +141,16 @@ def test_duckdbs_own_client_opens_it_and_every_view_and_column_has_a_comment(sta
         ).fetchall()
     assert len(views) > 14
     assert all(comment for (comment,) in views + columns)
+
+
+def test_a_views_key_is_checked_again_when_any_table_that_duckdb_reads_for_it_changes(starter_warehouse):
+    views = load_views()
+    with duckdb.connect(starter_warehouse, read_only=True) as connection:
+        connection.execute("PRAGMA disable_optimizer")
+        for view, tables in zip(views, tables_behind(views), strict=True):
+            ((_, plan),) = connection.execute(f"EXPLAIN (FORMAT json) FROM {view.name}").fetchall()
+            scanned = set(re.findall(r'"Table": "\w+\.raw\.\W*(\w+)', plan))
+            assert set() < scanned <= tables, view.name
 
 
 def test_as_of_counts_an_undated_row_from_when_it_was_recorded_and_a_month_from_its_end():

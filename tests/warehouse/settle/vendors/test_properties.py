@@ -49,7 +49,7 @@ def contents(inputs):
     tables = vendor_tables(inputs, settle_vendors(inputs))
     figures = walk(figure for table in tables for figure in table.figures())
     trees = {(f.figure_id, f.interval, f.status, f.evidence, f.formula, f.source_url) for f in figures}
-    return trees, [sorted(map(repr, table.records())) for table in tables if table.rows]
+    return trees, [sorted(table.lines().splitlines()) for table in tables if table.rows]
 
 
 def shuffled(inputs, chance):
