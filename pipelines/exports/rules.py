@@ -10,7 +10,8 @@ from pipelines.exports.drivers import DriverCells
 from pipelines.exports.grid import Grid
 from pipelines.exports.seller_layout import Block
 from pipelines.exports.sheets import Input
-from pipelines.exports.terms import MILLION, Term, added, greatest, power, quotient, term
+from pipelines.exports.terms import MILLION, Term, added, greatest, if_positive, power, quotient, term
+from warehouse.guidance.guides import Guide
 from warehouse.guidance.projection import Projection
 from warehouse.guidance.projector import Projector
 from warehouse.guidance.rules import PHASE_IN_QUARTERS
@@ -38,6 +39,8 @@ class Rules:
         self._calendar = self.projector.settled.calendar
 
     def formula(self, quarter: int) -> Term | None:
+        if self.path[quarter].followed:
+            return self._followed(quarter, self.path[quarter])
         rule = {
             "guided_quarter": self._guided_quarter,
             "guided_year": self._guided_year,
@@ -85,8 +88,9 @@ class Rules:
             if own >= first and own not in guided
         }
         fixed = [self.own(own) for own in year if own - start not in steps]
-        if not all(fixed) or not (guide := self._year_guide(year, projection.guide.value / MILLION)):
+        if not all(fixed):
             return None
+        guide = self._year_guide(year[-1], projection.guide)
 
         def work(step: str, number: Term) -> Term:
             key, title = (self.grid.name, self.block, step), self.grid.rows[self.block, "amount"].label
@@ -104,19 +108,32 @@ class Rules:
             factor = work(f"growth, step {number}", factor - (total - wanted) / slope)
         return factor - 1
 
-    def _year_guide(self, year: list[int], amount: float) -> Term | None:
+    def _year_guide(self, last: int, guide: Guide) -> Term:
+        stated = self._put("year_guide", last, Input(guide.value / guide.carried / MILLION))
+        if guide.carried == 1:
+            return stated
+        self.grid.rows[self.block, "followed"].label = "Revised since, as the year before was"
+        return stated * (term(1) + self._put("followed", last, Input(guide.carried - 1)))
+
+    def _followed(self, quarter: int, projection: Projection) -> Term | None:
         """A line with no guidance of its own grows on its last fiscal year as another line's target does."""
-        stated = self.projector.guidance.statements.get(self.block.metric, ())
-        span = self._calendar.to_fiscal(year[0]), self._calendar.to_fiscal(year[-1])
-        if any(item.key.span == span for item in stated):
-            return self._put("year_guide", year[-1], Input(amount))
-        quarters = [self.own(quarter - 4) for quarter in year]
-        before = added(filter(None, quarters))
-        if not all(quarters) or before.value <= 0:
+        assert projection.guide and projection.followed
+        fiscal = projection.guide.span.quarters
+        year = [self._calendar.to_calendar(own) for own in fiscal]
+        last_year, before = [self.own(own - 4) for own in year], self.own(quarter - 1)
+        if not (all(last_year) and before):
             return None
+
+        def once(part: str, number: Term | Input) -> Term:
+            return self.grid.get((self.block, part), year[-1]) or self._put(part, year[-1], number)
+
         self.grid.rows[self.block, "year_guide"].label = "Implied for the fiscal year then ending"
-        growth = self._put("followed", year[-1], Input(amount / before.value - 1))
-        return self._put("year_guide", year[-1], before * (term(1) + growth))
+        growth = term(1) + once("followed", Input(projection.followed - 1))
+        whole = once("year_guide", added(filter(None, last_year)) * growth)
+        pace = term(1) + self._put("rate", quarter, power(growth, 0.25) - 1)
+        sizes = [power(pace, number) * self._calendar.weeks(own) for number, own in enumerate(fiscal)]
+        floor = if_positive(term(1) - growth, 0, _at_length(before, projection.length))
+        return greatest(whole * sizes[year.index(quarter)] / added(sizes), floor)
 
     def _share_of_parent(self, quarter: int, projection: Projection) -> Term | None:
         assert projection.parent

@@ -1,15 +1,17 @@
 """One vendor's guidance as amounts, and its record against what followed."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
 from warehouse.figures.figure import Figure, Interval, combine
+from warehouse.figures.prose import percent_words
 from warehouse.guidance.rules import FEWEST_GUIDES, GUIDES_USED, usual_beat
 from warehouse.records.grouping import grouped
 from warehouse.records.periods import Span
 from warehouse.settle.vendors.naming import Naming
-from warehouse.settle.vendors.settled import SettledVendor, Statement
+from warehouse.settle.vendors.settled import Outcome, SettledVendor, Statement
 from warehouse.settle.vendors.winners import current_guidance
 
 Lookup = Callable[[str, int], Figure | None]
@@ -25,6 +27,8 @@ class Guide(NamedTuple):
     words: str
     inputs: tuple[Figure, ...]
     """The statement first, then the figures that it is measured from."""
+    carried: float = 1.0
+    """The multiple of the stated amount that `value` is, for a revision of the year before it."""
 
 
 class PastGuide(NamedTuple):
@@ -63,6 +67,36 @@ class Guidance:
         around = (item for item in own if item.key.span.length > 1 and quarter in item.key.span.quarters)
         return next(filter(None, (as_amount(item, lookup) for item in around)), None)
 
+    def for_year(self, metric: str, year: Span, lookup: Lookup) -> Guide | None:
+        guide = self.for_longer(metric, year.last, lookup)
+        return guide if guide and guide.span == year else None
+
+    def when_given(self, guide: Guide) -> "Guidance":
+        """As it stood on the day of that guide. One with no date is taken as today's."""
+        if not (day := guide.inputs[0].published_on):
+            return self
+        outcomes: dict[Statement, Outcome] = {
+            item: outcome
+            for item, outcome in self._settled.outcomes.items()
+            if outcome == "guidance" and not is_later(item.figure, day)
+        }
+        return Guidance(self._naming, replace(self._settled, outcomes=outcomes))
+
+    def carried(self, metric: str, guide: Guide, lookup: Lookup) -> Guide:
+        """An amount keeps the growth that it was guided to, if the year before it has been revised since."""
+        year, then = guide.span.shifted(-4), self.when_given(guide)
+        old, new = then.for_year(metric, year, lookup), self.for_year(metric, year, lookup)
+        if guide.inputs[1:] or guide.span.length != 4 or not (old and new):
+            return guide
+        old, new = then.carried(metric, old, lookup), self.carried(metric, new, lookup)
+        if old.unit != new.unit or old.value == new.value or min(old.value, new.value) <= 0:
+            return guide
+        factor = new.value / old.value
+        how = f"{'raised' if factor > 1 else 'cut'} by {percent_words(100 * factor - 100)}"
+        words = f"{guide.words}, {how} as that for {year.fiscal_label} has been since"
+        inputs = (*guide.inputs, *new.inputs, *old.inputs)
+        return Guide(guide.span, guide.value * factor, guide.unit, words, inputs, factor)
+
     def past(self, metric: str) -> list[PastGuide]:
         """Each guided quarter that has its actual, oldest first."""
         if metric not in self._past:
@@ -89,6 +123,11 @@ class Guidance:
             f"the median of actual ÷ guidance over its last {len(recent)} guided quarters",
             [figure for item in recent for figure in (item.actual, item.guide.inputs[0])],
         )
+
+
+def is_later(figure: Figure, day: str | None) -> bool:
+    """Whether it is known to have been published after a day, or a month."""
+    return bool(day and figure.published_on and figure.published_on[: len(day)] > day)
 
 
 def as_amount(statement: Statement, lookup: Lookup) -> Guide | None:

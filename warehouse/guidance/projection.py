@@ -7,7 +7,7 @@ from typing import NamedTuple
 from warehouse.figures.figure import Figure, Interval, combine
 from warehouse.figures.wording import amount
 from warehouse.guidance import rules
-from warehouse.guidance.guides import Guidance, Guide, Lookup, figures_in
+from warehouse.guidance.guides import Guidance, Guide, Lookup, figures_in, is_later
 from warehouse.guidance.settings import OutlookSettings
 from warehouse.records.periods import Span
 from warehouse.settle.vendors.naming import Naming
@@ -43,6 +43,8 @@ class Projection(NamedTuple):
     assumed: Figure | None = None
     """The allocation that is phased in, or the year's growth driver."""
     is_stale: bool = False
+    followed: float | None = None
+    """The target that it follows, over that of the year before."""
 
 
 class Subject(NamedTuple):
@@ -74,6 +76,7 @@ class Walk:
             if found := (
                 self._guided_quarter(quarter)
                 or self._guided_year(quarter)
+                or self._followed(quarter)
                 or self._share_of_parent(quarter)
                 or self._driver(quarter)
             ):
@@ -93,9 +96,10 @@ class Walk:
         return self.settled.calendar.weeks(quarter) / self.settled.calendar.weeks(start)
 
     def _widened(self, mid: float, quarter: int) -> Interval:
-        error = rules.past_error([item.ratio for item in self.guidance.past(self.subject.metric)])
-        error = self.settings.untried_error if error is None else max(error, self.settings.least_error)
-        return rules.widened(mid, error, quarter - max(self.subject.history, default=quarter - 1))
+        untried = self.settings.untried_error
+        past = rules.past_errors([item.ratio for item in self.guidance.past(self.subject.metric)])
+        errors = [max(error, self.settings.least_error) for error in past or (untried, untried)]
+        return rules.widened(mid, errors, quarter - max(self.subject.history, default=quarter - 1), untried)
 
     def _warn(self, text: str) -> None:
         whose = f"{self.naming.catalog.label(self.naming.vendor)}'s {self.naming.noun(self.subject.metric)}"
@@ -137,38 +141,14 @@ class Walk:
         return Projection("guided_quarter", figure, factor, guide)
 
     def _guided_year(self, quarter: int) -> Projection | None:
-        if quarter not in self._planned:
-            if guide := self.guidance.for_longer(self.subject.metric, quarter, self._lookup):
-                self._plan(quarter, guide, may_fall=True)
-            elif not self._assumed(quarter) and (guide := self._followed(quarter)):
-                # Another line's target is a looser guide, so a fall in it is not believed.
-                self._plan(quarter, guide, may_fall=False)
+        metric = self.subject.metric
+        if quarter not in self._planned and (
+            guide := self.guidance.for_longer(metric, quarter, self._lookup)
+        ):
+            self._plan(quarter, self.guidance.carried(metric, guide, self._lookup))
         return self._planned.get(quarter)
 
-    def _followed(self, quarter: int) -> Guide | None:
-        """The line's last fiscal year, grown as the target does."""
-        if not (target := self.subject.follows):
-            return None
-        year = Span(quarter - quarter % 4, quarter - quarter % 4 + 3)
-        now, before = self._target(target, year), self._target(target, year.shifted(-4))
-        own = figures_in(self._lookup, self.subject.metric, year.shifted(-4))
-        if not (now and before and own and before.value > 0 and now.unit == before.unit):
-            return None
-        growth = now.value / before.value
-        words = (
-            f"its {year.shifted(-4).fiscal_label} × {growth:.3g}, "
-            f"as its target for {self.naming.noun(target)} grows in {year.fiscal_label}"
-        )
-        total = growth * sum(figure.value for figure in own)
-        return Guide(year, total, own[0].unit, words, (*now.inputs, *before.inputs, *own))
-
-    def _target(self, metric: str, year: Span) -> Guide | None:
-        if actual := self.settled.levels.get((metric, year)):
-            return Guide(year, actual.value, actual.unit, "", (actual,))
-        guide = self.guidance.for_longer(metric, year.last, self.others)
-        return guide if guide and guide.span == year else None
-
-    def _plan(self, first: int, guide: Guide, *, may_fall: bool) -> None:
+    def _plan(self, first: int, guide: Guide) -> None:
         """The rest of a guided year, at one rate."""
         done = [self._own(quarter) for quarter in range(guide.span.first, first)]
         ahead = {quarter: self._guided_quarter(quarter) for quarter in range(first, guide.span.last + 1)}
@@ -185,10 +165,14 @@ class Walk:
         rate = rules.rate_to_meet(left, base.value, list(steps.values()))
         pace = f"{amount(100 * rate, 'percent')} a quarter"
         if is_stale := rate < _LEAST_FALL:
-            outcome = "is likely to be stale" if may_fall else "is not used"
-            self._warn(f"{guide.words}, implies a fall ({pace}), and {outcome}")
-            if not may_fall:
-                return
+            self._warn(f"{guide.words}, implies a fall ({pace}), and is likely to be stale")
+        elif guide.carried != 1:
+            self._warn(f"the outlook takes {guide.words}. Enter it again if it still stands")
+        elif self._is_overtaken(guide):
+            self._warn(
+                f"{guide.words}, is older than its latest results and is still met, so a beat since "
+                "then flattens the path and a miss steepens it, in the years past guidance too"
+            )
         formula = f"its {Span.single(start).fiscal_label} grown at {pace}, which meets {guide.words}"
         inputs = dict.fromkeys([*guide.inputs, *fixed, base])
         for quarter, step in steps.items():
@@ -198,13 +182,90 @@ class Walk:
                 "guided_year", figure, rate, guide, start=start, length=step[1], is_stale=is_stale
             )
 
+    def _is_overtaken(self, guide: Guide) -> bool:
+        latest = max(self.subject.history, default=None)
+        if latest is None or latest < guide.span.first - 1:
+            return False
+        return is_later(self.subject.history[latest], guide.inputs[0].published_on)
+
+    def _followed(self, quarter: int) -> Projection | None:
+        """Its last fiscal year, grown as a target does, and spread over the quarters at that pace.
+
+        The year's past quarters are our own estimates. To take them off the total would turn a good quarter
+        into a worse rest of the year, and every year past guidance would grow from that.
+        """
+        year = Span(quarter - quarter % 4, quarter - quarter % 4 + 3)
+        if not (target := self.subject.follows) or self._assumed(quarter):
+            return None
+        own = figures_in(self._lookup, self.subject.metric, year.shifted(-4))
+        if not (own and (before := self._own(quarter - 1)) and (targets := self._targets(target, year))):
+            return None
+        growth, last_year = targets[0].value / targets[1].value, year.shifted(-4).fiscal_label
+        words = (
+            f"its {last_year} × {growth:.3g}, "
+            f"as its target for {self.naming.noun(target)} grows in {year.fiscal_label}"
+        )
+        inputs = (*targets[0].inputs, *targets[1].inputs, *own)
+        guide = Guide(year, growth * sum(figure.value for figure in own), own[0].unit, words, inputs)
+        rate, length = rules.quarterly_rate(100 * growth - 100), self._length(quarter, quarter - 1)
+        part = rules.parts_of_year(rate, [self.settled.calendar.weeks(q) for q in year.quarters])[quarter % 4]
+        mid = guide.value * part
+        formula = f"{words}; {amount(100 * part, 'percent')} of that falls in this quarter, at an even pace"
+        if growth >= 1 and mid < before.value * length:
+            # Another line's target is a looser guide, so one that grows is no reason to expect a fall.
+            self._warn(f"{words}, implies a fall, so the line is held level")
+            mid, formula = before.value * length, f"the quarter before, since {words}, implies a fall"
+            inputs = (*inputs, before)
+        figure = self._figure(
+            quarter, self._widened(mid, quarter), guide.unit, formula, dict.fromkeys(inputs)
+        )
+        return Projection("guided_year", figure, rate, guide, length=length, followed=growth)
+
+    def _targets(self, metric: str, year: Span) -> tuple[Guide, Guide] | None:
+        """A year's, and the year before's as it stood when that was given."""
+
+        def target(span: Span, guidance: Guidance, day: str | None) -> Guide | None:
+            guide, actual = (
+                guidance.for_year(metric, span, self.others),
+                self.settled.levels.get((metric, span)),
+            )
+            if actual and not (guide and is_later(actual, day)):
+                return Guide(span, actual.value, actual.unit, "", (actual,))
+            return guide or self.guidance.for_year(metric, span, self.others)
+
+        if not (now := target(year, self.guidance, None)):
+            return None
+        before = target(year.shifted(-4), self.guidance.when_given(now), now.inputs[0].published_on)
+        return (
+            (now, before) if before and min(now.value, before.value) > 0 and now.unit == before.unit else None
+        )
+
     def _assumed(self, quarter: int) -> AssumedShare | None:
         when = self.settled.calendar.to_calendar(quarter)
         return next((share for share in self.subject.shares if when in share.span.quarters), None)
 
+    def _is_refuted(self, share: AssumedShare) -> bool:
+        """Whether the vendor's latest figure lies outside a starter allocation that covers its quarter."""
+        latest = max(self.subject.history, default=None)
+        if latest is None or self.settled.calendar.to_calendar(latest) not in share.span.quarters:
+            return False
+        own, whole = self.settled.level(share.line, latest), self.others(share.base, latest)
+        if share.figure.is_edited or not (own and whole and whole.value > 0 and own.unit == whole.unit):
+            return False
+        if share.figure.low <= (pct := 100 * own.value / whole.value) <= share.figure.high:
+            return False
+        self._warn(
+            f"it was {amount(pct, 'percent')} of {self.naming.noun(share.base)} in "
+            f"{Span.single(latest).fiscal_label}, outside the assumed {share.figure.low:g}% to "
+            f"{share.figure.high:g}%, and keeps that share. Edit the assumption, which still fills in "
+            "any quarter that is not reported"
+        )
+        return True
+
     def _share_of_parent(self, quarter: int) -> Projection | None:
         assumed = self._assumed(quarter)
-        parent, target = (assumed.base, assumed.figure) if assumed else (self.subject.parent, None)
+        parent = assumed.base if assumed else self.subject.parent
+        target = assumed.figure if assumed and not self._is_refuted(assumed) else None
         if not parent or not (whole := self.others(parent, quarter)) or not (latest := self._latest(quarter)):
             return None
         start, before = latest[0], self.path.get(latest[0])

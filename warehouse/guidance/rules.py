@@ -23,16 +23,18 @@ def usual_beat(ratios: Sequence[float]) -> float:
     return median(ratios[-GUIDES_USED:]) if len(ratios) >= FEWEST_GUIDES else 1.0
 
 
-def past_error(ratios: Sequence[float]) -> float | None:
-    """The furthest that a recent quarter fell from the usual beat, as a fraction."""
+def past_errors(ratios: Sequence[float]) -> tuple[float, float] | None:
+    """The furthest that a recent quarter fell below the usual beat and rose above it, as fractions."""
     if len(ratios) < FEWEST_GUIDES:
         return None
-    return max(abs(ratio / usual_beat(ratios) - 1) for ratio in ratios[-GUIDES_USED:])
+    recent, usual = ratios[-GUIDES_USED:], usual_beat(ratios)
+    return usual / min(recent) - 1, max(recent) / usual - 1
 
 
-def widened(mid: float, error: float, quarters_ahead: int) -> Interval:
-    factor = (1 + error) ** quarters_ahead
-    return Interval(mid, *sorted((mid / factor, mid * factor)))
+def widened(mid: float, errors: Sequence[float], quarters_ahead: int, most_again: float) -> Interval:
+    """Each side by its own error. A shock is not taken to recur: later quarters add `most_again` at most."""
+    down, up = ((1 + error) * (1 + min(error, most_again)) ** (quarters_ahead - 1) for error in errors)
+    return Interval(mid, *sorted((mid / down, mid * up)))
 
 
 def grown(start: float, rate: float, quarters: int, length: float = 1.0) -> float:
@@ -50,6 +52,12 @@ def rate_to_meet(total: float, start: float, steps: Sequence[tuple[int, float]])
         else:
             high = rate
     return rate
+
+
+def parts_of_year(rate: float, weeks: Sequence[int]) -> list[float]:
+    """Each quarter's part of a year that grows at one rate throughout."""
+    sizes = [grown(1, rate, number, length) for number, length in enumerate(weeks)]
+    return [size / sum(sizes) for size in sizes]
 
 
 def quarterly_rate(yearly_pct: float) -> float:

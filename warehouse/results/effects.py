@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from warehouse.errors import InputError
 from warehouse.figures.figure import Figure
+from warehouse.guidance.guides import Guide
+from warehouse.guidance.settings import outlook_settings
 from warehouse.money.estimates import Line
 from warehouse.money.money_map import ALL
 from warehouse.outlook.forward import LineKey, Outlook, outlook_of
@@ -15,7 +17,7 @@ from warehouse.records.entered import ExchangeRate, Record, VendorFigure
 from warehouse.records.extracted import FiledFact, MonthlyRevenue
 from warehouse.records.periods import Span
 from warehouse.records.provenance import Sourced
-from warehouse.results.lines import gap_pct
+from warehouse.results.lines import IN_LINE_PCT, gap_pct
 from warehouse.results.reports import Report, Timing, key_lines, reports_of
 from warehouse.settle.estimates import EstimateKey, EstimateVersion, latest_estimates
 from warehouse.settle.vendors.settle import settle_vendors
@@ -75,17 +77,60 @@ class Effects:
         years = [Span(4 * year, 4 * year + 3) for year in range(first, first + _YEARS_SHOWN)]
         return [shift for year in years for shift in self._shifts(year)]
 
+    def _year_guides(self, outlook: Outlook) -> dict[tuple[str, Span], Guide]:
+        """The vendor's own guidance for a year, where the outlook meets it."""
+        return {
+            (metric, item.guide.span): item.guide
+            for (vendor, metric), series in outlook.series.items()
+            for item in series.projections.values()
+            if vendor == self.report.vendor
+            and item.guide
+            and item.guide.span.length > 1
+            and not item.followed
+        }
+
+    @cached_property
+    def _guides_met(self) -> list[tuple[Guide, Guide]]:
+        """Each year's, without the report and with it."""
+        before, after = map(self._year_guides, (self.before, self.after))
+        return [(before[key], after[key]) for key in sorted(before.keys() & after.keys())]
+
     @property
     def years_left_unchanged(self) -> list[str]:
-        """The fiscal years that the outlook still holds to guidance from before the report."""
-        projector = self.after.money.projectors[self.report.vendor]
-        spans = {
-            item.key.span
-            for items in projector.guidance.statements.values()
-            for item in items
-            if self.report.timing(item.sourced) == "before"
+        """The fiscal years that the outlook holds to the same total, whether or not that was said again."""
+        same = (now for was, now in self._guides_met if abs(gap_pct(now.value, was.value) or 0) < IN_LINE_PCT)
+        return list(dict.fromkeys(guide.span.fiscal_label for guide in same))
+
+    @property
+    def years_carried(self) -> dict[str, float]:
+        """The fiscal years with no new guidance that move, by so many percent, with the year before."""
+        return {
+            now.span.fiscal_label: 100 * (now.carried / was.carried - 1)
+            for was, now in self._guides_met
+            if now.carried not in (1, was.carried)
         }
-        return [s.fiscal_label for s in sorted(spans) if s.length > 1 and s.last > self.report.quarter]
+
+    @property
+    def shares_assumed(self) -> dict[str, tuple[str, Figure]]:
+        """By reported line, the base and the assumed share of it to which the outlook returns."""
+        settled = self.after.money.projectors[self.report.vendor].settled
+        return {
+            metric: (item.parent, item.assumed)
+            for (vendor, metric), series in self.after.series.items()
+            for item in series.projections.values()
+            if vendor == self.report.vendor and item.parent and item.assumed
+            if settled.level(metric, self.report.quarter)
+        }
+
+    @property
+    def targets_followed(self) -> dict[str, str]:
+        """By money line, the target that sets its growth in place of its base."""
+        follows = outlook_settings(self.after.catalog).follows.get(self.report.vendor, {})
+        return {
+            key[1]: follows[key[1]]
+            for key in self.money_lines
+            if any(item.followed for item in self.after.series[key].projections.values())
+        }
 
     @property
     def undated_guidance(self) -> list[Statement]:

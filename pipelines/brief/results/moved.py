@@ -1,5 +1,7 @@
 """What a report moved in the market and in the outlook."""
 
+from collections.abc import Iterator
+
 from pipelines.brief.document import BriefTable, Note, Section, Text, paragraph, phrase, section
 from pipelines.brief.reader import BriefReader
 from pipelines.brief.results.grid import Cells, grid
@@ -43,7 +45,7 @@ def what_it_moved(reader: BriefReader, effects: Effects) -> Section:
     outlook = [
         *(_of_sales(reader, effects, "Our {} outlook for its network sales {}.", s) for s in ahead[:1]),
         *(_of_sales(reader, effects, "That for {} {}.", s) for s in ahead[1:]),
-        *_held_back(reader, effects),
+        *_reasons(reader, effects),
         *_spend(reader, [shift for shift in effects.outlook if shift.period == effects.outlook[0].period]),
     ]
     others = "as it is today" if effects.is_latest else f"as it was on {effects.report.closes}"
@@ -62,15 +64,24 @@ def _of_sales(reader: BriefReader, effects: Effects, template: str, total: Shift
     return phrase(template, total.period, _move(reader, total) + notes)
 
 
-def _held_back(reader: BriefReader, effects: Effects) -> list[Text]:
-    """Why one year may rise while the next falls."""
-    directions = {shift.after > (shift.before or 0) for shift in _sales(effects.outlook) if _has_moved(shift)}
-    if len(directions) < 2 or not (periods := effects.years_left_unchanged):
-        return []
-    name = reader.name(effects.report.vendor)
-    return [
-        (f"The years differ because we still hold {name} to its earlier guidance for {listed(periods)}.",)
-    ]
+def _reasons(reader: BriefReader, effects: Effects) -> Iterator[Text]:
+    """Why a year moves with no guidance of its own, moves against the news, or ignores it."""
+    for period, pct in effects.years_carried.items():
+        verb, size = "raise" if pct > 0 else "cut", percent_words(pct)
+        yield (f"It did not update {period}, so we {verb} that year's guidance by the same {size}.",)
+    moved = filter(_has_moved, _sales([*effects.market, *effects.outlook]))
+    if len({shift.after > (shift.before or 0) for shift in moved}) > 1 and effects.years_left_unchanged:
+        yield (
+            f"The periods move apart because guidance for {listed(effects.years_left_unchanged)} stands: "
+            "a higher start leaves a lower finish to grow from, and the reverse.",
+        )
+    for line, (base, share) in effects.shares_assumed.items():
+        pct = amount(share.value, "percent")
+        yield (
+            f"We take its {reader.noun(line)} back to our assumed {pct} of {reader.noun(base)} in a year.",
+        )
+    for line, target in effects.targets_followed.items():
+        yield (f"Its {reader.noun(line)} follows its target for {reader.noun(target)}, not its total sales.",)
 
 
 def _sales(shifts: list[Shift]) -> list[Shift]:
