@@ -48,6 +48,9 @@ def scenario(
             help="Instead, rank the assumptions by how far each moves a total: a fabric, all, or a keeper.",
         ),
     ] = None,
+    total: Annotated[
+        bool, typer.Option("--total", help="End CSV or JSON with the total row, whose vendor is `total`.")
+    ] = False,
     quarter: QuarterOption = None,
     style: FormatOption = Format.TABLE,
 ) -> None:
@@ -62,6 +65,8 @@ def scenario(
     is_scale_out, is_other = (points, to, nvidia_share) != (None, None, None), (scale_up, cpo) != (None, None)
     if sensitivity is not None and (is_scale_out or is_other):
         raise InputError("--sensitivity moves no spend, so it takes no --points, --to or any other shift.")
+    if sensitivity is not None and total:
+        raise InputError("--total goes with a shift: the swings of --sensitivity do not add up.")
     if cpo_paid is not None and cpo is None:
         raise InputError("--cpo-paid goes with --cpo.")
     inputs = gather(Home.open())
@@ -78,13 +83,14 @@ def scenario(
         if cpo and paid is None:
             raise InputError("No driver says what the switch sellers are paid. Give it with --cpo-paid.")
         toward = -points if to == "infiniband" else points
-        _move(money, chosen, Mix(toward, nvidia_share, scale_up or 0.0, cpo or 0.0, paid or 0.0), style)
+        mix = Mix(toward, nvidia_share, scale_up or 0.0, cpo or 0.0, paid or 0.0)
+        _move(money, chosen, mix, style, with_total=total)
     if chosen.weak_bases:
         say(f"Provisional in {chosen.label}: {'; '.join(chosen.weak_bases)}.")
 
 
-def _move(money: "Money", quarter: "QuarterMoney", mix: "Mix", style: Format) -> None:
-    from warehouse.outlook.what_if import HOW_TO_READ, outcome_rows, spend_in, what_if
+def _move(money: "Money", quarter: "QuarterMoney", mix: "Mix", style: Format, *, with_total: bool) -> None:
+    from warehouse.outlook.what_if import HOW_TO_READ, outcome_rows, spend_in, total_row, what_if
 
     result, spend, name = what_if(quarter, money.margins, mix), spend_in(quarter), quarter.catalog.label
     for moved in result.moved:
@@ -108,7 +114,8 @@ def _move(money: "Money", quarter: "QuarterMoney", mix: "Mix", style: Format) ->
         ("revenue change", "kept change", "gross profit change"), map(amount, result.totals), strict=True
     )
     readable.append({"vendor": "Total", **dict(sums)})
-    print_rows(readable if style is Format.TABLE else outcome_rows(quarter.label, result), style)
+    plain = outcome_rows(quarter.label, result) + ([total_row(quarter.label, result)] if with_total else [])
+    print_rows(readable if style is Format.TABLE else plain, style)
     say(HOW_TO_READ)
     if missing := quarter.missing_vendors("ethernet"):
         say(f"Ethernet's {listed([name(vendor) for vendor in missing])} have no estimate, and take no part.")

@@ -169,6 +169,19 @@ def _outcome(quarter: QuarterMoney, margins: Margins, vendor: str, stakes: list[
     return Outcome(vendor, before, from_buyers, revenue, of_moved("kept", flows), margin, profit)
 
 
+def total_row(quarter: str, scenario: Scenario) -> dict[str, object]:
+    """To go under `outcome_rows`. Gains and losses move together, so their ranges do not add up."""
+    revenue, kept, gross_profit = scenario.totals
+    return dict.fromkeys(name for row in outcome_rows(quarter, scenario) for name in row) | {
+        "quarter": quarter,
+        "vendor": "total",
+        "buyer_spend_change_usd": round(sum(item.from_buyers_usd for item in scenario.outcomes)),
+        "revenue_change_usd": revenue,
+        "kept_change_usd": kept,
+        "gross_profit_change_usd": gross_profit,
+    }
+
+
 def outcome_rows(quarter: str, scenario: Scenario) -> list[dict[str, object]]:
     """As plain values, for JSON and CSV."""
 

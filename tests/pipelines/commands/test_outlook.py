@@ -72,6 +72,10 @@ def test_co_packaged_optics_take_a_quarter_of_the_ports_in_one_command(read, sta
     rows = read("scenario", "--cpo", "25", "--format", "json").rows
     assert rows[-1]["buyer_spend_change_usd"] == approx(-0.25 * optics["mid_usd"])
     assert sum(row["kept_change_usd"] for row in rows) == approx(-0.25 * 0.45 * optics["mid_usd"])
+    *same, total = read("scenario", "--cpo", "25", "--format", "json", "--total").rows
+    assert (same, total["vendor"], list(total)) == (rows, "total", list(rows[0]))
+    for column in ("buyer_spend_change_usd", "revenue_change_usd", "gross_profit_change_usd"):
+        assert total[column] == approx(sum(row[column] or 0 for row in rows))
     assert read("scenario", "--scale-up", "120").status == 2
 
 
