@@ -1,6 +1,5 @@
 """Every ledger entry and uploaded SEC file, newest first, with a search and each one's undo."""
 
-from datetime import datetime
 from math import ceil
 
 import streamlit as st
@@ -8,7 +7,7 @@ import streamlit as st
 from dashboard import access, data, ui
 from dashboard.upkeep.entry_outcome import finish
 from dashboard.upkeep.entry_words import in_form_words
-from pipelines.edits.undo import Change, SavedFiling, changes, saved_filings, undo, undo_filing
+from pipelines.edits.undo import Change, SavedFiling, entries_and_filings, made_at, undo, undo_filings
 from pipelines.ingest.columns import cell_text
 from pipelines.readers.tables.findings import counted
 from warehouse.records.entered import Record
@@ -24,26 +23,21 @@ Row = Sourced[Record]
 
 @data.per_build
 def _everything() -> list[Change | SavedFiling]:
-    additions = [change for change in changes(data.home()) if change.header.action == "add"]
-    items: list[Change | SavedFiling] = [*additions, *saved_filings(data.home())]
-    return [item for item in sorted(items, key=_when)[::-1] if happened_by(_when(item), data.today())]
-
-
-def _when(item: Change | SavedFiling) -> datetime:
-    return item.header.at if isinstance(item, Change) else item.document.fetched_at
+    return [
+        item
+        for item in reversed(entries_and_filings(data.home()))
+        if (isinstance(item, SavedFiling) or item.header.action == "add")
+        and happened_by(made_at(item), data.today())
+    ]
 
 
 def _facts(item: Change | SavedFiling) -> list[str]:
-    when = f"{_when(item).astimezone():%Y-%m-%d %H:%M}"
+    when = f"{made_at(item).astimezone():%Y-%m-%d %H:%M}"
     if isinstance(item, SavedFiling):
         return ["Uploaded", when, f"from {item.document.title}"]
     header = item.header
     more = [header.file and f"from {header.file}", "override" if header.override else None]
     return [f"Entry {header.id}", when, header.who, *filter(None, more)]
-
-
-def _filing_words(filing: SavedFiling) -> str:
-    return f"SEC {filing.document.kind.replace('_', ' ')} of {ui.name(filing.document.vendor)}"
 
 
 @data.per_build
@@ -73,7 +67,7 @@ def _matching_rows(change: Change, words: list[str]) -> list[Row]:
 def _matches(item: Change | SavedFiling, words: list[str]) -> bool:
     if isinstance(item, Change):
         return bool(_matching_rows(item, words))
-    return _has_all(words, _filing_words(item), *_facts(item))
+    return _has_all(words, item.summary(data.inputs().catalog), *_facts(item))
 
 
 def entries(*, may_edit: bool) -> None:
@@ -103,9 +97,9 @@ def _say(item: Change | SavedFiling, state: str | None, what: str, warning: str 
 
 
 def _show_filing(filing: SavedFiling, *, may_edit: bool) -> None:
-    _say(filing, "Undone" if filing.is_undone else None, _filing_words(filing))
+    _say(filing, "Undone" if filing.is_undone else None, filing.summary(data.inputs().catalog))
     if may_edit and not filing.is_undone and st.button("Undo", key=filing.id, icon=":material/undo:"):
-        document = undo_filing(data.home(), filing.id, who=access.require_editor())
+        _, (document,) = undo_filings(data.home(), [filing.id], who=access.require_editor())
         finish(f"Undid the upload of {document.title}: its figures are no longer read.", empties=None)
 
 

@@ -15,8 +15,8 @@ app = typer.Typer()
 group = typer.Typer(help="What you have entered, and taking it back.", no_args_is_help=True)
 app.add_typer(group, name="ledger")
 
-_ENTRY_COLUMNS = ("id", "at", "who", "file", "action", "rows", "override", "state", "what")
-_ROW_COLUMNS = ("id", "at", "who", "file", "kind", "override", "state", "what")
+_ENTRY_COLUMNS: tuple[str, ...] = ("id", "at", "who", "file", "action", "rows", "override", "state", "what")
+_ROW_COLUMNS: tuple[str, ...] = ("id", "at", "who", "file", "kind", "override", "state", "what")
 _LOST_ROWS_SHOWN = 20
 
 
@@ -26,36 +26,51 @@ def list_entries(
     rows: Annotated[bool, typer.Option("--rows", help="List every row, not every entry.")] = False,
     style: FormatOption = Format.TABLE,
 ) -> None:
-    """List the ledger's entries, oldest first."""
-    from pipelines.edits.undo import changes
+    """List the ledger's entries and the SEC files that you uploaded, oldest first."""
+    from pipelines.edits.undo import changes, entries_and_filings
     from warehouse.catalog import load_catalog
 
     home = Home.open()
     catalog = load_catalog(home)
-    listed = [change for change in changes(home) if entry in (None, change.header.id)]
-    if not listed and entry is not None:
-        raise InputError(f"The ledger has no entry {entry}. `fabricscope ledger list` shows the IDs.")
-    if not listed and style is Format.TABLE:
-        say("The ledger is empty. `fabricscope ingest FILE` adds to it.")
-    elif rows or entry is not None:
-        lines = [line for change in listed for line in change.row_lines(catalog)]
-        print_rows(lines, style, _ROW_COLUMNS)
+    if rows or entry is not None:
+        chosen = [change for change in changes(home) if entry in (None, change.header.id)]
+        if not chosen and entry is not None:
+            raise InputError(f"The ledger has no entry {entry}. `fabricscope ledger list` shows the IDs.")
+        lines = [line for change in chosen for line in change.row_lines(catalog)]
+        is_empty, columns = not chosen, _ROW_COLUMNS
     else:
-        print_rows([change.line(catalog) for change in listed], style, _ENTRY_COLUMNS)
+        lines = [item.line(catalog) for item in entries_and_filings(home)]
+        is_empty, columns = not lines, _ENTRY_COLUMNS
+    if is_empty and style is Format.TABLE:
+        say("The ledger is empty. `fabricscope ingest FILE` adds to it.")
+    else:
+        print_rows(lines, style, columns)
 
 
 @group.command()
 def undo(
     ids: Annotated[
-        list[str], typer.Argument(metavar="ID...", help="An entry (12) or one of its rows (12.3).")
+        list[str],
+        typer.Argument(
+            metavar="ID...", help="An entry (12), one of its rows (12.3), or an uploaded SEC file (file-…)."
+        ),
     ],
 ) -> None:
-    """Retract a whole entry or one row. Nothing is deleted: the retraction is a new entry."""
+    """Retract an entry, a row or an uploaded SEC file. Nothing is deleted: the retraction is a new entry."""
     from pipelines.edits.undo import undo as retract
+    from pipelines.edits.undo import undo_filings
     from pipelines.readers.tables.findings import counted
 
-    header, rows = retract(Home.open(), ids)
-    say(f"Retracted {counted(len(rows), 'row')} ({', '.join(header.retracts)}), as ledger entry {header.id}.")
+    files = [target for target in ids if target.startswith("file-")]
+    if files and len(files) < len(ids):
+        raise InputError("Nothing was undone. Give uploaded files in one command, and entries in another.")
+    if files:
+        header, documents = undo_filings(Home.open(), files)
+        what = counted(len(documents), "uploaded file")
+    else:
+        header, rows = retract(Home.open(), ids)
+        what = counted(len(rows), "row")
+    say(f"Retracted {what} ({', '.join(header.retracts)}), as ledger entry {header.id}.")
 
 
 @group.command("set-aside")

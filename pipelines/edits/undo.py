@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
+from heapq import merge
 from typing import NamedTuple
 
 from pipelines.load.gather import gather
@@ -86,6 +88,24 @@ class SavedFiling(NamedTuple):
     document: Document
     is_undone: bool
 
+    def summary(self, catalog: Catalog) -> str:
+        whose = f" of {catalog.label(self.document.vendor)}" if self.document.vendor else ""
+        return f"SEC {self.document.kind.replace('_', ' ')}{whose}"
+
+    def line(self, catalog: Catalog) -> dict[str, object]:
+        """In the columns of an entry. The archive keeps no name of who gave it, and it is not rows."""
+        return {
+            "id": self.id,
+            "at": self.document.fetched_at.astimezone().isoformat(timespec="seconds"),
+            "who": None,
+            "file": self.document.title,
+            "override": False,
+            "action": "upload",
+            "rows": None,
+            "state": "undone" if self.is_undone else "in force",
+            "what": self.summary(catalog),
+        }
+
 
 def saved_filings(home: Home) -> list[SavedFiling]:
     """The SEC files that the user gave, oldest first."""
@@ -94,14 +114,27 @@ def saved_filings(home: Home) -> list[SavedFiling]:
     return [SavedFiling(str(file_id(item)), item, file_id(item) not in standing) for item in given]
 
 
-def undo_filing(home: Home, target: str, *, who: str | None = None) -> Document:
-    ledger = Ledger(home)
+def made_at(item: Change | SavedFiling) -> datetime:
+    return item.header.at if isinstance(item, Change) else item.document.fetched_at
+
+
+def entries_and_filings(home: Home) -> list[Change | SavedFiling]:
+    """Oldest first. The entries keep their order, whatever the clock said."""
+    return list(merge(changes(home), saved_filings(home), key=made_at))
+
+
+def undo_filings(
+    home: Home, targets: Sequence[str], *, who: str | None = None
+) -> tuple[Header, list[Document]]:
+    ledger, targets = Ledger(home), list(dict.fromkeys(targets))
     with ledger.lock:
-        filing = next((item for item in saved_filings(home) if item.id == target), None)
-        if filing is None or filing.is_undone:
-            raise InputError(f"{target} has been undone already.")
-        ledger.undo_files([target], who=who)
-    return filing.document
+        held = {item.id: item for item in saved_filings(home)}
+        for target in targets:
+            if target not in held:
+                raise InputError(f"No uploaded SEC file is called {target!r}. `ledger list` shows the IDs.")
+            if held[target].is_undone:
+                raise InputError(f"{target} has been undone already.")
+        return ledger.undo_files(targets, who=who), [held[target].document for target in targets]
 
 
 def undo(

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.pipelines.readers.tables.saving import as_workbook, starter_grid
+from tests.spiders.invented import company_facts
 from warehouse.records.kinds import TABLE_KINDS
 from warehouse.starter import starter_path
 from warehouse.stores.archive import Archive
@@ -65,6 +66,23 @@ def test_the_ledger_lists_entries_and_rows_and_undoes_either(cli, saved):
     ]
     assert [cli("ledger", "undo", target).status for target in ("1.2", "2", "9", "x")] == [2] * 4
     assert "1 new, 1 duplicate" in cli("ingest", path).err
+
+
+def test_the_ledger_lists_an_uploaded_sec_file_and_undoes_it(cli, saved):
+    held = "SELECT value FROM vendor_quarterly WHERE vendor = 'acme' AND metric = 'revenue'"
+    assert cli("vendor", "add", "acme", "--name", "Acme", "--cik", "1").status == 0
+    assert cli("ingest", saved("facts.json", company_facts(1))).status == 0
+    cli("ingest", saved("two.csv", TWO_ROWS))
+    upload, entry = cli("ledger", "list", "--format", "json").rows
+    assert upload.keys() == entry.keys()
+    assert (upload["file"], upload["what"]) == ("facts.json", "SEC company facts of Acme")
+    assert [cli("ledger", "undo", upload["id"], other).status for other in ("1", "file-0")] == [2, 2]
+    assert cli.sql(held) == [{"value": 100e6}]
+    assert "Retracted 1 uploaded file" in cli("ledger", "undo", upload["id"]).err
+    assert cli.sql(held) == []
+    states = [row["state"] for row in cli("ledger", "list", "--format", "json").rows]
+    assert states == ["undone", "in force", None]
+    assert "undone already" in cli("ledger", "undo", upload["id"]).err
 
 
 def test_an_undo_that_would_overdraw_a_base_is_refused(cli, saved):
