@@ -9,10 +9,10 @@ from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.oxml.ns import qn
 from docx.oxml.parser import OxmlElement
-from docx.shared import Inches, Pt, RGBColor
+from docx.shared import Emu, Inches, Pt, RGBColor
 from docx.text.paragraph import Paragraph as WordParagraph
 
-from pipelines.brief.document import Block, BriefTable, Bullets, Chart, Document, Paragraph, Text
+from pipelines.brief.document import Block, BriefTable, Bullets, Chart, Document, Paragraph, Text, plain
 from pipelines.brief.drawing import as_png, lay_out
 from pipelines.brief.footnotes import Footnote, Footnotes, Mark
 from pipelines.brief.markdown import address, one_line
@@ -31,7 +31,9 @@ _STYLES = {
     "Note": (7.5, _INK, 0, 3),
 }
 """Each one's size, colour, and the space before and after it, in points."""
-_MARGIN, _CHART_WIDTH = Inches(0.7), Inches(6.9)
+_MARGIN, _CHART_WIDTH, _TEXT_WIDTH = Inches(0.7), Inches(6.9), Inches(7.1)
+_PADDING = 4
+"""Of a table's column, in characters."""
 _CHART_SIZE = 680, 112
 
 
@@ -57,6 +59,7 @@ def to_docx(document: Document) -> bytes:
 class _Writer:
     def __init__(self, document: Document) -> None:
         self.file, self.notes, self._bookmarks = docx.Document(), Footnotes(document), 0
+        self._is_after_table = False
         about, page = self.file.core_properties, self.file.sections[0]
         about.title, about.author, about.comments = one_line(document.title)[:255], "Fabricscope", ""
         about.created = about.modified = datetime.combine(document.day, time())
@@ -73,10 +76,14 @@ class _Writer:
 
     def line(self, text: str | Text, style: str) -> WordParagraph:
         self._write(line := self.file.add_paragraph(style=style), text)
+        # A table has no space of its own to leave below it.
+        if self._is_after_table and style != "Heading 1":
+            line.paragraph_format.space_before = Pt(4)
+        self._is_after_table = False
         return line
 
     def prose(self, block: Paragraph, style: str) -> None:
-        line = self.file.add_paragraph(style=style)
+        line = self.line("", style)
         if block.lead:
             line.add_run(one_line(block.lead) + " " * bool(block.text), "Strong")
         self._write(line, block.text)
@@ -101,6 +108,10 @@ class _Writer:
 
     def _table(self, table: BriefTable) -> None:
         grid = self.file.add_table(0, len(table.headings), "Light Shading Accent 1")
+        columns = zip(table.headings, *table.rows, strict=True)
+        sizes = [max(len(plain(text)) for text in column) + _PADDING for column in columns]
+        for column, size in zip(grid.columns, sizes, strict=True):
+            column.width = Emu(_TEXT_WIDTH * size // sum(sizes))
         for cells in (table.headings, *table.rows):
             for position, (cell, text) in enumerate(zip(grid.add_row().cells, cells, strict=True)):
                 line = cell.paragraphs[0]
@@ -108,6 +119,7 @@ class _Writer:
                 if position >= table.first_number:
                     line.alignment = WD_ALIGN_PARAGRAPH.RIGHT
                 self._write(line, text)
+        self._is_after_table = True
 
     def footnote(self, footnote: Footnote) -> None:
         line = self.file.add_paragraph(style="Note")

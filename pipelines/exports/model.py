@@ -97,6 +97,9 @@ def _overall_check(lists: ModelSheets, sellers: list[Grid]) -> TextFormula:
         ranges[grid.prefix + xl_range(row.index, 1, row.index, len(grid.periods))] = list(row.cells.values())
     count = "+".join(f'SUMPRODUCT(({area}<>"")*(LEFT({area},2)<>"OK"))' for area in ranges)
     verdicts = [cell.value for cells in ranges.values() for cell in cells if isinstance(cell, TextFormula)]
-    passed, failed = "OK: every check passes", "A check fails: see Assumptions, or the seller's sheet"
+    passed, failed = (
+        "OK: this workbook's shares and lines add up",
+        "A check fails: see Assumptions, or the seller's sheet",
+    )
     value = passed if all(verdict.startswith("OK") for verdict in verdicts) else failed
     return TextFormula(f'IF({count}>0,"{failed}","{passed}")', value)

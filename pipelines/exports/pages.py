@@ -13,7 +13,7 @@ _LABEL_WIDTH, _PERIOD_WIDTH = 46, 10
 _A4, _TALLEST_ROW = 9, 400
 _UNREPORTED = '#,##0"E"'
 _YEAR_FILL = "#F3F4F7"
-_FABRIC_COLORS = "#2E7D32", "#1F6FD0", "#F2A33A", "#5B6270", "#B5BAC4", "#8E6BBF"
+_FABRIC_COLORS = "#D55E00", "#1F83C6", "#009E73", "#5B6FA8", "#A3A8B0", "#8E6BBF"  # As in the brief.
 _LOOKS: dict[RowStyle, dict[str, Any]] = {
     "section": {"bold": True, "bg_color": "#DDE2EC"},
     "total": {"bold": True, "top": 1, "top_color": "#B5BAC4"},

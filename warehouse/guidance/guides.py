@@ -82,6 +82,16 @@ class Guidance:
         }
         return Guidance(self._naming, replace(self._settled, outcomes=outcomes))
 
+    def is_cut(self, metric: str, guide: Guide, lookup: Lookup) -> bool:
+        """Whether it is lower than the guidance that it replaced."""
+        outcomes = {
+            item: o for item, o in self._settled.outcomes.items() if item.figure is not guide.inputs[0]
+        }
+        old = Guidance(self._naming, replace(self._settled, outcomes=outcomes)).for_year(
+            metric, guide.span, lookup
+        )
+        return bool(old and old.unit == guide.unit and old.value > guide.value)
+
     def carried(self, metric: str, guide: Guide, lookup: Lookup) -> Guide:
         """An amount keeps the growth that it was guided to, if the year before it has been revised since."""
         year, then = guide.span.shifted(-4), self.when_given(guide)

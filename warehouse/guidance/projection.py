@@ -164,7 +164,8 @@ class Walk:
         steps = {q: (q - start, self._length(q, start)) for q, guided in ahead.items() if not guided}
         rate = rules.rate_to_meet(left, base.value, list(steps.values()))
         pace = f"{amount(100 * rate, 'percent')} a quarter"
-        if is_stale := rate < _LEAST_FALL:
+        is_fall = rate < _LEAST_FALL
+        if is_stale := is_fall and not self.guidance.is_cut(self.subject.metric, guide, self._lookup):
             self._warn(f"{guide.words}, implies a fall ({pace}), and is likely to be stale")
         elif guide.carried != 1:
             self._warn(f"the outlook takes {guide.words}. Enter it again if it still stands")

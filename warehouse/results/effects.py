@@ -111,16 +111,16 @@ class Effects:
         }
 
     @property
-    def shares_assumed(self) -> dict[str, tuple[str, Figure]]:
-        """By reported line, the base and the assumed share of it to which the outlook returns."""
-        settled = self.after.money.projectors[self.report.vendor].settled
-        return {
-            metric: (item.parent, item.assumed)
-            for (vendor, metric), series in self.after.series.items()
-            for item in series.projections.values()
-            if vendor == self.report.vendor and item.parent and item.assumed
-            if settled.level(metric, self.report.quarter)
-        }
+    def shares_assumed(self) -> dict[str, tuple[str, float, float]]:
+        """By reported line: its base, its percent of that, and the assumed percent to which it returns."""
+        projector, found = self.after.money.projectors[self.report.vendor], {}
+        for metric in (metric for vendor, metric in self.after.series if vendor == self.report.vendor):
+            item = projector.path(metric).get(self.report.quarter + 1)
+            if item and item.parent and item.assumed:
+                own, whole = (projector.settled.level(m, self.report.quarter) for m in (metric, item.parent))
+                if own and whole and whole.value > 0:
+                    found[metric] = item.parent, 100 * own.value / whole.value, item.assumed.value
+        return found
 
     @property
     def targets_followed(self) -> dict[str, str]:

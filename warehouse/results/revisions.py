@@ -88,7 +88,8 @@ def _amount(settled: SettledVendor, item: Statement) -> Guide | None:
 
 def _growth(settled: SettledVendor, metric: str, guide: Guide) -> float | None:
     year_before = guide.span.shifted(-4)
-    base = figures_in(settled.level, metric, year_before)
+    whole = settled.levels.get((metric, year_before))
+    base = figures_in(settled.level, metric, year_before) or ([whole] if whole else None)
     if base and base[0].unit == guide.unit and settled.comparable(metric, year_before.first, guide.span.last):
         return gap_pct(guide.value, sum(figure.value for figure in base))
     return None

@@ -44,12 +44,15 @@ def _sentences(reader: BriefReader, now: dict[str, Row], before: dict[str, Row])
         change = reader.cite(now[_CHANGE], f", {growth_words(pct)} on the quarter")
     yield phrase("Deferred revenue was {}{}.", reader.cite(now[_BALANCE]), change)
     if _COVER in now:
-        earlier = (
-            phrase(", against {} a quarter earlier", _cover(reader, before[_COVER], now[_COVER]))
-            if _COVER in before
-            else ""
-        )
-        yield phrase("That covers {} of revenue{}.", _cover(reader, now[_COVER]), earlier)
+        cover, earlier = _cover(reader, now[_COVER]), Text()
+        if _COVER in before:
+            was = _cover(reader, before[_COVER], now[_COVER])
+            earlier = (
+                (", as it did a quarter earlier", *was[1:])
+                if was[0] == cover[0]
+                else phrase(", against {} a quarter earlier", was)
+            )
+        yield phrase("That covers {} of revenue{}.", cover, earlier)
     if "billings" in now:
         yield phrase(
             "Billings, or revenue and the change in that balance, were {}.", reader.cite(now["billings"])

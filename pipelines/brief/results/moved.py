@@ -75,11 +75,12 @@ def _reasons(reader: BriefReader, effects: Effects) -> Iterator[Text]:
             f"The periods move apart because guidance for {listed(effects.years_left_unchanged)} stands: "
             "a higher start leaves a lower finish to grow from, and the reverse.",
         )
-    for line, (base, share) in effects.shares_assumed.items():
-        pct = amount(share.value, "percent")
-        yield (
-            f"We take its {reader.noun(line)} back to our assumed {pct} of {reader.noun(base)} in a year.",
-        )
+    for line, (base, now, assumed) in effects.shares_assumed.items():
+        if abs(now - assumed) >= assumed * SLIGHT_PCT / 100:
+            yield (
+                f"Its {reader.noun(line)} was {amount(now, 'percent')} of {reader.noun(base)}, which we take "
+                f"back to our assumed {amount(assumed, 'percent')} within a year.",
+            )
     for line, target in effects.targets_followed.items():
         yield (f"Its {reader.noun(line)} follows its target for {reader.noun(target)}, not its total sales.",)
 

@@ -24,12 +24,14 @@ from warehouse.figures.wording import amount
 from warehouse.monitor.changes import Changes
 from warehouse.monitor.changes.items import Change
 from warehouse.monitor.stories import Effect, Move, Story
+from warehouse.records.grouping import grouped
 
 _MOST_COMPANIES = 3
 _NEGLIGIBLE_PCT = 0.1
 _LONGEST_LABEL = 18
 _EVENTS = ("watch_rule", "signal", "milestone", "deployment")
 _LEADS = {"assumption": "Our assumptions", "exchange_rate": "Exchange rates", "edition": "Our base data"}
+_VERBS = {True: "lifts", False: "lowers"}
 _ASIDES = {"restatement": ", restated", "user_edit": ", as we entered it"}
 _LINES = """
 SELECT figure_id FROM outlook_years
@@ -134,7 +136,7 @@ def _moves(reader: BriefReader, story: Story) -> list[Move]:
 
 
 def _effect(reader: BriefReader, story: Story, most: int = _MOST_COMPANIES) -> Text:
-    """`lifts our 2027 outlook for Acme's network sales by $1.2B (4.0%), and moves Zenith's by −$30M`."""
+    """`lifts our 2027 outlook for Acme's network sales by $1.2B (4.0%), and lowers Zenith's by $30M`."""
     effect = story.effect
     assert effect
     first, *others = _moves(reader, story)
@@ -142,18 +144,18 @@ def _effect(reader: BriefReader, story: Story, most: int = _MOST_COMPANIES) -> T
     period = effect.span.label()
     opening = phrase(
         "{} our {} {} {} network sales by {} ({})",
-        "lifts" if first.usd > 0 else "lowers",
+        _VERBS[first.usd > 0],
         period,
         "outlook for" if effect.span.length > 1 else "estimate of",
         "its" if story.kind == "vendor" and first.company == story.subject else _whose(reader, first),
         (_size(first), *_notes(reader, first, period)),
         percent_words(first.pct),
     )
-    rest = [
-        phrase("{} by {}", _whose(reader, move), (_signed(move), *_notes(reader, move, period)))
-        for move in others
-    ]
-    return phrase("{}, and moves {}", opening, series(rest)) if rest else opening
+    rest = []
+    for is_up, alike in grouped(others, lambda move: move.usd > 0).items():
+        sizes = [phrase("{} by {}", _whose(reader, m), (_size(m), *_notes(reader, m, period))) for m in alike]
+        rest.append(phrase("{} {}", _VERBS[is_up], series(sizes)))
+    return phrase("{}, and {}", opening, series(rest)) if rest else opening
 
 
 def _spend(effect: Effect) -> str:
@@ -169,10 +171,6 @@ def _whose(reader: BriefReader, move: Move) -> str:
 
 def _size(move: Move) -> str:
     return amount(abs(move.usd), digits=2)
-
-
-def _signed(move: Move) -> str:
-    return f"{'+' if move.usd > 0 else '−'}{_size(move)}"
 
 
 def _notes(reader: BriefReader, move: Move, period: str) -> list[Note]:

@@ -69,7 +69,8 @@ def _mix(reader: BriefReader, rows: list[Row], wholes: dict[str, Row], cut: str)
     name = reader.name(ends[0]["part"])
     if was[0] == then[0]:
         return phrase("{} keeps {} of it to {}.", name, (*was, *then[1:]), last)
-    return phrase("{}'s share goes from {} in {} to {} in {}.", name, was, first, then, last)
+    whole = "of all network spend, optics and scale-up included," if cut == "fabric" else "of it"
+    return phrase("{}'s share {} goes from {} in {} to {} in {}.", name, whole, was, first, then, last)
 
 
 def _chart(reader: BriefReader, rows: list[Row], wholes: dict[str, Row]) -> Chart | None:

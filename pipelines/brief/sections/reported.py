@@ -112,9 +112,10 @@ def _against(reader: BriefReader, row: Row) -> Text:
     elif row["verdict"] == "in_line":
         words = ", in line with guidance"
     elif row["growth_id"]:
-        return reader.cite(
-            reader.figure(row["growth_id"]), f", {growth_words(row['growth_yoy_pct'])} on the year"
-        )
+        actual, growth = reader.figure(row["figure_id"]), growth_words(row["growth_yoy_pct"])
+        if actual.hedged and actual.value == actual.low:
+            growth = growth.replace("up ", "up more than ").replace("down ", "down less than ")
+        return reader.cite(reader.figure(row["growth_id"]), f", {growth} on the year")
     else:
         return ()
     return reader.cite(reader.figure(row["guide_id"]), words)

@@ -1,9 +1,10 @@
 """The speed upgrade: what ships in volume, what sells, and what is promised next."""
 
-from pipelines.brief.document import Section, Text, paragraph, phrase, section, shortened
+from pipelines.brief.document import Section, Text, paragraph, phrase, section, series, shortened
 from pipelines.brief.reader import BriefReader, event_note
 from warehouse.database.query import Row
 from warehouse.figures.wording import port_speed
+from warehouse.records.grouping import grouped
 
 _IN_VOLUME = """
 FROM milestone_timeline CROSS JOIN raw.today
@@ -34,11 +35,15 @@ _SOLD = {"share": "made up {} of sales", "port_share": "made up {} of ports", "p
 def speed_upgrade(reader: BriefReader) -> Section:
     fastest = reader.rows(_IN_VOLUME)
     promise = reader.first(_PROMISED, fastest[0]["port_speed_gbps"] if fastest else 0)
+    sales = reversed(reader.rows(_SALES, reader.quarters_back(4)))
     return section(
         "The speed upgrade",
         paragraph(
             _in_volume(reader, fastest),
-            *(_sales(reader, row) for row in reversed(reader.rows(_SALES, reader.quarters_back(4)))),
+            *(
+                _sales(reader, rows)
+                for rows in grouped(sales, lambda r: (r["publisher"], r["market"])).values()
+            ),
             _promise(promise) if promise else None,
             lead=_lead(reader, fastest),
         ),
@@ -66,18 +71,15 @@ def _in_volume(reader: BriefReader, fastest: list[Row]) -> Text:
     return f"The fastest switches in volume or in service run at {' and '.join(speeds)}.", *notes
 
 
-def _sales(reader: BriefReader, row: Row) -> Text:
-    publisher, template = reader.name(row["publisher"]), _SOLD[row["measure"]]
-    if row["words"] == "most":
-        template = template.replace(" of ", " ")
-    return phrase(
-        "{} says {} {} in {} ({}).",
-        publisher,
-        port_speed(int(row["subject"][:-1])),
-        phrase(template, reader.cite(row)),
-        row["period"],
-        reader.noun(row["market"]).removesuffix(f" ({publisher})"),
-    )
+def _sales(reader: BriefReader, rows: list[Row]) -> Text:
+    """What one firm says of one market."""
+    publisher, clauses = reader.name(rows[0]["publisher"]), []
+    for row in rows:
+        template = _SOLD[row["measure"]].replace(" of ", " " if row["words"] == "most" else " of ")
+        speed = port_speed(int(row["subject"][:-1]))
+        clauses.append(phrase("{} {} in {}", speed, phrase(template, reader.cite(row)), row["period"]))
+    market = reader.noun(rows[0]["market"]).removesuffix(f" ({publisher})")
+    return phrase("In {}, {} says {}.", market, publisher, series(clauses))
 
 
 def _promise(row: Row) -> Text:

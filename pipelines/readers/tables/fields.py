@@ -55,7 +55,7 @@ def _quarter(cell: str) -> str:
 
 
 def _year(cell: str) -> int:
-    if not (year := re.fullmatch(r"(?:CY ?)?(\d{4})E?", cell, re.IGNORECASE)):
+    if not (year := re.fullmatch(r"(?:CY ?)?(\d{4})(?:E|[.,]0+)?", cell, re.IGNORECASE)):
         raise ValueError("this is not a calendar year; write it as 2027, or leave it empty for every year")
     return int(year[1])
 

@@ -1,5 +1,7 @@
 """Every figure that these tests add is invented."""
 
+import re
+
 import pytest
 
 from tests.dashboard.support import HOSTILE
@@ -30,6 +32,7 @@ def test_a_quarter_in_which_figures_fall_is_told_as_one(built_home, cli, tmp_pat
         "Deferred revenue was $7.00B, down 53% on the quarter.",
         "That covers 3 weeks of revenue, against 7 weeks a quarter earlier.",
         "Our 2027 outlook for its network sales falls",
+        "It did not update FY2028, so we cut that year's guidance by the same 30%.",
         "Celestica (customer)",
     ):
         assert words in note
@@ -43,6 +46,13 @@ def test_a_quarter_in_which_figures_fall_is_told_as_one(built_home, cli, tmp_pat
     }
     assert set(written) == {".md", ".html", ".docx"}
     assert b"&lt;b&gt;x" in written[".html"] and b"<b>x" not in written[".html"]
+
+
+def test_a_hedged_amount_reads_in_round_numbers_and_a_line_says_what_it_follows(built_home, cli):
+    assert "network switch revenue was TWD 58.6B to TWD 59.8B" in cli("results", "accton").out
+    note = cli("results", "cisco").out
+    assert "| $9B | $7.5B | Raised 20% | +125% |" in re.sub(r"\[\^\d+\]", "", note)
+    assert "follows its target for AI revenue, not its total sales" in note
 
 
 @pytest.mark.parametrize("period", ["FY2027Q2", "Q2 FY27", "CY2026Q2"])

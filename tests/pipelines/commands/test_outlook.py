@@ -86,7 +86,8 @@ def test_a_file_of_drivers_and_an_estimate_are_entered_and_the_drivers_reset(cli
 
     before, drivers, estimates = optics(), tmp_path / "drivers.csv", tmp_path / "mine.csv"
     listed = cli("drivers", "list", "--format", "csv").out
-    drivers.write_text(listed.replace("2029,6.0,18.0,35.0", "2029,6,60,70"))
+    # pandas writes a year so, in a column that has empty cells.
+    drivers.write_text(listed.replace("2029,6.0,18.0,35.0", "2029.0,6,60,70"))
     estimates.write_text(
         "vendor,metric,period,value,basis,source\narista,revenue,FY2027,$20.35B,estimate,Invented example\n"
     )

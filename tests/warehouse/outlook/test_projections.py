@@ -79,6 +79,16 @@ def test_a_years_guide_that_implies_a_fall_is_flagged(year, left, words):
     assert words in found.series["arista", "revenue"].warnings[0]
 
 
+def test_a_fall_that_comes_of_a_cut_is_not_called_stale():
+    year = [
+        guided("arista", "revenue", "FY2026", usd, published_on=day)
+        for usd, day in ((500, "2026-05-05"), (312, "2026-08-04"))
+    ]
+    series = outlook(*RECORD[:4], *year).series["arista", "revenue"]
+    assert [item.is_stale for item in series.projections.values()] == [False, False]
+    assert series.warnings == []
+
+
 def test_an_allocation_that_fills_a_line_is_phased_in():
     found = outlook(
         *(
