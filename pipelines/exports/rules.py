@@ -127,7 +127,7 @@ class Rules:
         def once(part: str, number: Term | Input) -> Term:
             return self.grid.get((self.block, part), year[-1]) or self._put(part, year[-1], number)
 
-        self.grid.rows[self.block, "year_guide"].label = "Implied for the fiscal year then ending"
+        self.grid.rows[self.block, "year_guide"].label = "Year implied, which sets only the E quarters"
         growth = term(1) + once("followed", Input(projection.followed - 1))
         whole = once("year_guide", added(filter(None, last_year)) * growth)
         pace = term(1) + self._put("rate", quarter, power(growth, 0.25) - 1)

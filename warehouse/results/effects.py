@@ -123,6 +123,22 @@ class Effects:
         return found
 
     @property
+    def bases_filled(self) -> dict[str, tuple[str, float, float]]:
+        """By base that the report leaves out: its parent, and its percent of that, projected and assumed."""
+        sides = [side.money.projectors[self.report.vendor] for side in (self.before, self.after)]
+        quarter, found = self.report.quarter, {}
+        for base in dict.fromkeys(line.base for line in self.money_lines.values()):
+            is_filled = quarter in sides[1].history(base) and not sides[1].settled.level(base, quarter)
+            if is_filled and (parent := sides[1].parent(base)):
+                pairs = [(side.figure(base, quarter), side.figure(parent, quarter)) for side in sides]
+                pcts = [
+                    100 * own.value / whole.value for own, whole in pairs if own and whole and whole.value
+                ]
+                if len(pcts) == len(sides):
+                    found[base] = parent, pcts[0], pcts[1]
+        return found
+
+    @property
     def targets_followed(self) -> dict[str, str]:
         """By money line, the target that sets its growth in place of its base."""
         follows = outlook_settings(self.after.catalog).follows.get(self.report.vendor, {})

@@ -39,6 +39,7 @@ def what_it_moved(reader: BriefReader, effects: Effects) -> Section:
             _of_sales(reader, effects, "Our estimate of its network sales in calendar {} {}.", s)
             for s in _sales(effects.market)
         ),
+        *_filled(reader, effects),
         *_spend(reader, effects.market),
     ]
     ahead = _sales(effects.outlook)
@@ -62,6 +63,17 @@ def _of_sales(reader: BriefReader, effects: Effects, template: str, total: Shift
     lines = [s for s in (*effects.market, *effects.outlook) if s.vendor and s.period == total.period]
     notes = tuple(note for shift in lines for note in _notes(reader, shift))
     return phrase(template, total.period, _move(reader, total) + notes)
+
+
+def _filled(reader: BriefReader, effects: Effects) -> Iterator[Text]:
+    """The part of a move that is our assumption, and not the company's news."""
+    for base, (parent, projected, assumed) in effects.bases_filled.items():
+        if abs(projected - assumed) >= assumed * SLIGHT_PCT / 100:
+            yield (
+                f"It did not give its {reader.noun(base)}, so we assume {amount(assumed, 'percent')} of "
+                f"{reader.noun(parent)}, where we had projected {amount(projected, 'percent')}; "
+                "that step is in this move and in the read-across.",
+            )
 
 
 def _reasons(reader: BriefReader, effects: Effects) -> Iterator[Text]:

@@ -12,6 +12,7 @@ broadcom,ai_revenue,FY2026Q4,15.0,usd_billion,reported,2026-12-10,{0}
 broadcom,deferred_revenue,FY2026Q3,15000,usd_million,reported,2026-09-02,{0}
 broadcom,deferred_revenue,FY2026Q4,7000,usd_million,reported,2026-12-10,{0}
 broadcom,ai_revenue,FY2027,80,usd_billion,guidance,2026-12-10,{0}
+broadcom,ai_revenue,FY2028,200,usd_billion,guidance,2026-09-02,{0}
 """
 
 
@@ -33,6 +34,7 @@ def test_a_quarter_in_which_figures_fall_is_told_as_one(built_home, cli, tmp_pat
         "That covers 3 weeks of revenue, against 7 weeks a quarter earlier.",
         "Our 2027 outlook for its network sales falls",
         "It did not update FY2028, so we cut that year's guidance by the same 30%.",
+        "It did not give its AI networking revenue, so we assume 33.0% of AI revenue, where we had projected",
         "Celestica (customer)",
     ):
         assert words in note

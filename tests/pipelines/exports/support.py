@@ -42,6 +42,7 @@ def every_case(*more):
         stated("nokia", "revenue", "FY2025Q4", 4400, "eur_million"),
         ExchangeRate(currency="EUR", quarter="2026Q1", per_usd="0.9", source="Invented example"),
         # A raise that carries the year after it, and a target so low that its line is held level.
+        stated("broadcom", "ai_revenue", "FY2028", 200_000, basis="guidance", published_on="2026-09-02"),
         stated("broadcom", "ai_revenue", "FY2027", 130_000, basis="guidance", published_on="2026-12-10"),
         stated("cisco", "ai_revenue", "FY2027", 5000, basis="guidance", published_on="2026-12-10"),
         *more,
