@@ -120,7 +120,8 @@ def made_at(item: Change | SavedFiling) -> datetime:
 
 def entries_and_filings(home: Home) -> list[Change | SavedFiling]:
     """Oldest first. The entries keep their order, whatever the clock said."""
-    return list(merge(changes(home), saved_filings(home), key=made_at))
+    kinds: list[Sequence[Change | SavedFiling]] = [changes(home), saved_filings(home)]
+    return list(merge(*kinds, key=made_at))
 
 
 def undo_filings(
