@@ -36,14 +36,14 @@ def who_is_paid(reader: BriefReader, answer: Answer | None) -> Section:
     fabrics = [row for row in answer.switch_totals if row["fabric"] != "all" and row["mid_usd"]]
     return section(
         f"Who is paid, {reader.quarter}",
-        paragraph((headline(answer, reader.name)[0], *map(reader.note, totals)), _suppliers(reader)),
+        paragraph((headline(answer, reader.name)[0], *map(reader.note, totals)), _suppliers(reader, answer)),
         paragraph(_like_for_like(reader, fabrics[0]), _research(reader, fabrics[0])) if fabrics else None,
         _table(reader, answer, [row["fabric"] for row in fabrics]),
         _chart(reader, [row["fabric"] for row in fabrics]),
     )
 
 
-def _suppliers(reader: BriefReader) -> Text:
+def _suppliers(reader: BriefReader, answer: Answer) -> Text:
     lines = [
         phrase(
             "{} ({} of {})",
@@ -53,7 +53,9 @@ def _suppliers(reader: BriefReader) -> Text:
         )
         for row in reader.rows(_SUPPLIERS, reader.quarter)
     ]
-    return phrase("Upstream, the largest suppliers are {}.", series(lines)) if lines else ()
+    # One that has yet to report may be larger still.
+    among = " to have reported" if answer.quarter["missing_upstream"] else ""
+    return phrase("Upstream, the largest suppliers{} are {}.", among, series(lines)) if lines else ()
 
 
 def _like_for_like(reader: BriefReader, leader: Row) -> Text:

@@ -98,6 +98,7 @@ def test_it_has_a_thesis_and_answers_each_question_in_order(starter):
     assert "deferred revenue was little changed at $6.84B" in text
     assert "run at 1.6T on Ethernet and 800G on InfiniBand" in text
     assert "data checks fail" in text.strip().splitlines()[-1] and text.count("data checks") == 1
+    assert "the largest suppliers are" in text
     assert not re.search("[†“]", text)
 
 
@@ -108,6 +109,7 @@ def test_the_wording_follows_a_quarter_in_which_figures_fall(turned):
     assert "revenue was $104.0B, 20% below guidance" in text
     assert "Arista's coverage is rising.** Its deferred revenue covered 2.5 quarters" in text
     assert "**InfiniBand is ahead on speed.**" in text
+    assert "the largest suppliers to have reported are" in text
 
 
 def test_with_no_data_it_says_so_and_gives_no_figure(tmp_path):
