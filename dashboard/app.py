@@ -38,7 +38,8 @@ def _show(page: Page, sections: dict[str, list[Page]]) -> None:
             "Mend that, then reload this page.",
             icon=":material/warning:",
         )
-    page.run()
+    with data.one_connection():
+        page.run()
     _sign_in()
 
 

@@ -2,17 +2,20 @@
 readers: never alter a result in place.
 """
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from contextvars import ContextVar
 from datetime import date
-from functools import wraps
+from functools import cache, lru_cache, wraps
 from typing import Any, ParamSpec, TypeVar, cast
 
 import streamlit as st
+from duckdb import DuckDBPyConnection
 
 from pipelines.load.gather import gather
 from pipelines.load.rebuild import build_id, update_warehouse
 from warehouse.database.labels import stored_labels
-from warehouse.database.query import Row, connect, query
+from warehouse.database.query import Row, connect, fetch
 from warehouse.database.stored_figures import StoredFigures
 from warehouse.errors import FabricscopeError
 from warehouse.figures.figure import Figure
@@ -22,6 +25,7 @@ from warehouse.stores.inputs import Inputs
 P = ParamSpec("P")
 T = TypeVar("T")
 _DATES_IN_MEMORY = 4
+_RUN_CONNECTION = ContextVar[Callable[[], DuckDBPyConnection] | None]("connection", default=None)
 
 
 @st.cache_resource(max_entries=1000, show_spinner=False)
@@ -72,6 +76,37 @@ def per_build(function: Callable[P, T]) -> Callable[P, T]:
     return remembered
 
 
+def at_hand(most: int) -> Callable[[Callable[P, T]], Callable[P, T]]:
+    """As `per_build`, for what a page asks for hundreds of times: a look-up in Streamlit's cache would
+    cost more than a table's cell does. It keeps the `most` recent results.
+    """
+
+    def decorate(function: Callable[P, T]) -> Callable[P, T]:
+        recent: Callable[..., T] = lru_cache(most)(lambda _build, *given, **named: function(*given, **named))
+
+        @wraps(function)
+        def remembered(*arguments: P.args, **named: P.kwargs) -> T:
+            return recent(st.session_state["_build"], *arguments, **named)
+
+        return remembered
+
+    return decorate
+
+
+@contextmanager
+def one_connection() -> Iterator[None]:
+    """The queries inside share a connection, opened for the first: opening costs more than most do."""
+    with ExitStack() as stack:
+        opened = cache(lambda: stack.enter_context(connect(home().warehouse)))
+        stack.callback(_RUN_CONNECTION.reset, _RUN_CONNECTION.set(opened))
+        yield
+
+
+def _connected() -> AbstractContextManager[DuckDBPyConnection]:
+    shared = _RUN_CONNECTION.get()
+    return nullcontext(shared()) if shared else connect(home().warehouse)
+
+
 def home() -> Home:
     return cast(Home, st.session_state["_build"][0])
 
@@ -84,7 +119,8 @@ def as_of() -> date | None:
 @per_build
 def rows(sql: str, *parameters: Hashable) -> list[Row]:
     """A query's rows as dicts: `rows("FROM who_gets_paid WHERE quarter = ?", quarter)`."""
-    return query(home().warehouse, sql, parameters)
+    with _connected() as connection:
+        return fetch(connection, sql, parameters)
 
 
 def column(sql: str, *parameters: Hashable) -> list[Any]:
@@ -102,15 +138,17 @@ def today() -> date:
     return cast(date, column("FROM raw.today")[0])
 
 
+@at_hand(1)
 @per_build
 def labels() -> Callable[[str], str]:
-    with connect(home().warehouse) as connection:
+    with _connected() as connection:
         return stored_labels(connection)
 
 
+@at_hand(1)
 @per_build
 def figures() -> StoredFigures:
-    with connect(home().warehouse) as connection:
+    with _connected() as connection:
         return StoredFigures(connection)
 
 

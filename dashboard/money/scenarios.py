@@ -136,9 +136,7 @@ def _show_outcomes(quarter: QuarterMoney, scenario: Scenario, chart: go.Figure) 
     sums = {heading: amount(usd) for heading, usd in zip(headings, scenario.totals, strict=True)}
     ui.table([*rows, {"Company": "Total", **sums}], right=list(rows[0])[1:])
     ui.note(HOW_TO_READ)
-    with st.expander("How these are worked out"):
-        for outcome in scenario.outcomes:
-            ui.derivation(outcome.gross_profit or outcome.revenue)
+    ui.workings("How these are worked out", [o.gross_profit or o.revenue for o in scenario.outcomes])
     ui.download_csv(outcome_rows(quarter.label, scenario), f"scenario-{quarter.label}.csv")
 
 

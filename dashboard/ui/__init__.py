@@ -8,7 +8,7 @@ Outside text (sources, notes, names, error messages) must stay text:
 """
 
 from dashboard.ui.downloads import csv_bytes, download, download_csv
-from dashboard.ui.figures import card, cards, derivation, figure_cell, figure_table
+from dashboard.ui.figures import card, cards, derivation, figure_cell, figure_table, workings
 from dashboard.ui.marks import evidence_mark, fabric_mark, legend, status_mark, tag
 from dashboard.ui.pickers import pick, pick_date, pick_many, pick_number, pick_tab
 from dashboard.ui.states import empty, failed, header, may_edit, note
@@ -48,4 +48,5 @@ __all__ = [
     "status_mark",
     "table",
     "tag",
+    "workings",
 ]

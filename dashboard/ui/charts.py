@@ -53,7 +53,7 @@ def series_line(position: int) -> dict[str, Any]:
 
 def label(text: object, width: int | None = None) -> str:
     """Text that a chart shows exactly as it is, in a name, an axis or a tooltip; wrapped at `width`."""
-    lines = textwrap.wrap(str(text), width) if width else [str(text)]
+    lines = textwrap.wrap(str(text), width) if width and len(str(text)) > width else [str(text)]
     return "<br>".join(html.escape(line, quote=False).replace("%{", "%&#123;") for line in lines)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
+import streamlit as st
 from markupsafe import Markup
 
 from dashboard import data
@@ -48,9 +49,16 @@ def _marks(figure: Figure | None, *, words: bool = True) -> Markup:
 
 def figure_cell(item: FigureOrId, *, marks: bool = True, text: FigureText | None = None) -> Markup:
     """`$4.5B (2.8 to 5.5) ○†`. `text` stands in for the figure's own."""
+    return _stored_cell(item, marks, text) if isinstance(item, str) else _cell(item, marks, text)
+
+
+def _cell(item: FigureOrId, marks: bool, text: FigureText | None) -> Markup:
     figure = _resolved(item)
     number = _number(figure, stored=isinstance(item, str), text=text)
     return joined(number, _marks(figure, words=False), by="\u00a0") if marks and figure else number
+
+
+_stored_cell = data.at_hand(4000)(_cell)
 
 
 def figure_table(
@@ -103,9 +111,25 @@ def cards(*items: Markup) -> None:
     draw(Markup('<div class="fs-cards">{}</div>').format(joined(*items)))
 
 
-def derivation(figure: Figure, *, stored: bool = False) -> None:
-    """A figure's tree, down to its sources. Put it in an expander for a figure that the page worked out."""
-    draw(Markup('<div class="fs-tree">{}</div>').format(_branch(figure, stored, set(), 0)))
+def derivation(figure_id: str) -> None:
+    """A stored figure's tree, down to its sources."""
+    draw(_stored_tree(figure_id))
+
+
+def workings(title: str, figures: Sequence[Figure]) -> None:
+    """The trees of figures that the page worked out, in an expander. They are drawn once it is opened."""
+    with (expander := st.expander(title, key=f"_{title}", on_change="rerun")):
+        if expander.open:
+            draw(joined(*(_tree(figure, stored=False) for figure in figures)))
+
+
+@data.at_hand(20)
+def _stored_tree(figure_id: str) -> Markup:
+    return _tree(data.figures()[figure_id], stored=True)
+
+
+def _tree(figure: Figure, *, stored: bool) -> Markup:
+    return Markup('<div class="fs-tree">{}</div>').format(_branch(figure, stored, set(), 0))
 
 
 def _branch(figure: Figure, stored: bool, seen: set[int], depth: int) -> Markup:

@@ -36,7 +36,7 @@ def _explain(figure: Figure) -> None:
     if address := editor_link("Change this assumption", figure.figure_id):
         ui.note(address)
     st.subheader("How it is worked out", anchor=False)
-    ui.derivation(figure, stored=True)
+    ui.derivation(figure.figure_id)
     if figure.inputs:
         st.subheader("What it rests on", anchor=False)
         _sources(figure)
