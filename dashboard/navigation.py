@@ -1,6 +1,10 @@
 """The pages, in the order of an analyst's week. A page's name is its address, and the name of its file."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from runpy import run_module
+from typing import Any
 
 import streamlit as st
 from markupsafe import Markup
@@ -43,8 +47,10 @@ _FOLDERS = ("money", "record", "this_week", "upkeep")
 
 
 def _script(name: str) -> str:
-    places = (f"{folder}/{name}.py" for folder in _FOLDERS)
-    return next(place for place in places if (Path(__file__).parent / place).exists())
+    here = Path(__file__).parent
+    return next(
+        f"dashboard.{folder}.{name}" for folder in _FOLDERS if (here / folder / f"{name}.py").exists()
+    )
 
 
 SCRIPTS = {name: _script(name) for entries in SECTIONS.values() for name, *_ in entries}
@@ -52,14 +58,13 @@ SCRIPTS = {name: _script(name) for entries in SECTIONS.values() for name, *_ in 
 
 def _page(name: str, title: str, icon: str) -> Page:
     path = "front" if name == FRONT else name
-    return st.Page(
-        SCRIPTS[name], title=title, icon=f":material/{icon}:", url_path=path, default=name == FRONT
-    )
+    # Given a file, Streamlit would look for each page's on every run, and compile it for every session.
+    script: Callable[[], Any] = partial(run_module, SCRIPTS[name])
+    return st.Page(script, title=title, icon=f":material/{icon}:", url_path=path, default=name == FRONT)
 
 
-def _to_front() -> None:
-    selection = {key: st.query_params.get_all(key) for key in st.query_params}
-    st.switch_page(SCRIPTS[FRONT], query_params=selection)
+def _switch_to(page: Page) -> None:
+    st.switch_page(page, query_params={key: st.query_params.get_all(key) for key in st.query_params})
 
 
 def pages() -> dict[str, list[Page]]:
@@ -68,11 +73,11 @@ def pages() -> dict[str, list[Page]]:
 
 def current_page(sections: dict[str, list[Page]]) -> Page:
     """The page that the address asks for."""
+    listed = [page for group in sections.values() for page in group]
+    front = next(page for page in listed if not page.url_path)
     # Streamlit serves the default page at the root alone; this keeps its own name working as an address.
-    front_by_name = st.Page(_to_front, url_path=FRONT)
-    return st.navigation(
-        [*(page for group in sections.values() for page in group), front_by_name], position="hidden"
-    )
+    front_by_name = st.Page(partial(_switch_to, front), title=front.title, url_path=FRONT)
+    return st.navigation([*listed, front_by_name], position="hidden")
 
 
 def draw_sidebar(sections: dict[str, list[Page]]) -> None:
