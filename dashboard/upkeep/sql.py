@@ -1,10 +1,13 @@
 """A read-only query box, with the schema beside it."""
 
+from urllib.parse import urlencode
+
 import streamlit as st
 from markupsafe import Markup
 
 from dashboard import data, ui
 from dashboard.ui.downloads import export_buttons
+from dashboard.ui.pickers import forget
 from dashboard.upkeep.sql_examples import EXAMPLES
 from warehouse.database.sandbox import LIMITS, Answer, run_sandboxed
 from warehouse.errors import FabricscopeError
@@ -14,14 +17,20 @@ LONGEST_CELL = 500
 FIRST_EXAMPLE = next(iter(EXAMPLES.values()))
 SCHEMA_HEIGHT = 300
 _TYPED, _LAST_RUN = "sql", "_sql_last_run"
-
-
-def _run(sql: str) -> Answer:
-    return run_sandboxed(data.home().warehouse, sql)
+_LONGEST_ADDRESS = 8000
+_DRAFT = "draft"
+"""The frame's script keeps what is typed in the address under this name, so that a reload has it."""
 
 
 def _ask(sql: str) -> None:
-    st.query_params["q"] = st.session_state[_LAST_RUN] = st.session_state[_TYPED] = sql
+    st.session_state[_TYPED] = sql
+    _mark_as_run(sql)
+
+
+def _mark_as_run(sql: str) -> None:
+    others = {key: st.query_params.get_all(key) for key in st.query_params if key != _DRAFT}
+    st.query_params.from_dict({**others, "q": sql})
+    st.session_state[_LAST_RUN] = sql
 
 
 def _query_to_run() -> str:
@@ -29,16 +38,29 @@ def _query_to_run() -> str:
     last = st.session_state.get(_LAST_RUN)
     sql: str = st.query_params.get("q", FIRST_EXAMPLE if last is None else last)
     if sql != last:
-        st.session_state[_LAST_RUN] = st.session_state[_TYPED] = sql
+        st.session_state[_LAST_RUN] = sql
+        st.session_state[_TYPED] = st.query_params.get(_DRAFT, sql)
     return sql
+
+
+def _keep_draft() -> None:
+    """Streamlit does not see what the script wrote, and would write an older address over it."""
+    typed = st.session_state[_TYPED]
+    if (
+        typed != st.session_state[_LAST_RUN]
+        and len(urlencode({**st.query_params, _DRAFT: typed})) < _LONGEST_ADDRESS
+    ):
+        st.query_params[_DRAFT] = typed
+    else:
+        forget(_DRAFT)
 
 
 @st.fragment
 def _editor() -> None:
     """Not a form, whose text would reach the server only with Run, and be lost on leaving the page."""
-    typed = st.text_area("Query", key=_TYPED, height=260, persist_state="session")
+    typed = st.text_area("Query", key=_TYPED, height=260, persist_state="session", on_change=_keep_draft)
     if st.button("Run", type="primary", icon=":material/play_arrow:", shortcut="Ctrl+Enter"):
-        st.query_params["q"] = st.session_state[_LAST_RUN] = typed
+        _mark_as_run(typed)
         st.rerun()
 
 
@@ -55,9 +77,15 @@ def _cell(column: str, value: object) -> object:
     return text if len(text) <= LONGEST_CELL else f"{text[:LONGEST_CELL]}…"
 
 
+def _answered(sql: str) -> tuple[Answer, list[dict[str, object]]]:
+    """The answer, and the cells of the rows that are shown."""
+    answer = run_sandboxed(data.home().warehouse, sql)
+    return answer, [{name: _cell(name, row[name]) for name in row} for row in answer.rows[:ROWS_SHOWN]]
+
+
 def _result(sql: str) -> None:
     try:
-        answer = data.per_build(_run)(sql) if sql in EXAMPLES.values() else _run(sql)
+        answer, cells = (data.per_build(_answered) if sql in EXAMPLES.values() else _answered)(sql)
     except FabricscopeError as error:
         reason, _, place = str(error).partition("\n")
         st.error(ui.plain(reason), icon=":material/block:")
@@ -66,7 +94,7 @@ def _result(sql: str) -> None:
         return
     shown = answer.rows[:ROWS_SHOWN]
     ui.table(
-        [{name: _cell(name, value) for name, value in row.items()} for row in shown],
+        cells,
         right=[name for name in answer.columns if any(type(row[name]) in (int, float) for row in shown)],
         empty="The query ran and found no rows. Loosen its conditions.",
     )

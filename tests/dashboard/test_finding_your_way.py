@@ -119,3 +119,25 @@ def test_on_a_phone_the_answer_is_on_screen_and_nothing_is_off_the_edge(built_ho
         expect(page.locator(".fs-card").first).to_be_in_viewport()
         expect(page.get_by_role("link", name="← Back")).to_have_attribute("href", "/")
         assert not page.evaluate(OFF_THE_EDGE)
+
+
+def test_a_reload_keeps_a_query_that_was_typed_and_does_not_run_it(server, page):
+    visit(page, f"{server}/sql?q=SELECT+42+AS+answer&schema=results")
+    box, answer = page.get_by_role("textbox", name="Query"), page.locator("td[data-label=answer]")
+    box.fill(typed := "SELECT '50% & #1 + é'\nAS answer")
+    page.reload()
+    settle(page)
+    assert (box.input_value(), answer.inner_text()) == (typed, "42")
+
+    # Another control rewrites the address.
+    box.fill(typed := typed + " -- more")
+    page.get_by_role("combobox", name="Columns of the view").fill("top500_inter")
+    page.get_by_role("option", name="top500_interconnects").click()
+    page.wait_for_url("**/*schema=top500_interconnects*")
+    page.reload()
+    settle(page)
+    assert box.input_value() == typed
+
+    page.get_by_role("button", name="Run").click()
+    expect(answer).to_have_text("50% & #1 + é")
+    assert "draft=" not in page.url and "schema=top500_interconnects" in page.url
