@@ -8,7 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from dashboard import access, data, ui
-from dashboard.upkeep.entry_outcome import finish, fresh_key, show_effects, show_warnings, stored_words
+from dashboard.upkeep.entry_outcome import finish_intake, fresh_key, show_effects, show_warnings
 from dashboard.upkeep.entry_sheets import ask_choices, show_sheets, with_choices
 from dashboard.upkeep.entry_words import without_flags
 from pipelines.ingest.choices import remember
@@ -71,7 +71,7 @@ def upload() -> None:
         done = ingest(data.home(), files, options, who=access.require_editor())
         if choices.shape:
             remember(data.home(), choices)
-        finish(" ".join([*done.summaries(), stored_words(done.receipt)]), done.receipt.warnings)
+        finish_intake(done)
 
 
 def _choice(column: DeltaGenerator, label: str, names: dict[T, str], key: str) -> T | None:

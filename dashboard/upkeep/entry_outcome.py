@@ -1,6 +1,7 @@
 """What an entry would do, and what the last one did."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import streamlit as st
 
@@ -8,6 +9,8 @@ from dashboard import ui
 from dashboard.upkeep.entry_words import without_flags
 from pipelines.edits.effects import Effect
 from pipelines.edits.entry import Receipt
+from pipelines.ingest.files import Intake
+from pipelines.readers.tables.findings import counted
 from warehouse.figures.figure import Figure
 
 _LAST_CHANGE, _ROUND = "_entry_last_change", "_entry_round_"
@@ -20,12 +23,28 @@ def fresh_key(name: str, form: str = _UPLOAD) -> str:
     return f"{name}_{st.session_state.get(_ROUND + form, 0)}"
 
 
-def finish(message: str, warnings: Sequence[str] = (), *, empties: str | None = _UPLOAD) -> None:
+def finish(
+    message: str, warnings: Sequence[str] = (), *, details: Sequence[str] = (), empties: str | None = _UPLOAD
+) -> None:
     """Run the page again on the changed data, and say there what was done. Other forms keep their text."""
-    st.session_state[_LAST_CHANGE] = message, list(warnings)
+    st.session_state[_LAST_CHANGE] = without_flags(message), list(warnings), list(details)
     if empties:
         st.session_state[_ROUND + empties] = st.session_state.get(_ROUND + empties, 0) + 1
     st.rerun()
+
+
+def finish_intake(intake: Intake) -> None:
+    """Prose is counted in one sentence: its key lines and warnings are shown where it is reviewed."""
+    prose = [document for document in intake.documents if document.document_id]
+    rest = replace(intake, documents=[document for document in intake.documents if not document.document_id])
+    said = [*rest.summaries(), stored_words(intake.receipt)]
+    if prose:
+        proposals = counted(sum(len(document.found) for document in prose), "proposal")
+        said.insert(0, f"Read {counted(len(prose), 'document')}, with {proposals} for review.")
+    details = replace(intake, tables=[], documents=prose).summaries()
+    # Rows that an earlier reading left in force are told nowhere else.
+    warnings = [*intake.receipt.warnings, *(line for line in details if "ledger undo" in line)]
+    finish(" ".join(filter(None, said)), warnings, details=details)
 
 
 def stored_words(receipt: Receipt) -> str:
@@ -34,12 +53,16 @@ def stored_words(receipt: Receipt) -> str:
 
 def show_last_change() -> None:
     if last := st.session_state.pop(_LAST_CHANGE, None):
-        message, warnings = last
+        message, warnings, details = last
         # The button that was pressed may be a screen below the message.
         st.toast(ui.plain(message), icon=":material/check_circle:", duration="long")
         with st.container():
             st.success(ui.plain(message), icon=":material/check_circle:")
             show_warnings(warnings)
+            if details:
+                with st.expander("What was read"):
+                    for line in details:
+                        ui.note(without_flags(line))
     else:
         st.empty()
 

@@ -1,4 +1,4 @@
-"""The checks speak of columns and flags, as a file's author knows them. A page says its own fields."""
+"""The checks speak of columns, flags and commands. A page names its own fields."""
 
 import re
 
@@ -37,6 +37,10 @@ _FLAGS = {
     "--vendor": "“Vendor”",
     "--period": "“Quarter being reported”",
 }
+_COMMANDS = {
+    r" \(`fabricscope [^`]*`\)": "",
+    r"`?fabricscope ledger undo ([\d. ]*\d)`?": r"undo \1 under “Your entries”, on Add data",
+}
 _IN_A_FORM = {
     ", or use --decimal point or --decimal comma": "",
     ", or use --dates day-first or --dates month-first": "",
@@ -55,6 +59,8 @@ def field_label(field: str) -> str:
 
 def without_flags(message: str) -> str:
     """For a message on an uploaded file, whose columns keep their names."""
+    for command, words in _COMMANDS.items():
+        message = re.sub(command, words, message)
     for flag, words in _FLAGS.items():
         message = message.replace(flag, words)
     return message

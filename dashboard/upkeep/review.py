@@ -6,14 +6,14 @@ from dashboard.upkeep.entry_outcome import show_last_change
 from dashboard.upkeep.review_actions import carry_out
 from dashboard.upkeep.review_document import documents, review_document
 from dashboard.upkeep.review_paste import paste_or_upload
+from dashboard.upkeep.review_unread import dismissed, unread
 from warehouse.database.query import Row
 
 _MOST_ROWS = 300
 _VERDICTS = {"accepted": ui.tag("Accepted", "good"), "rejected": ui.tag("Rejected")}
 
 
-def _newest(sql: str) -> list[Row]:
-    rows = data.rows(sql)
+def _newest(rows: list[Row]) -> list[Row]:
     if len(rows) > _MOST_ROWS:
         ui.note(f"The newest {_MOST_ROWS} of {len(rows):,}. The SQL page has them all.")
     return rows[:_MOST_ROWS]
@@ -48,7 +48,7 @@ def _open(document_ids: list[str]) -> None:
 
 
 def _decided() -> None:
-    rows = _newest("FROM proposals WHERE state <> 'waiting' ORDER BY decided_at DESC, position")
+    rows = _newest(data.rows("FROM proposals WHERE state <> 'waiting' ORDER BY decided_at DESC, position"))
     ui.listing(
         rows,
         lambda row: {
@@ -70,21 +70,34 @@ def _document_link(text: str, row: Row) -> object:
 
 def _unread() -> None:
     # A document that gave nothing at all is in no other list.
-    if warnings := _newest("FROM document_warnings ORDER BY published_on DESC, source"):
+    if warnings := _newest(data.rows("FROM document_warnings ORDER BY published_on DESC, source")):
         ui.listing(
             warnings, lambda row: {"Document": _document_link(row["source"], row), "Warning": row["warning"]}
         )
-    rows = _newest("FROM unread_sentences ORDER BY published_on DESC, source, sentence")
+    rows = _newest(unread())
     ui.listing(
         rows,
         lambda row: {
             "Sentence": row["sentence"],
             "Why it was not read": row["reason"][:1].upper() + row["reason"][1:],
             "Source": ui.joined(ui.link(row["source"], row["source_url"]), ui.small(row["published_on"])),
-            "Its form": _document_link("Open the document", row),
+            "Fill in or dismiss": _document_link("Open the document", row),
         },
-        empty="No relevant sentence was left unread.",
+        empty="No relevant sentence is left unread.",
     )
+    if gone := dismissed():
+        with st.expander(f"Dismissed ({len(gone)})"):
+            ui.table(
+                [
+                    {
+                        "Sentence": row["sentence"],
+                        "Source": ui.link(row["source"], row["source_url"]),
+                        "Ledger row": decision.ledger_id,
+                    }
+                    for row, decision in gone
+                ]
+            )
+            ui.note("To bring one back, undo its row on", ui.page_link("Add data", "add_data"))
 
 
 ui.header("Review", "Figures and milestones read from prose. None counts until you accept it.")
@@ -92,8 +105,11 @@ may_edit = ui.may_edit()
 show_last_change()
 carry_out()
 waiting = data.column("SELECT count(*) FROM proposals WHERE state = 'waiting'")[0]
-unread = data.column("SELECT count(*) FROM unread_sentences")[0]
-tabs = {"waiting": f"Waiting ({waiting})", "unread": f"Could not be read ({unread})", "decided": "Decided"}
+tabs = {
+    "waiting": f"Waiting ({waiting})",
+    "unread": f"Could not be read ({len(unread())})",
+    "decided": "Decided",
+}
 match ui.pick_tab(tabs | ({"paste": "Paste or upload"} if may_edit else {})):
     case "waiting":
         _waiting(may_edit=may_edit)

@@ -11,6 +11,7 @@ import streamlit as st
 
 from dashboard import access, data, ui
 from dashboard.upkeep.entry_outcome import finish
+from dashboard.upkeep.entry_words import without_flags
 from pipelines.edits import review
 from pipelines.readers.tables.findings import counted
 from warehouse.database.query import Row
@@ -65,7 +66,7 @@ def carry_out() -> None:
         if open_form():
             st.session_state[_FORM_ERROR] = error
         else:
-            ui.failed(error)
+            ui.failed(InputError(without_flags(str(error))))
         return
     set_open_form(None)
     finish(*done)

@@ -12,12 +12,12 @@ from dashboard import access, data, ui
 from dashboard.upkeep import review_actions as actions
 from dashboard.upkeep.entry_outcome import stored_words
 from dashboard.upkeep.review_form import cells_form, value_words
+from dashboard.upkeep.review_unread import ask_to_dismiss, unread_key
 from pipelines.edits.amend import amended
 from pipelines.edits.entry import enter
 from pipelines.edits.review import quotable
 from pipelines.ingest.columns import cell_text
 from warehouse.database.query import Row
-from warehouse.home.cache import digest
 from warehouse.records.entered import MarketFigure, Milestone, VendorFigure
 from warehouse.records.grouping import grouped
 from warehouse.records.kinds import TABLE_KINDS
@@ -39,10 +39,6 @@ SELECT coalesce(quote, note) AS sentence, words FROM (
     UNION ALL SELECT NULL, note, product, source FROM milestones
 ) WHERE source = ?
 """
-
-
-def unread_key(row: Row) -> str:
-    return digest(row["document_id"], row["sentence"])[:10]
 
 
 @dataclass(frozen=True)
@@ -89,8 +85,9 @@ class Cards:
             if self.may_edit and actions.open_form() == key:
                 _fill_in_form(key, row, draft)
             elif self.may_edit:
-                with found:
+                with found, st.container(horizontal=True):
                     self._opener("Fill in", key)
+                    self.button("Dismiss", key, "close", partial(ask_to_dismiss, [row]))
 
     def _proposal(self, row: Row, accept: str) -> None:
         standing = row["against_figure_id"] and ui.page_link("See it", "figure", id=row["against_figure_id"])

@@ -7,8 +7,10 @@ import streamlit as st
 
 from dashboard import data, ui
 from dashboard.upkeep import review_actions as actions
+from dashboard.upkeep import review_unread
 from dashboard.upkeep.entry_outcome import show_warnings
-from dashboard.upkeep.review_cards import Cards, unread_key
+from dashboard.upkeep.review_cards import Cards
+from dashboard.upkeep.review_unread import unread_key
 from pipelines.readers.tables.findings import counted
 from warehouse.database.query import Row
 from warehouse.records.grouping import grouped
@@ -55,7 +57,7 @@ def review_document(document_id: str, *, may_edit: bool) -> None:
         ui.empty("That document left nothing to review.")
         return
     waiting = data.rows(_WAITING, document_id)
-    unread = data.rows("FROM unread_sentences WHERE document_id = ?", document_id)
+    unread = [row for row in review_unread.unread() if row["document_id"] == document_id]
     conflicts = _conflicts(waiting)
     changes = [row for row in waiting if not (row["only_confirms"] or row["conflicts_with"])]
     confirming = [row for row in waiting if row["only_confirms"]]
@@ -74,6 +76,9 @@ def review_document(document_id: str, *, may_edit: bool) -> None:
     cards.proposals(_first(changes))
     if unread:
         st.subheader(f"Could not be read ({len(unread)})", anchor=False)
+        if may_edit and len(unread) > 1:
+            dismiss = partial(review_unread.ask_to_dismiss, unread)
+            cards.button(f"Dismiss all {len(unread)}", document_id, "clear_all", dismiss)
         for row in unread:
             cards.unread(row)
     if confirming:

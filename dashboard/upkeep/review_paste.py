@@ -5,7 +5,8 @@ from collections.abc import Callable
 import streamlit as st
 
 from dashboard import access, data, ui
-from dashboard.upkeep.entry_outcome import finish, fresh_key, show_warnings
+from dashboard.upkeep.entry_outcome import finish_intake, fresh_key, show_warnings
+from dashboard.upkeep.entry_words import without_flags
 from pipelines.ingest.files import Options, Upload, ingest
 from warehouse.errors import FabricscopeError, InputError
 
@@ -31,6 +32,10 @@ def paste_or_upload(
         url = right.text_input("Link", placeholder="Optional")
         if not st.form_submit_button("Read it", type="primary"):
             return
+
+    def in_own_words(message: str) -> str:
+        return without_flags(message if vendor else message.replace("--vendor", "“Whose words”"))
+
     is_vendor = speaker in catalog.vendors
     options = Options(
         vendor=speaker if is_vendor else None,
@@ -46,13 +51,13 @@ def paste_or_upload(
             raise InputError("Paste a text, or choose a file.")
         intake = ingest(data.home(), uploads, options, who=access.require_editor())
     except FabricscopeError as error:
-        ui.failed(error)
+        ui.failed(error if isinstance(error, access.ReadOnlyError) else InputError(in_own_words(str(error))))
         return
     if found := [document.document_id for document in intake.documents if document.document_id]:
         on_read(found)
-        finish(" ".join(intake.summaries()))
+        finish_intake(intake)
     # The text stays in its box, to be tried with a speaker or a quarter.
-    show_warnings(intake.summaries())
+    show_warnings([in_own_words(line) for line in intake.summaries()])
 
 
 def _pasted(text: str, name: str) -> list[Upload]:

@@ -54,3 +54,20 @@ def test_a_release_and_a_call_become_a_note_without_leaving_the_page(page, built
 
         page.set_viewport_size({"width": 390, "height": 800})
         assert main.evaluate("main => main.scrollWidth <= main.clientWidth")
+
+
+def test_a_paste_is_confirmed_in_one_sentence_that_names_no_command(open_page):
+    app = open_page("results", vendor="nvidia")
+    boxes = {box.label: box for box in app.text_input}
+    app.text_area[0].set_value("Networking revenue was $20.5 billion. InfiniBand grew high teens.")
+    boxes["Quarter being reported"].set_value("lately")
+    boxes["Source"].set_value("Invented call")
+    next(button for button in app.button if button.label == "Read it").click().run()
+    assert "“Quarter being reported”" in app.error[0].value
+
+    next(box for box in app.text_input if box.label == "Quarter being reported").set_value("FY2027Q2")
+    next(button for button in app.button if button.label == "Read it").click().run()
+    assert [said.value.replace("\\", "") for said in app.success] == [
+        "Read 1 document, with 1 proposal for review."
+    ]
+    assert "1 sentence could not be read." in text_of(app) and "fabricscope " not in text_of(app)

@@ -1,5 +1,6 @@
 """All prose here is invented."""
 
+from dashboard.upkeep.entry_words import without_flags
 from pipelines.edits import review
 from pipelines.ingest.files import Options, Upload, ingest
 from tests.dashboard.support import HOSTILE, serving, settle, tables_of, text_of, visit
@@ -140,3 +141,32 @@ def test_a_pasted_call_is_opened_filled_in_and_accepted_and_the_figures_change(p
         (value, "2026-08-26") for value in ("17", "20.5", "39")
     ]
     assert rows[0].quote == "InfiniBand grew high teens."
+
+
+def test_an_unread_sentence_is_dismissed_in_the_ledger_and_comes_back_with_an_undo(open_page, home):
+    hear(home)
+    app, other_tab = open_page("review"), open_page("review")
+    labelled(app.button, "Dismiss").click().run()
+    assert "Dismissed: 1 sentence. Stored as entry 1." in text_of(app)
+    assert "InfiniBand grew high teens." not in text_of(app) and labelled(app.button, "Accept all 2")
+    labelled(other_tab.button, "Dismiss").click().run()
+    assert stored(home) == [("decision", "")]
+    listing = open_page("review", view="unread")
+    assert "No relevant sentence is left unread." in text_of(listing)
+    assert tables_of(listing)[-1][0]["Ledger row"] == "1.1"
+
+    Ledger(home).undo(["1.1"])
+    assert "InfiniBand grew high teens." in text_of(open_page("review"))
+
+
+def test_a_shared_dashboard_offers_no_dismissal(open_page, home, bind):
+    hear(home)
+    bind("0.0.0.0")
+    app = open_page("review")
+    assert "InfiniBand grew high teens." in text_of(app) and not app.button
+
+
+def test_a_message_sends_the_reader_to_a_page_and_not_to_a_command():
+    assert without_flags("To take that back: fabricscope ledger undo 3.1 3.3") == (
+        "To take that back: undo 3.1 3.3 under “Your entries”, on Add data"
+    )
