@@ -3,12 +3,12 @@
 import streamlit as st
 
 from dashboard import data, ui
+from dashboard.money.our_ranges import our_cell
 from dashboard.record import market_share_charts
 from dashboard.record.market_share_charts import IN_MARKET, OF_VENDORS, Market
 from dashboard.record.market_share_tables import (
     OURS,
     STATEMENTS,
-    estimate,
     explain_ours,
     provenance,
     standings,
@@ -68,7 +68,9 @@ def _fabrics() -> None:
             "Period": row["period"],
             "Fabric": ui.fabric_mark(row["fabric"]),
             "Share": ui.figure_cell(row["figure_id"]),
-            OURS: None if row["model_share_pct"] is None else estimate(row["model_share_pct"], "percent"),
+            OURS: None
+            if row["model_share_pct"] is None
+            else our_cell(row["figure_id"], row["model_share_pct"], "percent"),
             **provenance(row),
         },
         right=["Share", OURS],

@@ -3,6 +3,7 @@
 import plotly.graph_objects as go
 
 from dashboard import data, ui
+from dashboard.money.our_ranges import our_text
 from dashboard.record.market_share_tables import STATEMENTS
 from dashboard.record.series import (
     Series,
@@ -16,7 +17,6 @@ from dashboard.record.series import (
 from dashboard.ui import charts
 from warehouse.database.query import Row
 from warehouse.figures.figure import Figure
-from warehouse.figures.wording import amount
 from warehouse.records.periods import Span, last_day
 
 Market = tuple[str, str]
@@ -86,7 +86,10 @@ def fabric_chart(market: Market) -> go.Figure:
                 y=[height(row) for row in ours],
                 mode="markers",
                 marker={"symbol": "x-thin", "size": 9, "line": {"width": 2.5, "color": charts.NEUTRAL}},
-                hovertext=[f"Our figure: {amount(row['model_share_pct'], 'percent')}" for row in ours],
+                hovertext=[
+                    f"Our figure: {our_text(row['figure_id'], row['model_share_pct'], 'percent')}"
+                    for row in ours
+                ],
             )
         )
     chart = charts.new(

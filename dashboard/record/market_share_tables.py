@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping
 from markupsafe import Markup
 
 from dashboard import ui
+from dashboard.money.our_ranges import our_cell
 from warehouse.database.query import Row
-from warehouse.figures.wording import amount
 
 STATEMENTS = """(
     SELECT market_figures.*, model_value, fit.unit AS model_unit, fit.kind AS fit_kind, outcome AS fit_outcome
@@ -40,19 +40,14 @@ def our_figure(row: Row) -> Markup:
         "set_aside": "this was set aside",
     }
     remark = ui.joined(is_ceiling and "AI back-end only", outcomes[row["fit_outcome"]], by=", ")
-    return ui.joined(estimate(row["model_value"], row["model_unit"]), ui.small(remark))
-
-
-def estimate(value: float, unit: str) -> Markup:
-    text = amount(value, unit, 2 if unit.isupper() else 3)
-    return ui.joined(text, ui.status_mark("estimated", words=False), by="\u00a0")
+    return ui.joined(our_cell(row["figure_id"], row["model_value"], row["model_unit"]), ui.small(remark))
 
 
 def explain_ours() -> None:
     ui.note(
-        "Our figure is the reconciled market's central estimate of the same thing. It was fitted to these "
-        "statements, so agreement is no independent test; it is blank outside our scope and quarters.",
-        ui.joined(ui.page_link("Who gets paid", "who_gets_paid"), " has our ranges.", by=""),
+        "Our figure is the reconciled market's estimate of the same thing. It and its likely range were "
+        "fitted to these statements, so agreement is no independent test. It is blank outside our scope and "
+        "quarters. A rank is by the mids."
     )
 
 

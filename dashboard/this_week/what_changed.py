@@ -30,6 +30,7 @@ def total_row(total: TotalChange, causes: list[Cause]) -> dict[str, object]:
         for cause, usd in total.effects.items()
         if cause in causes
     }
+    now = data.figure(total.figure_id)
     fabric = "All fabrics" if total.fabric == ALL_FABRICS else ui.fabric_mark(total.fabric)
     return {
         "Quarter": total.quarter,
@@ -37,7 +38,7 @@ def total_row(total: TotalChange, causes: list[Cause]) -> dict[str, object]:
         "Before": ranged(total.before_usd, total.before_low_usd, total.before_high_usd),
         **effects,
         "Change": ui.tag(total.action.capitalize()) if total.change_usd is None else signed(total.change_usd),
-        "Now": ui.figure_cell(total.figure_id),
+        "Now": ui.figure_cell(total.figure_id, text=figure_text(now) if now else None),
     }
 
 
@@ -45,7 +46,7 @@ def change_row(change: Change) -> dict[str, object]:
     after = change.after_words
     if after and (stored := data.figure(change.figure_id)):
         # The change has its own words where it leaves the range out, or needs more digits.
-        text = None if after == str(figure_text(stored)) else FigureText(after)
+        text = figure_text(stored) if after == str(figure_text(stored)) else FigureText(after)
         after = ui.figure_cell(change.figure_id, marks=False, text=text)
     entered = change.ledger_id and f"Ledger row {change.ledger_id}, by {change.who}"
     return {
@@ -97,9 +98,10 @@ def show_totals(changes: Changes) -> None:
     ui.table(rows, right=amounts, empty="No total of buyer spend moved.")
     if rows:
         ui.note(
+            "Ranges on this page are bounds, before and now: a figure's own page has its likely range.",
             "Before rounding, the effects add up to the change in the central estimate. A total that "
             "was unknown is new, not a rise from zero. Totals leave out sellers with no estimate, so they "
-            "are not market shares."
+            "are not market shares.",
         )
         ui.download_csv([asdict(total) for total in changes.totals], "total_changes.csv")
 

@@ -7,6 +7,7 @@ from dashboard import data, ui
 from dashboard.money.shared import editor_link
 from dashboard.ui.addresses import page_address
 from warehouse.figures.figure import Figure, walk
+from warehouse.figures.wording import amount
 
 MOST_MATCHES = 50
 
@@ -30,9 +31,17 @@ def _sources(figure: Figure) -> None:
     )
 
 
+def _bounds(figure: Figure) -> str | None:
+    """With as few digits as tell the two ends apart; nothing where rounding alone parts them."""
+    for digits in (3, 4, 5):
+        low, high = (amount(end, figure.unit, digits) for end in (figure.low, figure.high))
+        if low != high:
+            return f"Bounds: {low} to {high}"
+    return None
+
+
 def _explain(figure: Figure) -> None:
-    low, high = (f"{end:,.0f}" if abs(end) >= 1e4 else f"{end:.4g}" for end in (figure.low, figure.high))
-    ui.cards(ui.card(figure.label, figure.figure_id, note=f"Bounds: {low} to {high} {figure.unit}"))
+    ui.cards(ui.card(figure.label, figure.figure_id, note=_bounds(figure)))
     if address := editor_link("Change this assumption", figure.figure_id):
         ui.note(address)
     st.subheader("How it is worked out", anchor=False)

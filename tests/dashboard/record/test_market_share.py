@@ -1,9 +1,11 @@
 import json
+import re
 
 import pytest
 
 from pipelines.edits.entry import enter
 from tests.dashboard.support import tables_of, text_of
+from warehouse.database.query import query
 from warehouse.records.entered import MarketFigure
 
 
@@ -61,3 +63,22 @@ def test_forecasts_show_their_revisions(read_page):
 def test_top500(read_page):
     rows = tables_of(read_page("market_share", view="top500"))[0]
     assert list(rows[0].values())[:4] == ["2026-06", "InfiniBand", "292", "37.9%"]
+
+
+def test_our_share_has_a_likely_range_which_an_implied_share_mirrors(read_page):
+    rows = [row for row in tables_of(read_page("market_share"))[0] if row["Period"] == "2025"]
+    (mid, low, high), (_, rest_low, rest_high) = (
+        map(float, re.fullmatch(r"(.+)% \(likely (.+) to (.+)\) ○", row["Our figure"]).groups())
+        for row in rows
+    )
+    assert 66.7 <= low < mid < high <= 83.4
+    assert (rest_low, rest_high) == pytest.approx((100 - high, 100 - low), abs=0.11)
+
+
+def test_our_dollars_have_the_likely_range_that_the_front_page_gives_them(read_page, starter_warehouse):
+    rows = tables_of(read_page("market_share", view="markets"))[0]
+    wanted = "2026Q2", "Total", "Revenue"
+    [row] = [row for row in rows if (row["Period"], row["Subject"], row["Measure"]) == wanted]
+    total = query(starter_warehouse, "FROM switch_totals WHERE quarter = '2026Q2' AND fabric = 'ethernet'")[0]
+    low, high = total["likely_low_usd"] / 1e9, total["likely_high_usd"] / 1e9
+    assert f"(likely {low:.1f} to {high:.1f})" in row["Our figure"]

@@ -2,6 +2,8 @@ from datetime import date
 
 from tests.dashboard.support import HOSTILE, tables_of, text_of
 from tests.support import stated
+from warehouse.database.query import query
+from warehouse.figures.wording import ranged
 from warehouse.stores.ledger import Ledger
 
 
@@ -36,3 +38,14 @@ def test_an_edit_is_shown_with_its_effect_and_its_ledger_row(open_page, home):
     row = next(row for row in changes if row["What"].startswith("Arista revenue, FY2026Q3"))
     assert (row["Cause"], row["Before"], row["After"]) == ("Your edit", "$3.658B", "$3.758B")
     assert row["Source"] == f"{HOSTILE} Ledger row 1.1, by ada"
+
+
+def test_before_and_now_both_show_bounds(read_page, starter_warehouse):
+    totals, changes = tables_of(read_page("what_changed", since="2026-11-10"))
+    row = next(row for row in totals if row["Buyer spend"] == "InfiniBand")
+    [now] = query(
+        starter_warehouse, "FROM fabric_totals WHERE fabric = 'infiniband' AND quarter = ?", [row["Quarter"]]
+    )
+    assert row["Now"].startswith(ranged(now["mid_usd"], now["low_usd"], now["high_usd"]))
+    assert any(" to " in row["After"] for row in changes)
+    assert not any("likely" in row["After"] for row in changes)

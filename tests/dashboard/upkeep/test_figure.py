@@ -18,3 +18,8 @@ def test_search_finds_a_figure_by_its_words(read_page):
 
 def test_an_unknown_id_says_what_to_do(read_page):
     assert "No figure has the ID “nope”" in text_of(read_page("figure", id="nope"))
+
+
+def test_bounds_read_as_amounts(read_page):
+    money = text_of(read_page("figure", id="paid.nvidia.infiniband_revenue.2026Q2"))
+    assert "Bounds: $2.44B to $6.02B" in money
