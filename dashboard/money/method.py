@@ -165,9 +165,7 @@ def _bounds(quarter: str) -> None:
     st.subheader("Against what the record allows", anchor=False)
     ui.note("The bars follow from public statements alone, with no assumption of ours.")
     if method_bounds.bounded_lines(quarter):
-        with st.container(key="record"):
-            chart = method_bounds.against_record(quarter)
-            ui.charts.show(chart, "Each estimate against its bounds", linked=True)
+        ui.charts.show(method_bounds.against_record(quarter), "Each estimate against its bounds", linked=True)
     method_bounds.bounds_table(quarter)
 
 

@@ -16,6 +16,10 @@ def line_name(row: Row) -> str:
     return f"{ui.name(row['vendor'])} {ui.name(row['line']).removesuffix(' revenue')}"
 
 
+def _title(row: Row) -> str:
+    return charts.label(line_name(row), 18)
+
+
 def bounded_lines(quarter: str) -> list[Row]:
     """Each estimate with the bounds on its line; an upstream one only if a statement bounds it."""
     return data.rows(
@@ -43,7 +47,7 @@ def against_record(quarter: str) -> go.Figure:
     allowed = go.Bar(
         name="The record allows",
         orientation="h",
-        y=[charts.label(line_name(row)) for row in bounded],
+        y=[_title(row) for row in bounded],
         base=[row["floor_usd"] or 0 for row in bounded],
         x=[
             (edge if row["ceiling_usd"] is None else row["ceiling_usd"]) - (row["floor_usd"] or 0)
@@ -56,9 +60,9 @@ def against_record(quarter: str) -> go.Figure:
     return charts.new(
         allowed,
         *(_estimate(row, first=row is lines[0]) for row in lines),
-        height=max(400, 40 * len(lines)),
+        height=max(400, 48 * len(lines)),
         xaxis={**charts.axis("USD"), "range": [0, edge or 1], "showgrid": True},
-        yaxis=charts.in_order([charts.label(line_name(row)) for row in lines[::-1]]),
+        yaxis=charts.in_order([_title(row) for row in lines[::-1]]),
         annotations=[note for row in lines for note in _open_end(row, edge)],
     )
 
@@ -70,7 +74,7 @@ def _estimate(row: Row, *, first: bool) -> go.Scatter:
         showlegend=first,
         legendgroup="estimates",
         x=[row["mid_usd"]],
-        y=[charts.label(line_name(row))],
+        y=[_title(row)],
         mode="markers",
         marker={"color": colour, "size": 12 if fails else 10, "symbol": "x" if fails else "circle"},
         error_x={**charts.error_bars([data.figure(row["figure_id"])]), "color": colour, "thickness": 2},
@@ -86,7 +90,8 @@ def _open_end(row: Row, edge: float) -> list[dict[str, Any]]:
         text = "no ceiling" if row["is_bounded"] else "no statement bounds it"
     else:
         return []
-    place = {"x": edge, "y": charts.label(line_name(row)), "xanchor": "right"}
+    # Above the row's line, which on a phone reaches under these words.
+    place = {"x": edge, "y": _title(row), "xanchor": "right", "yshift": 13}
     return [{"text": text, **place, "showarrow": False, "font": {"size": 12}}]
 
 

@@ -16,7 +16,7 @@ _PAST_QUARTERS = 7
 
 
 def _shade(chart: go.Figure, past: int, periods: Sequence[str]) -> go.Figure:
-    chart.update_xaxes(**charts.in_order(periods), nticks=10)
+    chart.update_xaxes(**charts.in_order(periods), nticks=10, autotickangles=[0, -90])
     if past < len(periods):
         ground = {"fillcolor": charts.faded(charts.NEUTRAL, 0.1), "line_width": 0, "layer": "below"}
         title = {"annotation_text": "Projected", "annotation_position": "top left"}
@@ -37,7 +37,8 @@ def spend_chart(scenario: str) -> go.Figure:
     bars = []
     for fabric, projected in grouped(ahead, lambda row: row["part"]).items():
         colour = charts.fabric_colour(fabric)
-        hatched = {"color": charts.fabric_colour(fabric, 0.3), "pattern": {"shape": "/", "fgcolor": colour}}
+        pattern = {"shape": "/", "fgcolor": colour, "fillmode": "overlay", "fgopacity": 1, "size": 6}
+        hatched = {"color": charts.fabric_colour(fabric, 0.4), "pattern": pattern}
         for rows, marker in ((before[fabric], {"color": colour}), (projected, hatched)):
             bars.append(
                 go.Bar(

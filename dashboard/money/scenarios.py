@@ -4,13 +4,15 @@ import math
 
 import plotly.graph_objects as go
 import streamlit as st
+from markupsafe import Markup
 
 from dashboard import data, ui
-from dashboard.money.shared import NO_ESTIMATES, money, pick_quarter, warn_of_weak_bases
+from dashboard.money.shared import NO_ESTIMATES, add_styles, money, note_weak_bases, pick_quarter
 from dashboard.ui import charts
+from warehouse.database.query import Row
 from warehouse.errors import InputError
 from warehouse.figures.figure import Figure
-from warehouse.figures.wording import amount, listed
+from warehouse.figures.wording import amount, figure_text, listed
 from warehouse.money.quarters import QuarterMoney
 from warehouse.money.sensitivity import Swing, sensitivity, swing_rows, total_names
 from warehouse.outlook.drivers import drivers_in_force
@@ -105,7 +107,19 @@ def _gains_chart(scenario: Scenario) -> go.Figure:
     return charts.new(*bars, height=90 + 44 * len(outcomes), xaxis=x_axis, legend_traceorder="reversed")
 
 
-def _show_outcomes(quarter: QuarterMoney, scenario: Scenario, chart: go.Figure) -> None:
+def _answer(scenario: Scenario) -> str:
+    by_revenue = sorted(scenario.outcomes, key=lambda outcome: outcome.revenue.value)
+    gainers = [outcome for outcome in by_revenue[-1:] if outcome.revenue.value > 0]
+    losers = [outcome for outcome in by_revenue[:1] if outcome.revenue.value < 0]
+    return " ".join(
+        f"Revenue {way} most for {ui.name(outcome.vendor)}: {figure_text(outcome.revenue)}."
+        for way, outcomes in (("rises", gainers), ("falls", losers))
+        for outcome in outcomes
+    )
+
+
+def _show_outcomes(quarter: QuarterMoney, chosen: Row, scenario: Scenario, chart: go.Figure) -> None:
+    st.html(Markup('<p class="fs-answer"><b>{}</b></p>').format(_answer(scenario) or "No revenue moves."))
     ui.cards(
         *(ui.card("Moves", moved, note=moved.formula) for moved in scenario.moved),
         *(
@@ -118,6 +132,7 @@ def _show_outcomes(quarter: QuarterMoney, scenario: Scenario, chart: go.Figure) 
             for fabric, before in scenario.before_usd.items()
         ),
     )
+    note_weak_bases(chosen)
     if missing := quarter.missing_vendors("ethernet"):
         names = listed([ui.name(vendor) for vendor in missing])
         ui.note(f"Ethernet is understated: {names} have no estimate, and so take no part in what moves.")
@@ -140,13 +155,13 @@ def _show_outcomes(quarter: QuarterMoney, scenario: Scenario, chart: go.Figure) 
     ui.download_csv(outcome_rows(quarter.label, scenario), f"scenario-{quarter.label}.csv")
 
 
-def _shift(quarter: QuarterMoney) -> None:
+def _shift(quarter: QuarterMoney, chosen: Row) -> None:
     try:
         scenario, chart = _scenario(quarter.quarter, _controls(quarter))
     except InputError as error:
         ui.empty(str(error))
     else:
-        _show_outcomes(quarter, scenario, chart)
+        _show_outcomes(quarter, chosen, scenario, chart)
 
 
 @data.per_build
@@ -167,7 +182,7 @@ def _tornado(quarter: int, total: str) -> go.Figure:
         for name, points in ends.items()
     }
     totals = {name: [usd for _, usd in points] for name, points in ends.items()}
-    return charts.tornado([charts.label(swing.title, 44) for swing in rows], mid, totals, hovers)
+    return charts.tornado([charts.label(swing.title, 32) for swing in rows], mid, totals, hovers)
 
 
 def _sensitivity(quarter: QuarterMoney) -> None:
@@ -200,6 +215,7 @@ def _sensitivity(quarter: QuarterMoney) -> None:
     ui.download_csv(swing_rows(quarter.label, total, swings), f"sensitivity-{total}-{quarter.label}.csv")
 
 
+add_styles()
 title, picker = st.columns([4, 1.2], vertical_alignment="bottom")
 with title:
     ui.header("Scenarios", "Who gains and loses if the mix shifts, and which assumption matters most.")
@@ -208,10 +224,9 @@ with picker:
 if chosen is None:
     ui.empty(NO_ESTIMATES)
 else:
-    warn_of_weak_bases(chosen)
     paid = money().quarters[quarter_index(chosen["quarter"])]
     st.subheader(ui.plain(f"What if, in {paid.label}"), anchor=False)
-    _shift(paid)
+    _shift(paid, chosen)
     st.subheader("Which assumption moves a total most", anchor=False)
     _sensitivity(paid)
     ui.legend()

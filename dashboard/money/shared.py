@@ -64,12 +64,10 @@ def editor_link(text: str, figure_id: str) -> Markup:
     return Markup()
 
 
-def warn_of_weak_bases(quarter: Row) -> None:
+def note_weak_bases(quarter: Row) -> None:
     if quarter["weak_bases"]:
-        state = "is provisional" if quarter["is_provisional"] else "is provisional in part"
-        st.warning(
-            ui.plain(f"{quarter['quarter']} {state}: {quarter['weak_bases']}."), icon=":material/warning:"
-        )
+        state = "Provisional" if quarter["is_provisional"] else "Provisional in part"
+        ui.note(ui.tag(state, "warn"), f"{quarter['weak_bases']}.")
 
 
 def verdict(agreement: str | None, passed: bool) -> Markup:

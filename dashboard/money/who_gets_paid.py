@@ -81,10 +81,7 @@ def _whole_map(answer: Answer) -> None:
     ui.note(
         "Who keeps it is revenue less tracked suppliers' parts, not profit.", left_out(answer.totals, ui.name)
     )
-    with st.container(key="sankey"):
-        ui.charts.show(
-            chart, "Buyer spend, flowing from each fabric to its sellers and on to their suppliers"
-        )
+    ui.charts.show(chart, "Buyer spend, flowing from each fabric to its sellers and on to their suppliers")
     for row in data.rows(LARGER_THAN_PASSED, quarter):
         ui.note(
             f"Why is {ui.name(row['vendor'])}'s own line larger? In {row['quarter']}",
@@ -112,7 +109,8 @@ def _layers_and_trend(answer: Answer) -> None:
         ui.charts.show(
             who_gets_paid_charts.trend(quarter), "Buyer spend by fabric and quarter, with ranges", linked=True
         )
-        if partial := data.column("SELECT DISTINCT quarter FROM fabric_totals WHERE is_partial ORDER BY 1"):
+        totals = data.rows(who_gets_paid_charts.ALL_TOTALS)
+        if partial := sorted({row["quarter"] for row in totals if row["is_partial"]}):
             ui.note(f"In {listed(partial)}, a total is not drawn until its usual sellers have reported.")
 
 

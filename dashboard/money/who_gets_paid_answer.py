@@ -4,6 +4,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from dashboard import data, ui
+from dashboard.money.shared import note_weak_bases
 from dashboard.ui.charts import fabric_colour
 from dashboard.ui.marks import footing_mark
 from warehouse.database.query import Row
@@ -39,19 +40,13 @@ def _fabric_card(answer: Answer, total: Row) -> Markup:
     return ui.card(title, total["figure_id"], note=note, fabric=fabric)
 
 
-def _provisional_parts(quarter: Row) -> None:
-    if quarter["weak_bases"]:
-        state = "Provisional" if quarter["is_provisional"] else "Provisional in part"
-        ui.note(ui.tag(state, "warn"), f"{quarter['weak_bases']}.")
-
-
 def overview(answer: Answer) -> None:
     if sentences := headline(answer, ui.name):
         st.html(Markup('<p class="fs-answer"><b>{}</b> {}</p>').format(*sentences))
     known_first = sorted(answer.totals, key=lambda total: total["fabric"] in ("either", "other"))
     with st.container(key="fabrics"):
         ui.cards(*(_fabric_card(answer, total) for total in known_first))
-    _provisional_parts(answer.quarter)
+    note_weak_bases(answer.quarter)
 
 
 def _seller_rows(answer: Answer, fabric: str) -> list[dict[str, object]]:

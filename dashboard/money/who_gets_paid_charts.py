@@ -8,8 +8,10 @@ from dashboard import data, ui
 from dashboard.ui import charts
 from warehouse.database.query import Row
 from warehouse.figures.wording import amount, likely_text
+from warehouse.money.headline import read_answer
 from warehouse.records.grouping import grouped
 
+ALL_TOTALS = "FROM fabric_totals ORDER BY quarter, fabric"
 _NODES = """
 SELECT 0 AS stage, fabric AS slug, mid_usd, figure_id FROM fabric_totals WHERE quarter = $1 AND mid_usd > 0
 UNION ALL
@@ -24,7 +26,8 @@ SELECT 1, vendor, keeper, fabric, mid_usd, figure_id FROM money_flows WHERE quar
 ORDER BY figure_id
 """
 _STAGES = ("Buyers spend on", "They pay", "Who keeps it (not profit)")
-_STAGE_X = (0.001, 0.5, 0.999)
+# The middle stage is labelled to its right and the last to its left, so that side has room for two labels.
+_STAGE_X = (0.001, 0.34, 0.999)
 _SANKEY_HEIGHT = 400
 _NODE_GAP = 15
 
@@ -111,7 +114,7 @@ def sankey(quarter: str) -> go.Figure | None:
             "yanchor": "bottom",
             "showarrow": False,
         }
-        for text, x, side in zip(_STAGES, (0, 0.5, 1), ("left", "center", "right"), strict=True)
+        for text, x, side in zip(_STAGES, _STAGE_X, ("left", "left", "right"), strict=True)
     ]
     margin = {"l": 10, "r": 10, "t": 28, "b": 12}
     return charts.new(trace, height=height + 40, annotations=headings, margin=margin)
@@ -119,9 +122,7 @@ def sankey(quarter: str) -> go.Figure | None:
 
 @data.per_build
 def trend(chosen: str) -> go.Figure:
-    totals = data.rows(
-        "FROM fabric_totals WHERE fabric <> 'other' AND NOT is_partial ORDER BY quarter, fabric"
-    )
+    totals = [row for row in data.rows(ALL_TOTALS) if row["fabric"] != "other" and not row["is_partial"]]
     quarters = list(dict.fromkeys(row["quarter"] for row in totals))
     fabrics = dict.fromkeys(row["fabric"] for row in totals if row["figure_id"])
     traces = [t for fabric in fabrics for t in _band([row for row in totals if row["fabric"] == fabric])]
@@ -187,7 +188,7 @@ def _trend_tooltip(total: Row) -> str:
 
 @data.per_build
 def by_layer(quarter: str) -> go.Figure:
-    cells = data.rows("FROM money_map WHERE quarter = ? ORDER BY mid_usd DESC, figure_id", quarter)
+    cells = read_answer(data.rows, {"quarter": quarter}).cells
     layers = {
         layer: sum(cell["mid_usd"] for cell in own)
         for layer, own in grouped(cells, lambda cell: cell["layer"]).items()

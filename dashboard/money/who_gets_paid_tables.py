@@ -8,6 +8,7 @@ from dashboard import data, ui
 from warehouse.database.query import Row
 from warehouse.figures.wording import listed
 from warehouse.money.coverage import slugs
+from warehouse.money.headline import read_answer
 
 _BY_FABRIC = "ORDER BY sum(mid_usd) OVER (PARTITION BY fabric) DESC, fabric, mid_usd DESC"
 
@@ -52,7 +53,7 @@ def _buyer_spend(quarter: Row) -> None:
         heading="Buyer spend",
         empty="No direct seller has an estimate for this quarter.",
     )
-    for total in data.rows("FROM fabric_totals WHERE quarter = ? ORDER BY fabric", quarter["quarter"]):
+    for total in read_answer(data.rows, quarter).totals:
         _name_missing(slugs(total["missing_vendors"]), f"{ui.name(total['fabric'])} sellers with no estimate")
     ui.download_csv(lines, f"buyer-spend-{quarter['quarter']}.csv")
 

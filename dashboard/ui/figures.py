@@ -10,9 +10,9 @@ from dashboard.ui.addresses import draw, page_address
 from dashboard.ui.charts import fabric_colour
 from dashboard.ui.marks import evidence_mark, footing_mark, status_mark, tag
 from dashboard.ui.tables import table
-from dashboard.ui.text import joined, link, small
+from dashboard.ui.text import joined, link, page_link, small
 from warehouse.database.query import Row
-from warehouse.figures.figure import Figure
+from warehouse.figures.figure import Figure, walk
 from warehouse.figures.prose import quotation
 from warehouse.figures.wording import UNKNOWN, FigureText, bounds_text, leading_text
 
@@ -61,6 +61,15 @@ def _cell(item: FigureOrId, marks: bool, text: FigureText | None) -> Markup:
 _stored_cell = data.at_hand(4000)(_cell)
 
 
+@data.at_hand(1000)
+def _sources(figure_id: str) -> Markup:
+    """The newest document alone would pass for the source of all of it, as one seller's would for a pool."""
+    figure = data.figures()[figure_id]
+    others = {item.source for item in walk([figure]) if item.evidence and not item.inputs} - {figure.source}
+    more = others and page_link(f"and {len(others)} more", "figure", id=figure_id)
+    return joined(link(figure.source, figure.source_url), small(more))
+
+
 def figure_table(
     rows: Sequence[Row],
     cells: Callable[[Row], Mapping[str, object]],
@@ -80,7 +89,7 @@ def figure_table(
                 ),
                 "Status": status_mark(figure.status if figure else None),
                 "Evidence": footing_mark(figure, sign=False) if figure else None,
-                "Source": link(figure.source, figure.source_url) if figure else None,
+                "Source": _sources(row["figure_id"]) if figure else None,
             }
         )
     table(lines, right=[heading], empty=empty)

@@ -51,7 +51,8 @@ def footing_mark(figure: Figure, *, sign: bool = True) -> Markup:
         return evidence_mark(figure.evidence)
     grade = figure.evidence and joined("; base ", evidence_mark(figure.evidence), by="")
     rests_on = joined(footing(figure.status, None, figure.is_edited), grade, by="")
-    return joined(sign and status_mark(figure.status, words=False), rests_on)
+    words = Markup('<span class="fs-footing">{}</span>').format(rests_on)
+    return joined(sign and status_mark(figure.status, words=False), words)
 
 
 def fabric_mark(fabric: str | None) -> Markup:

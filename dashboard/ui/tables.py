@@ -41,9 +41,11 @@ def table(
     long = " fs-long" if len(rows) > _ROWS_WITHOUT_SCROLLING else ""
     wide = " fs-wide" if len(right) > _COLUMNS_WITHOUT_SCROLLING else ""
     stacks = " fs-stacks" if len(headings) > _COLUMNS_ON_A_PHONE and not is_narrow else ""
+    # Some browsers hide the scroll bar, and the table would seem to end where its box does.
+    count = long and f'<p class="fs-note fs-count">{len(rows):,} rows: scroll the table for the rest.</p>'
     draw(
         f'<div class="fs-table{long}{wide}{stacks}" tabindex="0"><table><thead><tr>{head}</tr></thead>'
-        f"<tbody>{body}</tbody></table></div>"
+        f"<tbody>{body}</tbody></table></div>{count}"
     )
 
 

@@ -1,5 +1,6 @@
 """What needs attention: sources, failed checks, stale assumptions and proposals. And a refresh on demand."""
 
+import re
 from datetime import datetime
 
 import streamlit as st
@@ -95,7 +96,9 @@ def _source_name(row: Row) -> str:
 
 def _subject(row: Row) -> str:
     # A cross-check's own words already name its subject.
-    return "" if row["agreement"] else ", ".join(map(ui.name, row["subject"].split()))
+    if row["agreement"]:
+        return ""
+    return re.sub(r", ([=+−-]), ", r" \1 ", ", ".join(map(ui.name, row["subject"].split())))
 
 
 def _sources(rows: list[Row]) -> None:

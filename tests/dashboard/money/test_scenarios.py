@@ -1,4 +1,4 @@
-from tests.dashboard.support import tables_of, text_of
+from tests.dashboard.support import tables_of, text_of, visit
 
 
 def test_a_link_sets_the_scenario(read_page):
@@ -29,3 +29,20 @@ def test_each_other_shift_is_one_control(read_page):
 def test_an_impossible_move_says_why(read_page):
     app = read_page("scenarios", to="infiniband", points="60", nvidia_share="0")
     assert "would lose" in text_of(app)
+
+
+def test_the_answer_is_said_in_words(read_page):
+    app = read_page("scenarios", to="infiniband")
+    best, *_, worst, _ = tables_of(app)[0]
+    for way, row in (("rises", best), ("falls", worst)):
+        change = row["Change in revenue"].partition(")")[0]
+        assert f"Revenue {way} most for {row['Company']}: {change})." in text_of(app)
+    assert "No revenue moves." in text_of(read_page("scenarios", points="0"))
+
+
+def test_the_workings_are_drawn_once_they_are_opened(page, server):
+    visit(page, f"{server}/scenarios")
+    assert not page.locator(".fs-tree").count()
+    page.get_by_text("How these are worked out").click()
+    page.locator(".fs-tree").first.wait_for()
+    assert page.locator(".fs-tree").count() == 9

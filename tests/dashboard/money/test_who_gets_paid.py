@@ -1,3 +1,6 @@
+import re
+from itertools import combinations
+
 import pytest
 from playwright.sync_api import expect
 
@@ -84,3 +87,24 @@ def test_edits_broken_statements_unconverted_rows_and_thin_quarters_are_shown(op
     late = text_of(open_page("who_gets_paid", quarter="2026Q4"))
     assert "is not yet reported" in late and "; provisional" in late
     assert "No direct seller has an estimate" in text_of(open_page("who_gets_paid", quarter="2027Q1"))
+
+
+@pytest.mark.parametrize("width", [390, 1440])
+def test_the_sankeys_labels_are_all_on_screen_and_none_overprints_another(page, server, width):
+    page.set_viewport_size({"width": width, "height": 844})
+    visit(page, server)
+    boxes = page.locator(".sankey .node-label").evaluate_all(
+        "labels => labels.map(label => label.getBoundingClientRect().toJSON())"
+    )
+    assert len(boxes) == 22
+    assert all(box["left"] >= 0 and box["right"] <= width for box in boxes)
+    for one, other in combinations(boxes, 2):
+        across = min(one["right"], other["right"]) - max(one["left"], other["left"])
+        down = min(one["bottom"], other["bottom"]) - max(one["top"], other["top"])
+        # A line's box is taller than its letters.
+        assert across <= 0 or down < one["height"] / 4
+
+
+def test_a_pool_does_not_pass_for_one_sellers_filing(read_page):
+    pool = next(row for row in tables_of(read_page("who_gets_paid"))[1] if "Optics makers" in row["Seller"])
+    assert re.search(r" and \d+ more$", pool["Source"])

@@ -6,7 +6,9 @@ from dashboard.upkeep import refresh_job
 from pipelines.flows.reporting import reported
 from pipelines.flows.steps import Outcome
 from tests.dashboard.support import PATIENCE, tables_of, text_of
+from tests.support import stated
 from warehouse.database.query import query
+from warehouse.stores.ledger import Ledger
 
 
 def _buttons(app):
@@ -64,3 +66,18 @@ def test_proposals_that_wait_are_counted(open_page, cli, tmp_path):
     remarks.write_text("Networking revenue was $25.0 billion. Data center revenue was $120.0 billion.")
     assert cli("ingest", remarks, "--vendor", "nvidia", "--period", "FY2027Q4").status == 0
     assert "Proposals waiting 2" in text_of(open_page("data_health"))
+
+
+def test_a_long_table_says_how_long(read_page):
+    app = read_page("data_health")
+    assert f"{len(tables_of(app)[0])} rows: scroll the table for the rest." in text_of(app)
+
+
+def test_a_failed_sum_reads_as_a_sum(open_page, home):
+    invented = {"deferred_revenue": 100, "deferred_revenue_current": 80, "deferred_revenue_noncurrent": 70}
+    Ledger(home).add(
+        [stated("nokia", name, "FY2026Q1", value) for name, value in invented.items()], file=None
+    )
+    assert "Nokia, Deferred revenue = Current deferred revenue + Non-current" in text_of(
+        open_page("data_health")
+    )
