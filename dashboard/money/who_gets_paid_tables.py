@@ -6,7 +6,8 @@ from markupsafe import Markup
 
 from dashboard import data, ui
 from warehouse.database.query import Row
-from warehouse.figures.wording import listed
+from warehouse.figures.figure import Figure
+from warehouse.figures.wording import FigureText, figure_text, interval_text, listed
 from warehouse.money.coverage import slugs
 from warehouse.money.headline import read_answer
 
@@ -18,13 +19,18 @@ def _vendor_line(row: Row) -> Markup:
     return ui.joined(ui.name(row["vendor"]), unconverted, ui.small(ui.name(row["line"])))
 
 
+def _short(base: Figure) -> FigureText | None:
+    """A base that was stated as a range reads as the mid that is multiplied, with its ends beside it."""
+    return interval_text(*base.interval, base.unit, 3) if " to " in figure_text(base).value else None
+
+
 def _working(row: Row) -> Markup:
     if row["is_printed"]:
         return Markup("Printed by the vendor")
     if row["base_figure_id"] is None:
         return ui.joined(f"A pool, from {row['mid_pct']:g}%", ui.small(f"of {ui.name(row['base'])}"))
     share = ui.page_link(f"{row['mid_pct']:g}%", "assumptions", vendor=row["vendor"], quarter=row["quarter"])
-    base = ui.figure_cell(row["base_figure_id"])
+    base = ui.figure_cell(row["base_figure_id"], text=_short(data.figures()[row["base_figure_id"]]))
     scaled = ", scaled to fit" if row["fit"] != 1 or row["printed_mid"] else ""
     return ui.joined(share, "of", base, ui.small(ui.name(row["base"]) + scaled))
 

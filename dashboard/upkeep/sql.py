@@ -147,7 +147,7 @@ with box:
     _editor()
 with views:
     _schema()
-with st.container(), st.spinner("Running the query…"):
+with st.container(key="result"), st.spinner("Running the query…"):
     _result(query)
 ui.note(
     f"Read-only, with no files or network. A query may take {LIMITS.seconds:g} seconds and "

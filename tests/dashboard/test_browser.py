@@ -12,7 +12,7 @@ FIGURES = {
     "who_gets_paid": ("?quarter=2026Q2", ["$4.9B (likely 4.2 to 5.4)", "$5.5B (likely 4.9 to 6.0)"]),
     "method": ("", ["When each is left out", "Celestica, rank, 2026Q2: No. 1"]),
     "outlook": ("", ["$130B"]),
-    "scenarios": ("?quarter=2026Q2", ["$4.9B"]),
+    "scenarios": ("?quarter=2026Q2", ["Revenue falls most for NVIDIA", "From $4.86B"]),
     "assumptions": ("?vendor=nvidia&quarter=2026Q2", ["25% (14 to 34)"]),
     "cluster": ("", ["InfiniBand"]),
     "vendors": ("?vendor=arista", ["$2.488B", "Deferred-revenue coverage"]),

@@ -105,6 +105,16 @@ def test_the_sankeys_labels_are_all_on_screen_and_none_overprints_another(page, 
         assert across <= 0 or down < one["height"] / 4
 
 
+def test_a_base_stated_as_a_range_is_not_printed_to_the_last_digit(open_page, home):
+    enter(
+        home,
+        [stated("arista", "revenue", "FY2026Q4", "4012.345", value_high="4212.345", qualifier="range")],
+        file=None,
+    )
+    rows = tables_of(open_page("who_gets_paid", quarter="2026Q4"))[1]
+    assert "of $4.11B (4.01 to 4.21)" in next(row for row in rows if "Arista" in row["Seller"])["Starts from"]
+
+
 def test_a_pool_does_not_pass_for_one_sellers_filing(read_page):
     pool = next(row for row in tables_of(read_page("who_gets_paid"))[1] if "Optics makers" in row["Seller"])
     assert re.search(r" and \d+ more$", pool["Source"])
