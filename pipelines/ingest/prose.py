@@ -24,7 +24,11 @@ if TYPE_CHECKING:
     from pipelines.readers.prose.proposing import ProseReading
 
 _DATA = re.compile(r"""(?:\s|<!--(?s:.*?)-->)*+(?:\{\s*"|\[\s*[\[{"]|<[?!\w])""")
+_TAG_IN_TEXT = re.compile(
+    r"(?:\s|<!--(?s:.*?)-->)*+<(?:div|p|img|center|a|span|b|br|table|page|document)\b", re.I
+)
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_MOST_CONTROL = 0.02
 
 
 def recognise(content: bytes, origin: Origin, inputs: Inputs) -> SavedDocument | None:
@@ -87,7 +91,10 @@ def _left_in_force(rows: list[str]) -> str:
 
 
 def _is_prose(text: str) -> bool:
-    return bool(text.strip()) and not (_DATA.match(text) or _CONTROL_CHARACTER.search(text[:8192]))
+    # Text that was taken from a PDF has a stray control character where it had a bullet or a ligature.
+    head = text[:8192]
+    is_binary = "\0\0" in head or len(_CONTROL_CHARACTER.findall(head)) > _MOST_CONTROL * len(head)
+    return bool(text.strip()) and not (is_binary or (_DATA.match(text) and not _TAG_IN_TEXT.match(text)))
 
 
 def _check_period(label: str, speakers: list[str], inputs: Inputs) -> None:

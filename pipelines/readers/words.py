@@ -33,19 +33,41 @@ _SHORT_SCALES = {
     "trillion": ("t", "tn", "trn"),
 }
 SCALE_OF = {word: scale for scale, words in _SHORT_SCALES.items() for word in (scale, *words)}
+"""As they follow a number."""
+HEADING_SCALE_OF = (
+    SCALE_OF | {f"{scale}s": scale for scale in _SHORT_SCALES} | dict.fromkeys(("000", "000s"), "thousand")
+)
+CURRENCIES = frozenset(
+    "usd eur gbp jpy cny twd hkd krw inr sgd myr thb vnd idr php aud nzd cad mxn brl "  # noqa: SIM905
+    "chf sek nok dkk pln czk huf ils aed sar zar try".split()
+)
+SHARED_SIGNS = {"$": ("usd", "twd", "hkd", "cad", "aud", "sgd", "nzd", "mxn"), "¥": ("cny", "jpy")}
+"""The signs that several currencies share."""
 CURRENCY_OF = {
     "us$": "usd", "$us": "usd", "nt$": "twd", "ntd": "twd", "hk$": "hkd", "c$": "cad", "ca$": "cad",
     "a$": "aud", "au$": "aud", "s$": "sgd", "rmb": "cny", "cn¥": "cny",
     "€": "eur", "£": "gbp", "₩": "krw", "₹": "inr",
 }  # fmt: skip
 """The signs that mean one currency only."""
+_CURRENCY_NAMES = {
+    "usd": ("u.s. dollar", "us dollar"), "cad": ("canadian",), "twd": ("taiwan",), "hkd": ("hong kong",),
+    "aud": ("australian",), "sgd": ("singapore",), "eur": ("euro", "euros"), "cny": ("yuan", "renminbi"),
+    "jpy": ("yen",),
+}  # fmt: skip
+CURRENCY_NAMED = {name: code for code, names in _CURRENCY_NAMES.items() for name in names}
+CURRENCY_CODES = frozenset({*CURRENCY_OF.values(), *CURRENCY_NAMED.values()})
+"""Those that are safe in running text, where "try 5" is no sum of money."""
 HEDGES: dict[Hedge, tuple[str, ...]] = {
     "more_than": ("more than", "greater than", "at least", "over", "above", ">"),
     "less_than": ("less than", "at most", "under", "below", "<"),
     "about": ("about", "approximately", "approx", "around", "roughly", "circa", "~"),
     "nearly": ("nearly", "almost", "close to"),
 }
-NON_GAAP = r"\bnon[\s‑–-]?(?:gaap|ifrs)\b|\badjusted\b|\badj\b\.?"
+NOT_GAAP = r"\bnon[\s‑–-]{0,2}(?:gaap|ifrs)\b"
+NON_GAAP = rf"{NOT_GAAP}|\badjusted\b|\badj\b\.?"
+GAAP = r"\b(?:u[. ]?s\.?[ ])?(?:gaap|ifrs)\b"
+ON_THE_YEAR = r"y[ /-]?[ot]?[ -]?y|yr[ /]yr|fy[ /]fy|year[ -](?:over|on|to)[ -]year|on[ ]the[ ]year"
+ON_THE_QUARTER = r"q[ /-]?[ot]?[ -]?q|quarter[ -](?:over|on|to)[ -]quarter|on[ ]the[ ]quarter|sequential|seq"
 FOOTNOTE_MARK = r"\((?:\d\d?|[a-z]|[ivx]{1,4})(?:, ?\w)*\)|\[\w\w?\]|[*†‡]+"
 
 

@@ -12,7 +12,9 @@ from pipelines.readers.documents.figure_cells import cell_figure, is_figure
 OPENING_BLOCKS = 12
 CAPTION_LINES = 6
 _HEADING_WORDS = 14
-_BULLET = re.compile(r"[•◦▪●·]\s*|[-*–]\s+")
+BULLET = re.compile(r"[•◦▪●·○■‣➢\uf000-\uf0ff]\s*|[-*–]\s+|o (?=[A-Z])")
+"""Word's own bullets come out of a PDF as private characters, and as the letter o."""
+_LOOSE_HYPHEN = re.compile(r"(?<=[a-z])(?: -|–)(?=[a-z]|GAAP)")
 _INVISIBLE = re.compile(r"[®™\u00ad\u200b-\u200f\ufeff\ufffe\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 _RAISED_DIGITS = re.compile(r"[⁰¹²³⁴-⁹⁽⁾]+")
 _OPENS_A_FIGURE = re.compile(r"(?:[A-Z]{1,2})?[$€£¥] ?\(?|\(")
@@ -53,7 +55,7 @@ class Article:
     author: str = ""
     published: date | None = None
     left_out: list[str] = field(default_factory=list)
-    """The names of an e-mail's attachments that are not documents."""
+    """The names of an e-mail's attachments that are not documents, or cannot be opened."""
 
     @property
     def body(self) -> list[TextBlock]:
@@ -86,7 +88,8 @@ class Article:
 def tidy(text: str) -> str:
     # A footnote's raised digit goes first, since normalising would make it part of the number before it.
     visible = _RAISED_DIGITS.sub("", _INVISIBLE.sub("", text))
-    return " ".join(unicodedata.normalize("NFKC", visible).translate(_PLAIN_MARKS).split())
+    plain = " ".join(unicodedata.normalize("NFKC", visible).translate(_PLAIN_MARKS).split())
+    return _LOOSE_HYPHEN.sub("-", plain)
 
 
 def joined_cells(cells: list[Cell]) -> list[Cell]:
@@ -111,7 +114,7 @@ def is_title_case(text: str) -> bool:
 
 def block_of(text: str, kind: Literal["heading", "item"] | None = None) -> TextBlock:
     """Markup often gives no kind, so a bullet makes an item, and a short line with no full stop a heading."""
-    if bullet := _BULLET.match(text):
+    if bullet := BULLET.match(text):
         return TextBlock(text[bullet.end() :], "item")
     is_open = text[-1:] not in '.?!":;' or text.endswith(("Inc.", "Corp."))
     is_short = len(text.split()) <= _HEADING_WORDS and not re.search(r"[$%]|percent", text)

@@ -13,9 +13,14 @@ DATE = (
 _DATE = re.compile(DATE, re.IGNORECASE)
 _DASH = r"\s*(?:--|[–—―]|-\s)\s*"
 _WIRE = r"[/(][A-Za-z -]{0,20}(?i:wire)[A-Za-z -]{0,12}[/)]"
+_PLACE = (
+    r"(?:[A-Z]{3}[\w .,&'-]{0,60}?|(?!.{0,40}Ended)[A-Z][\w.'-]*(?:,? [A-Z][\w.'-]*){0,5}?)"
+    rf"(?:,|{_DASH}|(?= \())\s*"
+)
 _DATELINE = re.compile(
-    rf"(?:[A-Z]{{3}}[\w .,&'-]{{0,60}}?(?:,|{_DASH})\s*)?"
-    rf"(?:(?P<date>(?i:{DATE}))\s*(?:{_WIRE})?|{_WIRE}){_DASH}"
+    rf"(?P<place>{_PLACE})?(?:{_WIRE}{_DASH})?"
+    rf"(?:\(?(?P<date>(?i:{DATE}))\)?\s*(?:{_WIRE})?|{_WIRE})"
+    rf"(?:{_DASH}|(?(place)[.:](?:\s+|$)|(?!)))"
 )
 _DATE_ALONE = re.compile(rf"(?:[\w ]{{0,20}}:?\s)??({DATE})[\w ,:.]{{0,20}}", re.IGNORECASE)
 

@@ -4,9 +4,9 @@ import re
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
-from pipelines.readers.words import CURRENCY_OF, FOOTNOTE_MARK, SCALE_OF, any_of
+from pipelines.readers.words import CURRENCY_OF, FOOTNOTE_MARK, SCALE_OF, SHARED_SIGNS, any_of
 
-_SIGN = any_of((*CURRENCY_OF, "$", "¥"))
+_SIGN = any_of((*CURRENCY_OF, *SHARED_SIGNS))
 _DIGITS = r"\d{1,3}(?:,\d{3}){1,4}(?:\.\d{1,4})?|\d{1,12}(?:\.\d{1,4})?"
 _SCALE = rf"{any_of(SCALE_OF)}\b"
 _PERCENT = r"%|percent\b"
@@ -83,3 +83,19 @@ def closing_cells(line: str) -> tuple[str, list[str]]:
         else:
             cells, position = [], line.find(" ", position) + 1 or len(line)
     return line[: cells[0].start()].strip() if cells else line, [cell[0] for cell in cells]
+
+
+def is_change(change: CellFigure, new: CellFigure, old: CellFigure) -> bool:
+    """Whether it is the change from the old amount to the new, as far as their rounding can tell."""
+    slack = _last_place(new.value) / 2
+    if change.kind == "amount":
+        return abs(new.value - old.value - change.value) <= 2 * slack
+    if old.value <= slack:
+        return False
+    least, most = (new.value - slack) / (old.value + slack), (new.value + slack) / (old.value - slack)
+    margin = _last_place(change.value)
+    return new.scale == old.scale and 100 * least - 100 - margin <= change.value <= 100 * most - 100 + margin
+
+
+def _last_place(value: Decimal) -> Decimal:
+    return Decimal(1).scaleb(int(value.as_tuple().exponent))

@@ -49,7 +49,10 @@ def _mail_articles(message: EmailMessage) -> Iterator[Article]:
         if part.get_content_type() == "message/rfc822":
             attached += _mail_articles(part.get_content())
         elif part.get_content_type() == "text/plain" or sniff(_payload(part)) in _ATTACHED_FORMATS:
-            attached += articles_in(_payload(part))
+            try:
+                attached += articles_in(_payload(part))
+            except InputError:
+                article.left_out.append(name)
         elif part.get_content_maintype() != "image":
             article.left_out.append(name)
     for other in attached:

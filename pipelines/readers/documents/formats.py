@@ -18,6 +18,8 @@ _TOP500_COLUMN = b">interconnect family<"
 _PROLOGUE = re.compile(r"(?:\s+|<\?.*?\?>|<!--.*?-->|<!doctype[^>\[]*(?:\[.*?\])?\s*>)*+", re.DOTALL)
 _FEED_ROOT = re.compile(r"<(?:\w+:)?(?:rss|feed|rdf)[\s>]")
 _PAGE_TAG = re.compile(r"<(?:!doctype html|html|head|body|div|p|h1|h2|table|article|main|section|ul)[\s>]")
+_WHOLE_PAGE = re.compile(r"<(?:!doctype|html|head|body)[\s>]")
+_MARKDOWN = re.compile(r"^#{1,6} \S|^\|[ :]*---", re.MULTILINE)
 _MAIL_FIELDS = re.compile(r"(?:from .*\n)?(?:[\w-]+:.*\n(?:[ \t].*\n)*)+")
 _TEXT_SUFFIXES = ("", ".txt", ".text", ".md", ".markdown")
 _SEPARATOR = re.compile(r"[\t|]|;\S|,(?! |\d{3}\b|$)")
@@ -25,7 +27,8 @@ _RECORD_HEADING = re.compile(
     r"(?:^|[\t|;,])[ *\"]*(?:vendor|publisher|source)[ *\"]*(?:[\t|;,]|$)", re.IGNORECASE
 )
 _ALIGNED = re.compile(r"[^\s,]  +\$? *\d")
-_SENTENCE_WORDS = 10
+_SENTENCE_WORDS, _PARAGRAPH_WORDS = 10, 25
+_MOSTLY = 0.8
 _NOT_ASCII = re.compile(rb"[^\t\n\r -~]")
 
 
@@ -44,7 +47,8 @@ def sniff(content: bytes) -> FileFormat | None:
         return _text_format(head)
     if _FEED_ROOT.match(head, start):
         return "feed"
-    return "markup" if _PAGE_TAG.search(head) else None
+    is_markdown = _MARKDOWN.search(head) and not _WHOLE_PAGE.search(head)
+    return "markup" if _PAGE_TAG.search(head) and not is_markdown else None
 
 
 def is_written_text(content: bytes, name: str) -> bool:
@@ -53,13 +57,27 @@ def is_written_text(content: bytes, name: str) -> bool:
         return False
     lines = _NOT_ASCII.sub(b"", content[:_PART_BYTES]).decode().splitlines()[:_SAMPLE_LINES]
     separated = [line for line in lines if _SEPARATOR.search(line)]
+    # A dateline is a release's, whatever a note above it says of its source.
+    if any(
+        has_dateline(line) and len(line.split()) >= _SENTENCE_WORDS for line in lines if line not in separated
+    ):
+        return True
     if any(_RECORD_HEADING.search(line) for line in separated[:3]):
         return False
+    if _is_mostly_sentences(lines):
+        return True
     # Notes come below a table of data; a release's sentences come above its tables.
     opening = lines[: lines.index(separated[-1])] if separated else lines
     sentences = [line for line in opening if len(line.split()) >= _SENTENCE_WORDS and line not in separated]
     is_aligned = not separated and any(_ALIGNED.search(line) for line in lines)
-    return is_aligned or len(sentences) > (1 if separated else 2) or any(map(has_dateline, sentences))
+    return is_aligned or len(sentences) > (1 if separated else 2)
+
+
+def _is_mostly_sentences(lines: list[str]) -> bool:
+    """As a transcript is, even with a tab after each speaker's name."""
+    cells = [cell for line in lines for cell in _SEPARATOR.split(line)]
+    spoken = [cell for cell in cells if len(cell.split()) >= _PARAGRAPH_WORDS]
+    return sum(map(len, spoken)) > _MOSTLY * sum(map(len, cells))
 
 
 def _text_format(head: str) -> FileFormat | None:

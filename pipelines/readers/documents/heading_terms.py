@@ -5,8 +5,12 @@ from typing import NamedTuple
 
 from pipelines.readers.words import (
     FOOTNOTE_MARK,
+    GAAP,
     MONTH,
+    NON_GAAP,
     NUMBER_WORDS,
+    ON_THE_QUARTER,
+    ON_THE_YEAR,
     ORDINALS,
     any_of,
     full_year,
@@ -26,6 +30,9 @@ _RESPELLINGS = [
         (r"(?<=\d\d)(?=q[1-4]\b)", " "),
         (r"\b(q[1-4]|h[12])[ '-]{0,2}f?(\d\d)\b(?![.,]\d)", r"\1 fy\2"),
         (r"\b(q[1-4]|h[12])(?=f|20)", r"\1 "),
+        (r"\bytd/ytd\b", "y/y"),
+        (r"\bq[1-4] ((?:fy)?\d{2,4}) ytd\b|\bytd q[1-4] ((?:fy)?\d{2,4})", r"ytd \1\2"),
+        (r"(quarter (?:of )?(?:fiscal )?(\d{4})) \(q[1-4] \2\)", r"\1"),
         (r"(?<=[\dy])([ae])\b", r" \1_mark"),
     )
 ]
@@ -33,11 +40,9 @@ _YEAR = r"(?:(?:full[ -])?(?:fiscal(?:[ ]year)?|fy|f|year)[ ]?'?(?:20)?\d\d|20\d
 _PERIOD = rf"(?:(?:q[1-4]|{MONTH}\.?[ ]\d\d?,?)[ ])?{_YEAR}"
 _TERM = re.compile(
     rf"""(?P<change>(?:vs\.?|versus|compared[ ](?:to|with))[ ]{_PERIOD})
-    |(?P<yoy>(?:y[/-]?[ot]?-?y|yr/yr|fy/fy
-        |year[ -](?:over|on|to)[ -]year|(?:vs\.?|from)[ ](?:prior|last)[ ]year)
+    |(?P<yoy>(?:{ON_THE_YEAR}|(?:vs\.?|from)[ ](?:prior|last)[ ]year)
         \b(?:[ ]?%)?)
-    |(?P<qoq>(?:q[/-]?[ot]?-?q|quarter[ -](?:over|on|to)[ -]quarter|sequential|seq
-        |(?:vs\.?|from)[ ](?:prior|last)[ ]quarter)\b(?:[ ]?%)?)
+    |(?P<qoq>(?:{ON_THE_QUARTER}|(?:vs\.?|from)[ ](?:prior|last)[ ]quarter)\b(?:[ ]?%)?)
     |(?P<share>(?:as[ ]a[ ])?(?:%|percent(?:age)?)[ ]of(?:[ ](?:total|net|revenues?|sales))*|mix\b)
     |(?P<change_>(?:[%$][ ]?|percent(?:age)?[ ])?(?:change|chg|variance|growth|increase(?:/decrease)?)\b
         (?:[ ]?%|[ ]in[ ](?:dollars|percent))?)
@@ -48,7 +53,7 @@ _TERM = re.compile(
     |(?P<day>(?P<month>{MONTH})\.?[ ](?P<date>\d\d?)\b
         |(?P<date_>\d\d?)[ ](?P<month_>{MONTH})\b(?![.]?[ ]\d\d?\b))
     |(?P<numeric>(?P<mm>\d\d?)/(?P<dd>\d\d?)/(?P<yy>\d{{4}}|\d\d)\b)
-    |(?P<adjusted>non[ -]{{0,2}}(?:gaap|ifrs)\b|adjusted\b)|(?P<gaap>(?:u\.?s\.?[ ])?gaap\b|ifrs\b)
+    |(?P<adjusted>{NON_GAAP})|(?P<gaap>{GAAP})
     |(?P<superseded>(?:previous|prior|original)[ ](?:guidance|outlook))
     |(?P<guidance>(?:guidance|outlook|forecast|e_mark)\b)|(?P<actual>(?:actuals?|a_mark)\b)
     |(?P<low>low\b)|(?P<high>high\b)|(?P<note>notes?\b)

@@ -21,6 +21,7 @@ from pipelines.readers.documents.article import (
 )
 from pipelines.readers.documents.dates import parse_date
 from pipelines.readers.documents.figure_cells import is_figure
+from pipelines.readers.documents.wrapping import is_broken, runs_on, usual_width
 from warehouse.figures.wording import web_link
 from warehouse.records.fields import name_key
 
@@ -198,9 +199,32 @@ def _common_holder(first: HtmlElement, last: HtmlElement) -> HtmlElement | None:
     return next((element for element in first.iterancestors() if element in around_last), None)
 
 
+def _rejoined(placed: list[Placed]) -> Iterator[Placed]:
+    """A page that was made from a PDF or a mail has a break, or an element, for each line."""
+    width = usual_width([part.text for part, _ in placed if isinstance(part, TextBlock)])
+    runs: list[list[Placed]] = []
+    for part, element in placed:
+        before, holder = runs[-1][-1] if runs else (None, None)
+        goes_on = (
+            isinstance(before, TextBlock)
+            and isinstance(part, TextBlock)
+            and (before.text and part.text and part.kind != "item")
+            and not (holder is not None and _HEADINGS & {holder.tag, element.tag})
+            and (runs_on if holder is element else is_broken)(before.text, part.text, width)
+        )
+        runs += [] if goes_on else [[]]
+        runs[-1].append((part, element))
+    for (first, element), *rest in runs:
+        if rest and isinstance(first, TextBlock):
+            text = " ".join([first.text, *(part.text for part, _ in rest if isinstance(part, TextBlock))])
+            yield block_of(text, "item" if first.kind == "item" else None), element
+        else:
+            yield first, element
+
+
 def _fill(article: Article, placed: list[Placed]) -> None:
     above: list[str] = []
-    for part, element in placed:
+    for part, element in _rejoined(placed):
         if isinstance(part, TableGrid):
             article.grids.append(TableGrid(part.rows, (*above[-CAPTION_LINES:], *part.caption)))
             above = []

@@ -3,18 +3,19 @@
 import re
 from typing import Literal, NamedTuple
 
-from pipelines.readers.documents.article import CAPTION_LINES, Cell, TableGrid, joined_cells, tidy
+from pipelines.readers.documents.article import BULLET, CAPTION_LINES, Cell, TableGrid, joined_cells, tidy
 from pipelines.readers.documents.figure_cells import closing_cells, is_figure
 from pipelines.readers.documents.heading_terms import heading_terms, names_period, terms_in
+from pipelines.readers.documents.wrapping import is_dangling
 from pipelines.readers.words import FOOTNOTE_MARK
 
 _RULE = re.compile(r"[\s|:+=_-]{4,}")
 _LEADER = re.compile(r"(?: ?\.){4,}")
-_BULLET = re.compile(r"[•◦▪●·]|[-*–] (?=[A-Za-z])")
 _FRAGMENT = re.compile(r"[$%)]+")
 _CONTINUED = re.compile(r"(?:\b(?:and|of|for|from|to|in|a|the|total)|[,%&])$")
 _LABEL_WORDS = 16
 _PROSE_WORDS = 13
+_FIRST_ROW_WORDS = 9
 _LONGEST_ROW = 400
 _MOST_LINES_BETWEEN = 40
 
@@ -44,7 +45,9 @@ def take_tables(lines: list[str]) -> tuple[list[str], list[TableGrid]]:
             # Its empty cells were left out, or those of its headings were, so its places mean nothing.
             line = line._replace(cells=_unplaced(*(cell.text for cell in line.cells)))
         is_headed = any(other.kind == "heading" for other in waiting[-6:]) or (is_open and len(waiting) < 3)
-        if line.kind == "figures" or (line.kind == "figure" and is_headed):
+        # A wrapped sentence may end one line on a period, and the next on a figure.
+        is_wordy = line.text[:1].islower() or len(line.text.split()) > _FIRST_ROW_WORDS
+        if line.kind == "figures" or (line.kind == "figure" and is_headed and (is_open or not is_wordy)):
             if not is_open:
                 grids.append(TableGrid([], tuple(caption[-CAPTION_LINES:])))
             grids[-1].rows.extend(other.cells for other in (*waiting, line) if other.cells)
@@ -86,9 +89,12 @@ def _line(raw: str, text: str, number: int) -> _Line:
 
 
 def _spaced_line(text: str, number: int) -> _Line:
-    if len(text) > _LONGEST_ROW or _BULLET.match(text):
+    if len(text) > _LONGEST_ROW:
         return _Line("prose", text, [], (number,))
     label, cells = closing_cells(text)
+    # A dash may open a row of empty cells. "Revenue is expected to be $5 billion" is no row.
+    if (label and BULLET.match(text)) or (len(cells) == 1 and is_dangling(label)):
+        return _Line("prose", text, [], (number,))
     words = len(label.split())
     is_sentence = words > _PROSE_WORDS or (words > 4 and text.endswith((".", '"')))
     if names_period(terms := heading_terms(text)) and (len(terms) > 3 or not is_sentence):

@@ -71,6 +71,8 @@ class ArticleFindings(NamedTuple):
     """Whether it reports a quarter of its vendor's, and so should give the key lines."""
     usual_month: str | None
     """When that quarter's results usually come out."""
+    quarter: int | None = None
+    """The fiscal quarter that it reports."""
 
 
 def as_found_in(block: TextBlock, item: FoundFigure | Doubt) -> FoundFigure | Doubt:

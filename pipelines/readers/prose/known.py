@@ -17,6 +17,7 @@ _LINE_LEEWAY = 1.3
 """More again for anything but total revenue, which moves least."""
 _ABSURDLY_HIGH, _ABSURDLY_LOW = 4, 20
 """How many times outside that leeway an amount is not proposed, however plainly it is stated."""
+_STEEPEST_FALL = 0.85
 _MOST_QUARTERS_OF_REVENUE = 12
 """No balance or order book is larger."""
 _AMOUNT_SLACK, _RATE_SLACK_POINTS, _RATE_SLACK = 0.05, 2.0, 0.1
@@ -35,6 +36,8 @@ class Yardstick:
     catalog: Catalog
     vendor: str
     sizes: Sizes
+    quarter: int | None = None
+    """The one that the document reports."""
 
     def checked(self, items: Iterable[FoundFigure | Doubt]) -> Iterator[FoundFigure | Doubt]:
         """What becomes of a level becomes of the rates that its sentence gives for it."""
@@ -78,11 +81,13 @@ class Yardstick:
 
     def _check(self, item: FoundFigure) -> FoundFigure | Doubt:
         excess, disagreement = self._excess(item), self._disagreement(item)
+        if excess == 1 and item.is_inferred and not disagreement:
+            disagreement = self._shortfall(item)
         if excess == 1 and not (disagreement and item.is_inferred):
             return item
         for changes in item.other_keys:
             moved = self._moved(item, changes)
-            if self._excess(moved) == 1 and self._is_borne_out(moved):
+            if self._excess(moved) == 1 and self._is_borne_out(moved) and not self._shortfall(moved):
                 return moved
         if excess == 1:
             return item.doubted(f"it may be about another line or period, since {disagreement}")
@@ -92,6 +97,24 @@ class Yardstick:
         if item.is_inferred or not 1 / _ABSURDLY_LOW < excess < _ABSURDLY_HIGH:
             return next(iter(self._in_other_scales(item)), item).doubted(f"as stated, it is {misfit}")
         return item._replace(caution=f"It looks {misfit}.")
+
+    def _shortfall(self, item: FoundFigure) -> str | None:
+        """A plain "revenue" that would mean a sharp fall for the company is more likely a segment's."""
+        key, now, held = item.key, self.quarter, self.sizes.get("revenue", {})
+        if (key["metric"], key["measure"]) != ("revenue", "level") or now is None or not self._bounds(item):
+            return None
+        span = Span.parse(str(key["period"]))
+        # What came after the document is no guide to what it could have said.
+        levels = {known: size for known, size in held.items() if known.length == 1 and known.last <= now}
+        latest = max(levels, default=None)
+        if latest is None or not now - 1 <= latest.last < span.last:
+            return None
+        ahead = [_STEEPEST_FALL * levels[latest] for at in span.quarters if at > latest.last]
+        least = sum(levels.get(Span.single(at), 0) for at in span.quarters) + sum(ahead)
+        if interval_of(item, self.catalog.hedges).high >= least * (1 - _AMOUNT_SLACK):
+            return None
+        size = amount(levels[latest], self.catalog.vendors[self.vendor].currency)
+        return f"the company's revenue was {size} in {latest.fiscal_label}"
 
     def _moved(self, item: FoundFigure, changes: FigureKey) -> FoundFigure:
         keys = item.key | changes, item.key

@@ -88,7 +88,7 @@ class _Proposer:
         article = self.article
         items = [item for item in article.findings if isinstance(item, FoundFigure | Doubt)]
         if article.vendor:
-            items = list(Yardstick(self.catalog, article.vendor, sizes).checked(items))
+            items = list(Yardstick(self.catalog, article.vendor, sizes, article.quarter).checked(items))
         items = list(without_repeats(items, self.catalog.hedges))
         milestones = [item for item in article.findings if isinstance(item, FoundMilestone)]
         refused = [self._propose(item) for item in (*items, *milestones) if not isinstance(item, Doubt)]

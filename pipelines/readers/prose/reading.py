@@ -106,6 +106,7 @@ class _ArticleReader:
             publisher,
             bool(issuer) and not origin.is_feed and is_results(article),
             f"{quarter_end + USUAL_DELAY:%Y-%m}" if quarter_end else None,
+            issuer.clock.now if issuer else None,
         )
 
     def _issuer(self, article: Article, vendor: str) -> Issuer:

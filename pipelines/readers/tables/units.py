@@ -5,33 +5,21 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from pipelines.readers.tables.cells import narrow
-from pipelines.readers.words import CURRENCY_OF, SCALE_OF
+from pipelines.readers.words import CURRENCIES as CURRENCIES
+from pipelines.readers.words import CURRENCY_NAMED, CURRENCY_OF, HEADING_SCALE_OF, SHARED_SIGNS, any_of
 
-CURRENCIES = frozenset(
-    "usd eur gbp jpy cny twd hkd krw inr sgd myr thb vnd idr php aud nzd cad mxn brl "  # noqa: SIM905
-    "chf sek nok dkk pln czk huf ils aed sar zar try".split()
-)
-_SIGNS = {"$": ("usd", "twd", "hkd", "cad", "aud", "sgd", "nzd", "mxn"), "¥": ("cny", "jpy")}
-"""The signs that several currencies share."""
 _BASES = {
     "usd": ("dollar", "dollars"),
-    "cny": ("yuan",),
-    "jpy": ("yen",),
-    "eur": ("euro", "euros"),
     "percent": ("%", "pct", "percentage"),
     "multiple": ("x", "×", "times", "fold"),
     "rank": ("#", "no", "st", "nd", "rd", "th"),
     "ports": ("port",),
 }
-_BASE_OF = CURRENCY_OF | {name: name for name in (*CURRENCIES, *_SIGNS)}
+_BASE_OF = CURRENCY_OF | CURRENCY_NAMED | {name: name for name in (*CURRENCIES, *SHARED_SIGNS)}
 _BASE_OF |= {word: base for base, words in _BASES.items() for word in (base, *words)}
-_SCALE_OF = (
-    SCALE_OF
-    | {f"{scale}s": scale for scale in SCALE_OF.values()}
-    | dict.fromkeys(("000", "000s"), "thousand")
-)
 _FILLERS = ("in", "of", "us", "u", "s")
-_WORD = re.compile(r"(?:us|nt|hk|ca|au|\b[cas])\$|\$us\b|cn¥|[a-z]+|000s?|[^\s_.,'’()\[\]-]")
+_LONG_SIGN = any_of(sign for sign in CURRENCY_OF if not sign.isalpha())
+_WORD = re.compile(rf"{_LONG_SIGN}(?<!\$us(?=[a-z]))|[a-z]+|000s?|[^\s_.,'’()\[\]-]")
 _LONGEST_UNIT = 40
 HOW_TO_WRITE = "usd_million, usd_billion, twd_million, percent or multiple"
 
@@ -52,7 +40,7 @@ class Unit(NamedTuple):
         base, scale = self.base or other.base, self.scale or other.scale
         if self.base and other.base and self.base != other.base:
             sign, code = sorted((self.base, other.base), key=len)
-            if code not in _SIGNS.get(sign, ()):
+            if code not in SHARED_SIGNS.get(sign, ()):
                 return None
             base = code
         if (other.scale and scale != other.scale) or (scale and base in ("percent", "multiple", "rank")):
@@ -82,12 +70,12 @@ def find_unit(text: str) -> Unit | None:
 
 
 def _word_unit(word: str) -> Unit | None:
-    if word in _BASE_OF or word in _SCALE_OF:
-        return Unit(_BASE_OF.get(word), _SCALE_OF.get(word))
+    if word in _BASE_OF or word in HEADING_SCALE_OF:
+        return Unit(_BASE_OF.get(word), HEADING_SCALE_OF.get(word))
     # Run together: USDm, MEUR.
     for base, scale in ((word[:3], word[3:]), (word[-3:], word[:-3])):
-        if base in _BASE_OF and scale in _SCALE_OF:
-            return Unit(_BASE_OF[base], _SCALE_OF[scale])
+        if base in _BASE_OF and scale in HEADING_SCALE_OF:
+            return Unit(_BASE_OF[base], HEADING_SCALE_OF[scale])
     return NO_UNIT if word in _FILLERS else None
 
 
@@ -142,11 +130,11 @@ def unit_name(unit: Unit, own_currency: str) -> str:
         raise ValueError("it has no unit. Write one in the value ($14.8B, 18%, 2.6x) or in a `unit` column")
     if base is None and own != "usd":
         raise ValueError(f"it names no currency. Write its unit as {own}_{unit.scale} or usd_{unit.scale}")
-    if base == "$" and own != "usd" and own in _SIGNS["$"]:
+    if base == "$" and own != "usd" and own in SHARED_SIGNS["$"]:
         raise ValueError(
             f"$ is ambiguous for a vendor that reports in {own_currency}. Write US$ or {own_currency}"
         )
-    if base == "¥" and own not in _SIGNS["¥"]:
+    if base == "¥" and own not in SHARED_SIGNS["¥"]:
         raise ValueError("¥ is ambiguous. Write CNY or JPY")
     currency = own if base == "¥" else "usd" if base in (None, "$") else str(base)
     return f"{currency}_{unit.scale}" if unit.scale else currency

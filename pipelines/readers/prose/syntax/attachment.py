@@ -18,7 +18,7 @@ def find_claims(clauses: list[Clause], previous: Claim | None) -> list[Claim]:
     forward = past = False
     for position, clause in enumerate(clauses):
         looks_ahead = _looks_ahead(clause) or (forward and not clause.is_past)
-        is_past = clause.is_past or (past and not looks_ahead and not has(clause.tokens, "verb"))
+        is_past = clause.is_past or (past and not looks_ahead and not _has_tense(clause))
         later = clauses[position + 1 :]
         for index, token in enumerate(clause.tokens):
             if token.kind == "quantity" and token.quantity:
@@ -28,6 +28,11 @@ def find_claims(clauses: list[Clause], previous: Claim | None) -> list[Claim]:
             own = own_periods(clause)
             times, forward, past = clause.tokens[own[-1]].times if own else times, looks_ahead, is_past
     return claims
+
+
+def _has_tense(clause: Clause) -> bool:
+    """ "Representing growth of 28%" takes that of the clause before it."""
+    return any(token.kind == "verb" and not token.text.endswith("ing") for token in clause.tokens)
 
 
 def _looks_ahead(clause: Clause) -> bool:

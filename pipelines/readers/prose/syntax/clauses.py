@@ -40,9 +40,12 @@ class Clause:
     @property
     def is_frame(self) -> bool:
         """Whether it sets the scene for what follows, as "In the Ethernet segment," does."""
-        opener = beside(self.tokens, -1, 1)
+        start = seek(self.tokens, -1, 1)
+        opener = at(self.tokens, start)
+        # "Q2 net revenue" is a subject.
+        is_time = opener.kind == "time" and not beside(self.tokens, start, 1).is_a("noun", "revenue")
         return not self.has_predicate and (
-            opener.kind in ("prep", "time") or opener.is_a("flag", "supposing")
+            is_time or opener.kind == "prep" or opener.is_a("flag", "supposing")
         )
 
     @property
@@ -146,7 +149,9 @@ def _opens_comparison(tokens: Tokens, index: int) -> bool:
         return True
     if token.is_a("prep", "versus") and after.kind != "time" and not after.is_a("prep", "within"):
         return True
-    target = beside(tokens, index, 1, _BEFORE_OUTLOOK)
+    # "Well above our $2 billion target" has the figure ahead of the word.
+    is_owned = token.kind == "prep" and at(tokens, index + 1).text == "our"
+    target = beside(tokens, index, 1, (*_BEFORE_OUTLOOK, "quantity") if is_owned else _BEFORE_OUTLOOK)
     is_outlook = target.is_a("forward", "outlook") or target.text.lower() in ("forecast", "guide")
     # With no figure before it, "we exceeded our goal of $2B" is the statement itself.
     is_main = token.kind == "verb" and not has(tokens[:index], "quantity")

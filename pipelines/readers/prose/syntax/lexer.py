@@ -17,9 +17,23 @@ _COMMA = Token("mark", ",", ",")
 
 def tokenise(sentence: str, lexicon: Lexicon) -> list[Token]:
     tokens = join_times(_without_brackets(scan(sentence, lexicon)))
+    tokens = [_as_money(tokens, index, lexicon.currency) for index in range(len(tokens))]
     tokens = _join_lists([token for token in join_ranks(join_quantities(tokens)) if token.text != "'s"])
     tokens = [_by_position(tokens, index) for index in range(len(tokens))]
     return _join_choices(tokens) if has(tokens, "flag", "respectively") else tokens
+
+
+def _as_money(tokens: Tokens, index: int, currency: str | None) -> Token:
+    """A transcript often leaves out the dollar sign. "Three million GPUs" counts something else."""
+    token, quantity = tokens[index], tokens[index].quantity
+    if token.kind != "number" or not (currency and quantity and quantity.unit in ("million", "billion")):
+        return token
+    after = at(tokens, index + 1)
+    counted = beside(tokens, index, 1, ("filler", "speed", "outside"))
+    is_count = counted.kind in ("word", "name", "line") or counted.is_a("noun", "ports")
+    if is_count or after.kind == "speed" or has(tokens[:index], "noun", "ports"):
+        return token
+    return replace(token, kind="quantity", quantity=quantity._replace(unit=f"{currency}_{quantity.unit}"))
 
 
 def _without_brackets(tokens: Tokens) -> list[Token]:
@@ -91,7 +105,9 @@ def _starts_new_clause(tokens: Tokens, first: int, last: int) -> bool:
     """ "… ahead of Cisco, and Arista ranked third" lists nothing."""
     before = beside(tokens, first, -1)
     is_object = (
-        before.kind in ("prep", "direction") or before.is_a("verb", "does") or before.is_a("joint", "cause")
+        before.kind in ("prep", "direction")
+        or before.is_a("verb", "does", "drives")
+        or before.is_a("joint", "cause")
     )
     has_verb_already = any(token.kind in ("verb", "direction", "quantity") for token in tokens[:first])
     return (

@@ -9,6 +9,7 @@ from pipelines.readers.documents.dates import DATE, parse_date
 from pipelines.readers.prose.syntax.tokens import Quantity, Token, When
 from pipelines.readers.prose.syntax.vocabulary import WORD, Lexicon
 from pipelines.readers.words import (
+    CURRENCY_CODES,
     CURRENCY_OF,
     MONTH,
     NUMBER_WORDS,
@@ -18,8 +19,7 @@ from pipelines.readers.words import (
     month_number,
 )
 
-# Not every code: "try 5" is no sum of money.
-_CURRENCIES = CURRENCY_OF | {"$": "usd"} | {code: code for code in ("usd", "eur", "twd", "cny")}
+_CURRENCIES = CURRENCY_OF | {"$": "usd"} | {code: code for code in CURRENCY_CODES}
 _SLOWEST_TRACKED_GBPS = 800
 _NOT_ADVERBS = ("supply", "assembly", "family", "italy", "monthly", "weekly", "daily")
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import Literal
 
@@ -107,6 +107,8 @@ class Lexicon:
     hedges: dict[Phrase, Hedge]
     past_tenses: frozenset[str]
     longest: int
+    currency: str | None = None
+    """That of "5 billion", said with no sign, where it can be only one."""
 
     @cached_property
     def _telling_words(self) -> set[str]:
@@ -141,7 +143,9 @@ def vendor_lexicon(catalog: Catalog, vocabulary: ProseWords, vendor: str) -> Lex
     foreign = set(vocabulary.only_as_key_lines) - set(vocabulary.key_lines_of(vendor))
     own |= {phrase: ("line", UNTRACKED) for phrase, (_, value) in own.items() if value in foreign}
     own |= _meanings("buyer", {"hyperscalers": _HYPERSCALERS})
-    return _lexicon(vocabulary, own, skipping=_MARKET_KINDS)
+    # A vendor that reports in another currency speaks of dollars too.
+    currency = "usd" if catalog.vendors[vendor].currency == "USD" else None
+    return replace(_lexicon(vocabulary, own, skipping=_MARKET_KINDS), currency=currency)
 
 
 def _names(catalog: Catalog) -> dict[Phrase, tuple[str, str]]:
