@@ -14,6 +14,8 @@ _EMPHASIS = re.compile(r"<!--[^<>]*-->|\*\*|(?<!_)__(?!_)|<sup>.{0,8}?</sup>|\[\
 _SPACING = re.compile(r"<br ?/?>|&nbsp;|&emsp;|[\u00a0\u202f]")
 _TAG = re.compile(r"</?(?:div|p|span|center|font|img|a|b|i|u|em|strong|page)(?: [^<>\n]*)?/?>", re.IGNORECASE)
 _LINK = re.compile(r"!?\[([^\[\]\n]*)\]\((?:https?:|mailto:|[/#])[^()\s]*\)")
+_GLUED_PAGE = re.compile(r"(?<=[\d)] %)(?=[A-Z][a-z]{2})")
+"""Where a page that ends in a table's row was run onto the next."""
 _QUOTED = re.compile(r"^> (?:> )*|^>$", re.MULTILINE)
 
 
@@ -28,7 +30,7 @@ def read_text(text: str) -> Article:
 def _unmarked(text: str) -> str:
     barred = _HTML_TABLE.sub(_as_bars, _EMPHASIS.sub("", text))
     bare = _QUOTED.sub("", _LINK.sub(r"\1", _TAG.sub("", barred)))
-    return _SPACING.sub(" ", bare).replace("&amp;", "&")
+    return _SPACING.sub(" ", _GLUED_PAGE.sub("\n", bare)).replace("&amp;", "&")
 
 
 def _as_bars(table: re.Match[str]) -> str:

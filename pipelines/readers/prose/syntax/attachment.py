@@ -69,8 +69,11 @@ def _times_ahead(claim: Claim, later: list[Clause]) -> tuple[When, ...]:
         if times and (clause.joint == "to" or (claim.forward and not clause.is_past and not clause.is_aside)):
             return times
         shares_subject = all(token.kind == "filler" for token in clause.subject)
-        units = {token.quantity.unit for token in clause.tokens if token.quantity}
-        is_parallel = claim.quantity.unit in units or has(clause.tokens, "forward")
+        others = [token.quantity for token in clause.tokens if token.quantity]
+        is_alike = any(
+            one.unit == claim.quantity.unit or (one.is_money and claim.quantity.is_money) for one in others
+        )
+        is_parallel = is_alike or has(clause.tokens, "forward")
         if is_parallel or clause.is_aside or not (shares_subject or clause.is_frame):
             break
         if times and (has(clause.tokens, "quantity") or clause is later[-1]):

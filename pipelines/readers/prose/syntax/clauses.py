@@ -132,6 +132,10 @@ def _joint_at(tokens: Tokens, index: int, current_joint: str) -> str | None:
     if token.text == "for" and at(tokens, index - 1).kind == "quantity":
         # "$800 million, for growth of 85%", as a transcript has it with no comma.
         return "comma" if beside(tokens, index, 1, ("filler", "basis")).kind == "direction" else None
+    if token.is_a("filler", "article") and at(tokens, index - 1).kind == "quantity":
+        # "$2 billion an increase of $485 million", likewise.
+        noun = seek(tokens, index, 1, ("filler", "basis"))
+        return "comma" if at(tokens, noun).kind == "direction" and at(tokens, noun + 1).text == "of" else None
     if token.is_a("prep", "to") and current_joint == "versus" and after.kind == "quantity":
         return "to"
     if token.is_a("forward", "expects") and after.kind not in ("edge", "prep", "quantity", "mark"):

@@ -38,7 +38,9 @@ def _is_baseline(clause: Clause, index: int) -> bool:
         is_point = when.kind == "part" and (when.first == when.last or when.year is not None)
         return looks_back or (follows_growth and is_point)
     follows_multiple = before.quantity is not None and before.quantity.unit == "multiple"
-    return is_comparison(before) or (follows_multiple and looks_back)
+    # "4x our fiscal 2025 total".
+    is_multiplied = looks_back or (bool(when.year) and at(tokens, index - 1).text == "our")
+    return is_comparison(before) or (follows_multiple and is_multiplied)
 
 
 def direction_of(claim: Claim) -> str | None:

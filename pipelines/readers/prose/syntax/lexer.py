@@ -29,7 +29,7 @@ def _as_money(tokens: Tokens, index: int, currency: str | None) -> Token:
     if token.kind != "number" or not (currency and quantity and quantity.unit in ("million", "billion")):
         return token
     after = at(tokens, index + 1)
-    counted = beside(tokens, index, 1, ("filler", "speed", "outside"))
+    counted = beside(tokens, index, 1, ("filler", "speed", "outside", "flag"))
     is_count = counted.kind in ("word", "name", "line") or counted.is_a("noun", "ports")
     if is_count or after.kind == "speed" or has(tokens[:index], "noun", "ports"):
         return token

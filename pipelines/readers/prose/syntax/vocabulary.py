@@ -15,8 +15,9 @@ WordKind = Literal[
     "multiple", "noun", "ordinal", "outside", "prep", "pronoun", "ranking", "scope", "time", "verb",
 ]  # fmt: skip
 Cue = Literal[
-    "signpost", "looking_back", "next_question", "correction", "recalled", "musing", "other_measure"
-]
+    "signpost", "looking_back", "against_guidance", "next_question", "correction", "recalled", "musing",
+    "other_measure",
+]  # fmt: skip
 Phrase = tuple[str, ...]
 
 UNTRACKED = "untracked"
