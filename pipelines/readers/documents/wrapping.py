@@ -13,6 +13,7 @@ _SHARE_BROKEN = 0.2
 _FEWEST_PAGES = 3
 _FRESH_START = re.compile(r"#|[A-Z][\w.'-]*(?: [A-Z][\w.'-]*){0,3}:\s")
 _CLOSED = re.compile(r"""[.!?:]["')]*$""")
+_RULE = re.compile(r"[=_-]{4,}")
 _PAGE_NUMBER = re.compile(r"(?:page |- ?)?\d{1,3}(?: of \d{1,3}| ?-)?", re.IGNORECASE)
 _DANGLING = re.compile(
     r"(?:^| )(?:an?|the|our|of|to|in|at|by|for|from|with|and|is|are|was|were|be|than|between|approximately)$"
@@ -36,8 +37,12 @@ def usual_width(lines: Sequence[str]) -> int:
 def runs_on(before: str, line: str, width: int) -> bool:
     if BULLET.match(line) or before.startswith("#"):
         return False
-    if BULLET.fullmatch(before) or is_dangling(before):
+    # Text that was taken from a page breaks wherever its type changed, as after "Revenue:" in bold.
+    is_labelled = before.endswith((":", " --", " –", " —")) and line.startswith("$")
+    if BULLET.fullmatch(before) or is_dangling(before) or is_labelled or line.startswith((",", ";")):
         return not line.startswith("#")
+    if _RULE.fullmatch(before) or _RULE.fullmatch(line):
+        return False
     if _FRESH_START.match(line) or is_closed(before):
         return False
     return line[0].islower() or (len(before) >= _FULL_LINE * width and not is_title_case(before))

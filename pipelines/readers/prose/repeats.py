@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import compress
 
 from pipelines.readers.prose.findings import Doubt, FoundFigure
 from warehouse.catalog import Hedges
@@ -48,10 +49,12 @@ def _settled(versions: list[FoundFigure], hedges: Hedges) -> Iterator[FoundFigur
     while left:
         best = min(left, key=lambda item: (interval_of(item, hedges).width, item.standing == "table"))
         best = _range_around(best, left, hedges) or best
-        agreeing = [item for item in left if interval_of(item, hedges).overlaps(interval_of(best, hedges))]
+        span = interval_of(best, hedges)
+        agrees = [interval_of(item, hedges).overlaps(span) for item in left]
+        agreeing = list(compress(left, agrees))
         repeats = tuple((item.sentence, item.quantity) for item in agreeing if item is not best)
         candidates.append([best._replace(repeats=repeats), *agreeing])
-        left = [item for item in left if item not in agreeing and item is not best]
+        left = [item for item, is_same in zip(left, agrees, strict=True) if not is_same and item is not best]
     first, *others = sorted(candidates, key=_firmness, reverse=True)
     if any(other[0].sentence == first[0].sentence for other in others) and first[0].standing != "table":
         # Nobody contradicts themselves in one sentence, so one of its figures is of something else.

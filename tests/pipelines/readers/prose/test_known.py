@@ -110,3 +110,11 @@ def test_with_nothing_known_nothing_is_doubted():
     assert lines(read("Revenue was $9 trillion.", vendor="arista", period="FY2025Q4")) == [
         "revenue FY2025Q4 9 usd_trillion"
     ]
+
+
+@pytest.mark.parametrize(
+    ("billions", "expected"), [("1.4", UNREAD), ("2.1", "revenue FY2025Q4 guidance 2.1 usd_billion")]
+)
+def test_a_plain_revenue_that_would_be_a_sharp_fall_may_be_a_segments(billions, expected):
+    reading = checked(f"{PADDING}Next quarter we expect revenue of ${billions} billion.", period="FY2025Q3")
+    assert lines(reading) == [expected]
