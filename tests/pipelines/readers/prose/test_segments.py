@@ -23,6 +23,8 @@ def said(text, vendor="nvidia"):
         "Turning to orders. Networking was up 20%.",
         "Investment in networking was $2 billion.",
         "Their networking revenue grew 30%.",
+        "Growth in this segment accelerated, with revenue up 40% year on year.",
+        "It was a year of networking, with our first $20 billion quarter.",
     ],
 )
 def test_a_figure_that_may_be_another_things_is_not_proposed(text):
