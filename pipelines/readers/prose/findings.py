@@ -20,6 +20,7 @@ class FoundFigure(NamedTuple):
     """Where its own words name no period or no line: what else they could mean, as changes to the key."""
     is_inferred: bool = False
     """Its line or its period comes from elsewhere in a long text, so it gives way to what is known."""
+    names_line: bool = True
     caution: str | None = None
     is_rival: bool = False
     """The document gives another figure for the same thing, which is proposed first."""

@@ -62,7 +62,7 @@ def _settled(versions: list[FoundFigure], hedges: Hedges) -> Iterator[FoundFigur
         return
     yield first[0]
     for other in others:
-        if _firmness(other)[1] < _firmness(first)[1]:
+        if _firmness(other)[1:] < _firmness(first)[1:]:
             yield other[0].doubted("the document gives another figure for the same thing, in plainer words")
         else:
             yield other[0]._replace(is_rival=True)
@@ -78,5 +78,9 @@ def _range_around(point: FoundFigure, versions: list[FoundFigure], hedges: Hedge
     )
 
 
-def _firmness(versions: list[FoundFigure]) -> tuple[bool, bool]:
-    return any(item.standing == "table" for item in versions), not all(item.is_inferred for item in versions)
+def _firmness(versions: list[FoundFigure]) -> tuple[bool, ...]:
+    return (
+        any(item.standing == "table" for item in versions),
+        not all(item.is_inferred for item in versions),
+        any(item.names_line for item in versions),
+    )

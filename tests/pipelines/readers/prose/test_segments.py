@@ -143,3 +143,9 @@ def test_an_answer_that_names_no_line_or_has_lost_its_label_is_listed(answer):
     reading = read(GREETING + "\n\n" + "\n\n".join(turns), vendor="nvidia", period="FY2027Q3")
     (row,) = reading.unread
     assert (reading.proposals, row.draft["metric"], row.draft["value"]) == ([], "networking_revenue", "22")
+
+
+def test_of_two_figures_in_a_long_call_the_one_that_names_its_line_is_proposed():
+    padding = "The team worked hard, and we are grateful to them all. " * 50
+    text = f"{padding}Revenue was $9 billion. It went well. Total revenue was $110 billion."
+    assert said(text) == ["revenue FY2027Q3 110 usd_billion", UNREAD]
