@@ -107,7 +107,7 @@ def _phrases(words: list[str], lexicon: Lexicon) -> Iterator[Token]:
     lowered = tuple(word.lower() for word in words)
     start = 0
     while start < len(words):
-        ends = range(min(len(words), start + lexicon.longest), start, -1)
+        ends = range(min(len(words), start + lexicon.longest_from.get(lowered[start], 1)), start, -1)
         end = next((end for end in ends if lowered[start:end] in lexicon.meanings), start + 1)
         yield _phrase_token(lowered[start:end], " ".join(words[start:end]), lexicon)
         start = end

@@ -100,7 +100,7 @@ def beside(tokens: Tokens, index: int, step: int, passing: tuple[str, ...] = ("f
 
 
 def has(tokens: Tokens, kind: str, *values: str) -> bool:
-    return any(token.is_a(kind, *values) for token in tokens)
+    return any(not values or token.value in values for token in tokens if token.kind == kind)
 
 
 def values_of(tokens: Tokens, kind: str) -> list[str]:

@@ -107,9 +107,13 @@ class Lexicon:
     """Each phrase's kind and value."""
     hedges: dict[Phrase, Hedge]
     past_tenses: frozenset[str]
-    longest: int
     currency: str | None = None
     """That of "5 billion", said with no sign, where it can be only one."""
+
+    @cached_property
+    def longest_from(self) -> dict[str, int]:
+        """The length of the longest phrase that each word opens."""
+        return {phrase[0]: len(phrase) for phrase in sorted(self.meanings, key=len) if phrase}
 
     @cached_property
     def _telling_words(self) -> set[str]:
@@ -185,4 +189,4 @@ def _lexicon(
             if kind not in skipping:
                 meanings |= _meanings(kind, listings)
     meanings |= own
-    return Lexicon(meanings, hedges, frozenset(vocabulary.past_tenses.split()), max(map(len, meanings)))
+    return Lexicon(meanings, hedges, frozenset(vocabulary.past_tenses.split()))
