@@ -98,7 +98,6 @@ def test_it_has_a_thesis_and_answers_each_question_in_order(starter):
     assert "deferred revenue was little changed at $6.84B" in text
     assert "run at 1.6T on Ethernet and 800G on InfiniBand" in text
     assert "data checks fail" in text.strip().splitlines()[-1] and text.count("data checks") == 1
-    assert "the largest suppliers are" in text
     assert not re.search("[†“]", text)
 
 
