@@ -63,3 +63,22 @@ def test_a_figure_that_only_rounds_another_leaves_it_standing(make, origin, late
 def test_guidance_yields_only_to_guidance_that_is_known_to_be_newer(value, day, stands):
     held = revenue("62.3", basis="guidance", published_on="2026-02-01")
     assert standing(held, revenue(value, basis="guidance", published_on=day)) == stands
+
+
+@pytest.mark.parametrize(
+    ("terms", "metric"),
+    [
+        ([("revenue", "FY2026", "30.15"), ("revenue", "FY2026Q1-FY2026Q3", "21.92")], "revenue"),
+        ([("revenue", "FY2026Q4", "10.15"), ("service_revenue", "FY2026Q4", "1.92")], "product_revenue"),
+    ],
+)
+@pytest.mark.parametrize(
+    ("value", "override", "stands"),
+    [("8", False, 8.23), ("9", False, 9), ("8.231", False, 8.231), ("8", True, 8)],
+)
+def test_a_rounder_level_leaves_a_derived_one_standing(terms, metric, value, override, stands):
+    rows = [stated("arista", *term, "usd_billion") for term in terms]
+    rounder = stated("arista", metric, "FY2026Q4", value, "usd_billion")
+    inputs = inputs_of(*rows, sourced(rounder, ledger_id="2.1", override=override))
+    level = settle_vendors(inputs, only={"arista"})["arista"].level(metric, 2026 * 4 + 3)
+    assert level.value == pytest.approx(stands * 1e9)

@@ -22,7 +22,7 @@ from warehouse.settle.vendors.minor_parts import without_minor_parts
 from warehouse.settle.vendors.months import summed_quarters
 from warehouse.settle.vendors.naming import Naming
 from warehouse.settle.vendors.settled import Rank, SettledVendor, Statement, level_key
-from warehouse.settle.vendors.winners import pick_winners, stated_statement
+from warehouse.settle.vendors.winners import pick_winners, stated_statement, yield_to_derived
 from warehouse.stores.inputs import Inputs
 
 
@@ -79,6 +79,7 @@ def settle_vendor(
     standing += summed_quarters(naming, calendar, months)
     pick_winners(settled, [*standing, *(stated_statement(naming, sourced) for sourced in rows)])
     settled.breaks = find_breaks(naming, settled, copies)
+    yield_to_derived(naming, settled)
     for key, winner in settled.winners.items():
         if key.measure == "level":
             settled.levels[key.metric, key.span] = _in_place(naming, winner)

@@ -1,7 +1,9 @@
 """The winner rule: one statement stands per metric, measure, `of` and period."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from warehouse.catalog import Catalog
 from warehouse.records.entered import Record, VendorFigure
@@ -11,6 +13,7 @@ from warehouse.records.periods import Span
 from warehouse.records.provenance import Sourced
 from warehouse.settle.hedges import stated_figure
 from warehouse.settle.succession import entered_alike, only_rounds
+from warehouse.settle.vendors.gaps import GapFiller
 from warehouse.settle.vendors.naming import Naming
 from warehouse.settle.vendors.settled import Key, Outcome, Rank, SettledVendor, Statement
 
@@ -50,6 +53,43 @@ def pick_winners(settled: SettledVendor, statements: Iterable[Statement]) -> Non
     for key, group in rivals.items():
         if group:
             settled.winners[key] = _pick(settled.outcomes, group)
+
+
+def yield_to_derived(naming: Naming, settled: SettledVendor) -> None:
+    """An entered level that only rounds what the other levels add up to, or leave, gives way to that."""
+    families = [{whole, *parts} for whole, parts in naming.catalog.identities(settled.vendor)]
+    years = grouped(
+        (item for key, item in settled.winners.items() if key.measure == "level"),
+        lambda item: item.key.span.last // 4,
+    )
+    for levels in years.values():
+        # A sum or a difference is no narrower than any of its terms, so most levels need no trial.
+        levels.sort(key=_width)
+        for statement in reversed(levels):
+            if statement.rank == Rank.USER:
+                metric, narrower = statement.key.metric, bisect_left(levels, _width(statement), key=_width)
+                kin = {metric}.union(*(family for family in families if metric in family))
+                terms = [item for item in levels[:narrower] if item.key.metric in kin]
+                if len(terms) > 1 and _rounds_their_result(naming, settled, statement, terms):
+                    settled.outcomes[statement] = "rounder"
+                    del settled.winners[statement.key]
+
+
+def _width(statement: Statement) -> int:
+    return round(statement.figure.interval.width)
+
+
+def _rounds_their_result(
+    naming: Naming, settled: SettledVendor, statement: Statement, terms: list[Statement]
+) -> bool:
+    levels = {(item.key.metric, item.key.span): item.figure for item in terms}
+    winners = {item.key: item for item in terms}
+    trial = replace(
+        settled, winners=winners, levels=levels, spare_bridges=[], withheld=dict(settled.withheld)
+    )
+    GapFiller(naming, trial).run()
+    derived = trial.levels.get((statement.key.metric, statement.key.span))
+    return derived is not None and only_rounds(statement.figure, derived)
 
 
 def winner_among(naming: Naming, rows: Sequence[Sourced[VendorFigure]], filed: Statement | None) -> Statement:
