@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple, get_args, get_origin
 from pipelines.readers.tables.names import Names, Spellings, UnknownNameError, key_of
 from pipelines.readers.tables.numbers import HEDGE_OF
 from pipelines.readers.tables.units import NO_UNIT, Unit, split_unit
+from pipelines.readers.words import ON_THE_QUARTER, ON_THE_YEAR
 from warehouse.records.entered import Record, Signal, VendorFigure
 from warehouse.records.fields import SIGNAL_READINGS
 
@@ -32,8 +33,8 @@ _TRUTH = {
 }
 _TRUTH_OF = {word: truth == "true" for truth, words in _TRUTH.items() for word in words}
 _COMPARISONS = {
-    "yoy": re.compile(r"\b(y/y|y-?o-?y|yr/yr|year[- ]o(?:ver|n)[- ]year|on the year)\b"),
-    "qoq": re.compile(r"\b(q/q|q-?o-?q|quarter[- ]o(?:ver|n)[- ]quarter|on the quarter|sequential|seq)\b"),
+    "yoy": re.compile(rf"\b({ON_THE_YEAR})\b"),
+    "qoq": re.compile(rf"\b({ON_THE_QUARTER})\b"),
 }
 _MOVEMENT = re.compile(r"\b(growth|change|chg)\b|%")
 _BARE_MOVEMENT = re.compile(r"(.*?)[\s,(%]*(growth|change)[\s%)]*")
