@@ -75,7 +75,7 @@ def _fields(row: Row) -> tuple[Row | None, bool]:
         stored = {name: "" if row[name] is None else f"{row[name]:.10g}" for name in _ENDS}
         cells = {
             name: typed.ask(
-                st.text_input, f"{_when(row)}, {FIELD_NAMES[name].lower()}", name, text, width=108
+                st.text_input, f"{_when(row)}, {FIELD_NAMES[name].lower()}", name, text, width=100
             )
             .strip()
             .removesuffix("%")

@@ -6,7 +6,7 @@ import streamlit as st
 from dashboard import data, ui
 from dashboard.this_week.since import changes_since, pick_since
 from pipelines.load.changes import read_stories
-from warehouse.figures.wording import UNKNOWN, FigureText, figure_text, ranged
+from warehouse.figures.wording import UNKNOWN, FigureText, amount, figure_text
 from warehouse.monitor.changes import Changes
 from warehouse.monitor.changes.causes import CAUSE_NAMES, Cause
 from warehouse.monitor.changes.items import Change
@@ -24,21 +24,35 @@ MEANINGS = {
 }
 
 
+def effect_text(usd: int) -> str:
+    """One statement moves every quarter a little, and such a move's last dollars mean nothing."""
+    return f"{'up' if usd > 0 else 'down'} under $1M" if 0 < abs(usd) < 1_000_000 else signed(usd)
+
+
+def bounds(low: int | None, high: int | None) -> object:
+    """Under the mid, which beside so wide a range would be rounded until the row no longer added up."""
+    return ui.small(low != high and f"bounds {amount(low)} to {amount(high)}")
+
+
 def total_row(total: TotalChange, causes: list[Cause]) -> dict[str, object]:
     effects = {
-        CAUSE_NAMES[cause]: None if usd is None else signed(usd)
+        CAUSE_NAMES[cause]: None if usd is None else effect_text(usd)
         for cause, usd in total.effects.items()
         if cause in causes
     }
-    now = data.figure(total.figure_id)
     fabric = "All fabrics" if total.fabric == ALL_FABRICS else ui.fabric_mark(total.fabric)
     return {
         "Quarter": total.quarter,
         "Buyer spend": ui.joined(fabric, ui.small(total.coverage_note)),
-        "Before": ranged(total.before_usd, total.before_low_usd, total.before_high_usd),
+        "Before": ui.joined(amount(total.before_usd), bounds(total.before_low_usd, total.before_high_usd)),
         **effects,
-        "Change": ui.tag(total.action.capitalize()) if total.change_usd is None else signed(total.change_usd),
-        "Now": ui.figure_cell(total.figure_id, text=figure_text(now) if now else None),
+        "Change": ui.tag(total.action.capitalize())
+        if total.change_usd is None
+        else effect_text(total.change_usd),
+        "Now": ui.joined(
+            ui.figure_cell(total.figure_id, text=FigureText(amount(total.after_usd))),
+            bounds(total.after_low_usd, total.after_high_usd),
+        ),
     }
 
 

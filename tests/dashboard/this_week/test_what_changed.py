@@ -3,7 +3,7 @@ from datetime import date
 from tests.dashboard.support import HOSTILE, tables_of, text_of
 from tests.support import stated
 from warehouse.database.query import query
-from warehouse.figures.wording import ranged
+from warehouse.figures.wording import amount
 from warehouse.stores.ledger import Ledger
 
 
@@ -46,6 +46,8 @@ def test_before_and_now_both_show_bounds(read_page, starter_warehouse):
     [now] = query(
         starter_warehouse, "FROM fabric_totals WHERE fabric = 'infiniband' AND quarter = ?", [row["Quarter"]]
     )
-    assert row["Now"].startswith(ranged(now["mid_usd"], now["low_usd"], now["high_usd"]))
+    assert row["Now"].startswith(amount(now["mid_usd"])) and " bounds $" in row["Before"]
+    assert row["Now"].endswith(f"bounds {amount(now['low_usd'])} to {amount(now['high_usd'])}")
+    assert not any("," in total["Change"] for total in totals)
     assert any(" to " in row["After"] for row in changes)
     assert not any("likely" in row["After"] for row in changes)
