@@ -12,7 +12,7 @@ import typer
 from pipelines import commands
 from warehouse.errors import EXIT_FAILED, FabricscopeError
 
-_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+_OBJECTS_BETWEEN_COLLECTIONS = 300_000
 
 
 def build_app() -> typer.Typer:

@@ -78,7 +78,8 @@ def ingest(
 def _print_preview(intake: "Intake", home: Home) -> None:
     from warehouse.catalog import load_catalog
 
-    tables = [(intake.receipt.preview(load_catalog(home), _ROWS_IN_A_TABLE), len(intake.receipt.offered))]
+    offered = len(intake.receipt.offered)
+    tables = [(intake.receipt.preview(load_catalog(home), _ROWS_IN_A_TABLE), offered)] if offered else []
     tables += [(document.found[:_ROWS_IN_A_TABLE], len(document.found)) for document in intake.documents]
     for rows, total in tables:
         if rows:

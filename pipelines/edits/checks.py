@@ -6,7 +6,6 @@ from functools import cached_property
 from pipelines.readers.tables.findings import MOST_PROBLEMS, Candidate, Place, Problem
 from pipelines.readers.tables.names import Names
 from warehouse.money.assumptions import assumption_problems
-from warehouse.outlook.driver_trials import try_drivers
 from warehouse.records.assumed import Allocation, Assumed, Driver, SupplyLink
 from warehouse.records.entered import MarketFigure, Record, VendorFigure
 from warehouse.records.estimates import Estimate
@@ -98,5 +97,7 @@ def assumption_set_problems(inputs: Inputs, new: Sequence[Candidate]) -> list[Pr
     files = ", ".join(dict.fromkeys(item.place.file for item in assumptions if item.place.file))
     messages = assumption_problems(inputs, [item.record for item in assumptions])
     if drivers := [item.record for item in assumptions if isinstance(item.record, Driver)]:
+        from warehouse.outlook.driver_trials import try_drivers
+
         messages += try_drivers(inputs, drivers).problems
     return [Problem(Place(files or None), message) for message in messages]

@@ -3,14 +3,13 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from pipelines.edits.cautions import AGREES, Warnings
 from pipelines.edits.duplicates import Sieve, overlap
 from pipelines.readers.tables.findings import Candidate
 from warehouse.figures.figure import Figure
 from warehouse.figures.wording import UNKNOWN, amount, figure_text
-from warehouse.monitor.changes.states import State
 from warehouse.records.assumed import Assumed, Driver
 from warehouse.records.entered import Record, VendorFigure
 from warehouse.records.estimates import Estimate
@@ -25,6 +24,9 @@ from warehouse.settle.vendors.naming import Naming
 from warehouse.settle.vendors.settle import settle_vendors
 from warehouse.settle.vendors.settled import SettledVendor
 from warehouse.stores.inputs import Inputs
+
+if TYPE_CHECKING:
+    from warehouse.monitor.changes.states import State
 
 _MOST_ROWS = 200
 """Beyond this nobody reads the list of levels, and working it out would cost two builds."""
@@ -122,7 +124,7 @@ def filed_effects(inputs: Inputs, facts: Sequence[FiledFact]) -> list[Effect]:
     ]
 
 
-def spend_effects(before: State, record: Record, *, override: bool) -> dict[tuple[int, str], Effect]:
+def spend_effects(before: "State", record: Record, *, override: bool) -> dict[tuple[int, str], Effect]:
     """By quarter and fabric, each total of buyer spend that a new row would move, the latest first."""
     rows = Sieve(before.inputs, [Candidate(record)], override=override).new.values()
     old, new = _spend(before), _spend(before.altered(list(rows), []))
@@ -134,7 +136,7 @@ def spend_effects(before: State, record: Record, *, override: bool) -> dict[tupl
     }
 
 
-def _spend(state: State) -> dict[tuple[int, str], Figure]:
+def _spend(state: "State") -> dict[tuple[int, str], Figure]:
     quarters = state.money.quarters.items()
     return {(quarter, fabric): total for quarter, money in quarters for fabric, total in money.totals.items()}
 

@@ -12,7 +12,6 @@ from pipelines.load.gather import gather
 from pipelines.readers.tables.findings import Candidate, Problem, RefusedError
 from warehouse.catalog import Catalog
 from warehouse.home.folder import Home
-from warehouse.money.preview import market_warnings
 from warehouse.records.entered import Record
 from warehouse.records.estimates import Estimate
 from warehouse.records.kinds import TABLE_KINDS
@@ -92,7 +91,12 @@ def plan_entry(
     warnings = Warnings(inputs.catalog)
     effects = EntryEffects(inputs, offered, sieve, warnings)
     add_cautions(inputs, new, effects.settled_before, warnings)
-    lines = [*warnings.lines(), *effects.conflicts, *market_warnings(inputs, [item.record for item in new])]
+    lines = [*warnings.lines(), *effects.conflicts]
+    if new:
+        # A document brings no rows, and the market is slow to import.
+        from warehouse.money.preview import market_warnings
+
+        lines += market_warnings(inputs, [item.record for item in new])
     return Receipt(offered, sieve.new, effects.supersedes, frozenset(effects.loses), lines, effects.levels)
 
 
