@@ -1,6 +1,5 @@
 """The warehouse as a document reads it: rows, names, and figures with their notes."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -14,32 +13,19 @@ from warehouse.database.query import Row, fetch
 from warehouse.database.stored_figures import StoredFigures
 from warehouse.figures.figure import Figure, walk
 from warehouse.figures.prose import figure_words, quotation, round_words
-from warehouse.figures.wording import amount, inside_a_sentence
+from warehouse.figures.wording import inside_a_sentence
 from warehouse.records.fields import Fabric
 from warehouse.records.periods import quarter_index, quarter_label
 
-_LONG, _HEDGE = re.compile(r"(\d[,.]?){5}"), re.compile(r"^[a-z ]+")
 _HOW = {"estimated": ", our estimate", "bridged": ", from a stated rate", "derived": ", worked out"}
 
 
 class BriefReader:
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
         self._connection = connection
-        self._figures = StoredFigures(connection)
+        self.figure = StoredFigures(connection).__getitem__
         self.name = stored_labels(connection)
         self.cited: list[Figure] = []
-
-    def figure(self, figure_id: str) -> Figure:
-        """A hedged amount that was stated to more digits than anyone reads is rounded, as an exact one is."""
-        figure = self._figures[figure_id]
-        if not (figure.words and figure.hedged and figure.unit.isupper() and _LONG.search(figure.words)):
-            return figure
-        if " to " in figure.words:
-            return replace(
-                figure, words=f"{amount(figure.low, figure.unit)} to {amount(figure.high, figure.unit)}"
-            )
-        hedge = "".join(_HEDGE.findall(figure.words))
-        return replace(figure, words=hedge + amount(figure.value, figure.unit))
 
     def rows(self, sql: str, *parameters: object) -> list[Row]:
         return fetch(self._connection, sql, parameters)

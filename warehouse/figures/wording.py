@@ -13,6 +13,7 @@ _SCALE_LETTERS = {"thousand": "K", "million": "M", "billion": "B", "trillion": "
 _SIZES = {"": 1, "K": 1e3, "M": 1e6, "B": 1e9, "T": 1e12}
 _LIMITS = {"": 1e6, "M": 1e3, "B": 1e3, "T": math.inf}
 """Money moves to the next scale at these."""
+_FIVE_DIGITS, _HEDGE = re.compile(r"(\d[,.]?){5}"), re.compile(r"^[a-z ]+")
 _MERE_ROUNDING = 0.02
 """A range this narrow for its value comes from the sources' rounding."""
 _DAYS_IN_QUARTER = 365.25 / 4
@@ -114,10 +115,20 @@ def ranged(value: float | None, low: float | None, high: float | None, unit: str
     return str(interval_text(value, low, high, unit))
 
 
+def short_words(figure: Figure) -> str | None:
+    """A hedged amount that was stated to more digits than anyone reads is rounded, as an exact one is."""
+    words = figure.words
+    if not (words and figure.hedged and figure.unit.isupper() and _FIVE_DIGITS.search(words)):
+        return words
+    if " to " in words:
+        return f"{amount(figure.low, figure.unit)} to {amount(figure.high, figure.unit)}"
+    return "".join(_HEDGE.findall(words)) + amount(figure.value, figure.unit)
+
+
 def figure_text(figure: Figure) -> FigureText:
     """How a figure reads everywhere: a statement in its own words, the rest as its range allows."""
     text, is_money = interval_text(*figure.interval, figure.unit), figure.unit.isupper()
-    words = figure.words if figure.evidence != "filed" else None
+    words = short_words(figure) if figure.evidence != "filed" else None
     if words and figure.hedged and text.ends and " to " not in words:
         return FigureText(words, _ends_beside(words, figure), is_enough=True)
     # Exact money is rescaled, so that $89,023M can be read beside $107.6B.

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from warehouse.catalog import Catalog
 from warehouse.figures.figure import Figure, combine
-from warehouse.figures.wording import amount
+from warehouse.figures.wording import short_words
 from warehouse.guidance.projector import Projector
 from warehouse.money.assumptions import Assumption, Share, covering, in_force
 from warehouse.money.estimates import USD, Allocator, Estimate, Line, Rates, exchange_rates
@@ -150,9 +150,7 @@ class QuarterMoney:
                 flaws.append(f"{whose} is not yet reported, and is taken at {base.formula}")
             elif base.status == "estimated" or base.hedged:
                 flaw = "estimated" if base.status == "estimated" else "hedged"
-                is_range = " to " in (base.words or "")
-                ends = (amount(end, base.unit) for end in (base.low, base.high))
-                words = " to ".join(ends) if is_range else base.words
+                words = short_words(base)
                 flaws.append(f"{whose} is {flaw}" + (f" ({words})" if words else ""))
         if rate and rate.status == "estimated":
             flaws.append(f"{name} is converted at {rate.formula}")

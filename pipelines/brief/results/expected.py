@@ -9,7 +9,7 @@ from pipelines.brief.results.grid import Cells, grid
 from warehouse.database.query import Row
 from warehouse.figures.figure import Figure
 from warehouse.figures.prose import day_words, figure_words, percent_words, round_words, signed_percent
-from warehouse.figures.wording import amount, in_words, listed, tidied
+from warehouse.figures.wording import amount, in_words, listed, short_words, tidied
 from warehouse.records.periods import Span
 from warehouse.results.effects import Effects
 from warehouse.results.lines import gap_pct, verdict_of
@@ -60,8 +60,8 @@ class Expected:
         guide = self.reader.figure(row["guide_id"])
         if row["guided"] is None:
             kind = self.reader.rows("FROM vendor_guidance WHERE figure_id = ?", row["guide_id"])[0]
-            return f"{guide.words}{self._measure(kind)}", _guidance_note(guide)
-        words = guide.words if guide.unit == actual.unit else amount(row["guided"], actual.unit)
+            return f"{short_words(guide)}{self._measure(kind)}", _guidance_note(guide)
+        words = short_words(guide) if guide.unit == actual.unit else amount(row["guided"], actual.unit)
         gap = _gap(actual, row["guided"])
         if row["verdict"] == "in_line" and gap != "in line":
             gap = "within"
@@ -117,7 +117,7 @@ class Expected:
     def _undated(self) -> Iterator[str]:
         """A raise or a cut that is not counted must not pass for none."""
         for item in self.effects.undated_guidance:
-            yield f"Undated, so the earlier guidance stands: {item.figure.label}, {item.figure.words}."
+            yield f"Undated, so the earlier guidance stands: {item.figure.label}, {short_words(item.figure)}."
 
     def _guide(self, row: Row) -> Cells:
         reader = self.reader
@@ -154,7 +154,7 @@ def _rounded(figure: Figure) -> str:
     return (
         amount(figure.value, figure.unit)
         if figure.status == "projected"
-        else figure.words or round_words(figure)
+        else short_words(figure) or round_words(figure)
     )
 
 

@@ -95,7 +95,7 @@ def test_each_printed_number_is_the_true_one_rounded_and_fits_its_scale(size, be
 @given(st.integers(1, 99_999), st.sampled_from(["", "thousand", "million", "billion", "trillion"]))
 def test_a_hedges_range_can_be_read_against_its_words(number, scale):
     words = stated_words("nearly", Decimal(number), None, f"usd_{scale}")
-    letter = number_and_letter(words)[1]
-    value = number * SIZES[letter]
-    low, high = figure_text(figure(value, 0.9 * value, value, words=words, hedged=True)).ends.split(" to ")
+    value = number * SIZES[number_and_letter(words)[1]]
+    text = figure_text(figure(value, 0.9 * value, value, words=words, hedged=True))
+    letter, (low, high) = number_and_letter(text.value)[1], text.ends.split(" to ")
     assert assert_rounds(low, letter, 0.9 * value) < assert_rounds(high, letter, value)

@@ -1,6 +1,7 @@
 import pytest
 
-from warehouse.figures.wording import amount, ranged, spreadsheet_text, web_link
+from warehouse.figures.figure import Figure, Interval
+from warehouse.figures.wording import amount, in_words, ranged, spreadsheet_text, web_link
 
 
 @pytest.mark.parametrize(
@@ -16,6 +17,19 @@ from warehouse.figures.wording import amount, ranged, spreadsheet_text, web_link
 )
 def test_a_figure_shows_no_more_digits_than_its_range_supports(figure, text):
     assert ranged(*figure) == text
+
+
+@pytest.mark.parametrize(
+    ("words", "interval", "text"),
+    [
+        ("$12,345.6M to $13,456.7M", (12.9e9, 12.3456e9, 13.4567e9), "$12.3B to $13.5B"),
+        ("more than $12,345M", (12.345e9, 12.345e9, 14e9), "more than $12.3B"),
+        ("$3,500M to $3,750M", (3.625e9, 3.5e9, 3.75e9), "$3,500M to $3,750M"),
+    ],
+)
+def test_a_hedged_amount_is_rounded_only_where_it_was_stated_to_five_digits(words, interval, text):
+    figure = Figure("id", "", Interval(*interval), "USD", "reported", "primary", "", words=words, hedged=True)
+    assert in_words(figure) == text
 
 
 def test_amounts():
