@@ -5,6 +5,7 @@ from markupsafe import Markup
 
 from dashboard import data, ui
 from dashboard.money import method_bounds
+from dashboard.money.our_ranges import our_text
 from dashboard.money.shared import NO_ESTIMATES, add_styles, check_table, pick_quarter
 from warehouse.database.query import Row
 from warehouse.figures.prose import quotation
@@ -85,6 +86,11 @@ def _reading(row: Row, column: str, holds: bool) -> Markup:
     return ui.joined(value, ui.tag("misses", "warn"), is_close and ui.small("by under a place"))
 
 
+def _likely(row: Row) -> str | None:
+    ends = row["likely_low"], row["likely_high"]
+    return None if None in ends else our_text(row["model_value"], *ends, row["unit"]).ends
+
+
 def _effect(row: Row, pulls: list[Row]) -> Markup:
     if row["outcome"] == "set_aside":
         cause = "Broken by your edit" if row["is_broken_by_edit"] else "Set aside"
@@ -109,7 +115,9 @@ def _statements(quarter: str) -> None:
         lambda row: {
             "Statement": _statement(row),
             "It allows": _allowed(row),
-            "Our figure": _reading(row, "model_value", row["outcome"] != "set_aside"),
+            "Our figure": ui.joined(
+                _reading(row, "model_value", row["outcome"] != "set_aside"), ui.small(_likely(row))
+            ),
             "At the start": _reading(row, "start_value", row["holds_at_start"]),
             "Left out": _reading(row, "left_out_value", row["holds_left_out"]),
             "What it pulled": _effect(row, pulls.get(row["figure_id"], [])),

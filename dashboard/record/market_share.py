@@ -10,6 +10,7 @@ from dashboard.record.market_share_tables import (
     OURS,
     STATEMENTS,
     explain_ours,
+    our_share,
     provenance,
     standings,
     statements,
@@ -68,9 +69,7 @@ def _fabrics() -> None:
             "Period": row["period"],
             "Fabric": ui.fabric_mark(row["fabric"]),
             "Share": ui.figure_cell(row["figure_id"]),
-            OURS: None
-            if row["model_share_pct"] is None
-            else our_cell(row["figure_id"], row["model_share_pct"], "percent"),
+            OURS: None if row["model_share_pct"] is None else our_cell(our_share(row)),
             **provenance(row),
         },
         right=["Share", OURS],

@@ -3,8 +3,7 @@
 import plotly.graph_objects as go
 
 from dashboard import data, ui
-from dashboard.money.our_ranges import our_text
-from dashboard.record.market_share_tables import STATEMENTS
+from dashboard.record.market_share_tables import STATEMENTS, our_share
 from dashboard.record.series import (
     Series,
     by_unit,
@@ -86,10 +85,7 @@ def fabric_chart(market: Market) -> go.Figure:
                 y=[height(row) for row in ours],
                 mode="markers",
                 marker={"symbol": "x-thin", "size": 9, "line": {"width": 2.5, "color": charts.NEUTRAL}},
-                hovertext=[
-                    f"Our figure: {our_text(row['figure_id'], row['model_share_pct'], 'percent')}"
-                    for row in ours
-                ],
+                hovertext=[f"Our figure: {our_share(row)}" for row in ours],
             )
         )
     chart = charts.new(

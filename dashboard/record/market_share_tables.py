@@ -5,11 +5,14 @@ from collections.abc import Callable, Mapping
 from markupsafe import Markup
 
 from dashboard import ui
-from dashboard.money.our_ranges import our_cell
+from dashboard.money.our_ranges import our_cell, our_text
 from warehouse.database.query import Row
+from warehouse.figures.wording import FigureText
 
 STATEMENTS = """(
-    SELECT market_figures.*, model_value, fit.unit AS model_unit, fit.kind AS fit_kind, outcome AS fit_outcome
+    SELECT
+        market_figures.*, model_value, fit.likely_low AS model_low, fit.likely_high AS model_high,
+        fit.unit AS model_unit, fit.kind AS fit_kind, outcome AS fit_outcome
     FROM market_figures LEFT JOIN evidence_fit AS fit USING (figure_id)
 )"""
 """`market_figures`, each beside our reconciled figure where there is one."""
@@ -40,7 +43,13 @@ def our_figure(row: Row) -> Markup:
         "set_aside": "this was set aside",
     }
     remark = ui.joined(is_ceiling and "AI back-end only", outcomes[row["fit_outcome"]], by=", ")
-    return ui.joined(our_cell(row["figure_id"], row["model_value"], row["model_unit"]), ui.small(remark))
+    ours = our_text(row["model_value"], row["model_low"], row["model_high"], row["model_unit"])
+    return ui.joined(our_cell(ours), ui.small(remark))
+
+
+def our_share(row: Row) -> FigureText:
+    """For a row of `fabric_shares`."""
+    return our_text(row["model_share_pct"], row["model_low_pct"], row["model_high_pct"], "percent")
 
 
 def explain_ours() -> None:

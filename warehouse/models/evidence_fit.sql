@@ -20,5 +20,7 @@ SELECT
         ELSE left_out_value - least(greatest(left_out_value, low), high)
     END AS left_out_miss,  -- How far left_out_value lies outside its range, in `unit`. A rank can miss by under a place.
     reason,  -- Why it was set aside, naming what it conflicts with.
-    is_broken_by_edit  -- True where it could hold, but for an edit that stands as typed.
+    is_broken_by_edit,  -- True where it could hold, but for an edit that stands as typed.
+    likely_low,  -- The 10th percentile of our figure over the reconciliation's draws; null for a rank.
+    likely_high  -- The 90th percentile.
 FROM raw.evidence_fit

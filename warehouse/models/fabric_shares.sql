@@ -20,7 +20,9 @@ SELECT
     (shares.last_quarter // 4) || 'Q' || (shares.last_quarter % 4 + 1) AS last_quarter,
     figures.note,
     figures.quote,
-    coalesce(own.model_value, 100 - other.model_value) AS model_share_pct  -- Our reconciled share; null outside our market's scope and quarters.
+    coalesce(own.model_value, 100 - other.model_value) AS model_share_pct,  -- Our reconciled share; null outside our market's scope and quarters.
+    coalesce(own.likely_low, 100 - other.likely_high) AS model_low_pct,  -- The low end of its likely range.
+    coalesce(own.likely_high, 100 - other.likely_low) AS model_high_pct  -- The high end.
 FROM raw.fabric_shares AS shares
 JOIN raw.figures AS figures USING (figure_id)
 LEFT JOIN raw.evidence_fit AS own ON own.figure_id = shares.figure_id AND own.unit = 'percent'

@@ -6,7 +6,7 @@ def test_every_statement_stands_beside_our_figure_under_the_score(read_page):
     (statements,) = tables_of(app)
     assert f"Once reconciled {len(statements)} of {len(statements)}" in text_of(app)
     growth = next(row for row in statements if "Ethernet, growth on the year, 2025Q4" in row["Statement"])
-    assert (growth["It allows"], growth["Our figure"]) == ("200% to 300%", "200%")
+    assert (growth["It allows"], growth["Our figure"]) == ("200% to 300%", "200% likely 200 to 248")
     assert (growth["At the start"], growth["Left out"]) == ("147% misses", "188% misses")
     assert "$" in growth["What it pulled"] and "“" not in growth["Statement"]
 

@@ -91,6 +91,7 @@ def test_the_map_adds_up_the_ranges_nest_and_what_stands_holds(rows):
     for fit in evidence_fit(money.market):
         if fit.outcome != "set_aside" and fit.kind == "market" and fit.model_value is not None:
             assert fit.low - 0.01 <= fit.model_value <= fit.high + 0.01
+            assert fit.likely_low <= fit.model_value <= fit.likely_high
 
 
 @SEEDED

@@ -9,7 +9,7 @@ from warehouse.money.bounds.statements import Claim, claims_about, outside_claim
 from warehouse.money.bounds.wording import claim_words
 from warehouse.money.estimates import USD
 from warehouse.money.market.model import Model, shared_bases
-from warehouse.money.market.problem import BILLION, Sum, sum_of
+from warehouse.money.market.problem import BILLION, TOLERANCE, Ratio, Sum, sum_of
 from warehouse.records.periods import Span, quarter_index
 from warehouse.settle.market import MarketStatement
 from warehouse.settle.vendors.settled import SettledVendor
@@ -53,11 +53,16 @@ class Measure:
     whole: Sum | None = None
     offset: float = 0.0
 
-    def read(self, values: Sequence[float]) -> float | None:
-        if self.whole is None:
-            return self.part.at(values) * BILLION
-        whole = self.whole.at(values)
-        return 100 * self.part.at(values) / whole + self.offset if whole > 0 else None
+    @property
+    def ratio(self) -> Ratio:
+        return self.part, self.whole or Sum((), 1.0)
+
+    def in_unit(self, ratio: float) -> float:
+        return 100 * ratio + self.offset if self.whole else ratio * BILLION
+
+    def __call__(self, values: Sequence[float]) -> float | None:
+        part, whole = (side.at(values) for side in self.ratio)
+        return self.in_unit(part / whole) if whole > TOLERANCE else None
 
     def above(self, level: float) -> Sum:
         """Zero at that level, and linear."""
@@ -89,7 +94,7 @@ def identities(model: Model) -> Iterator[Condition]:
                 words, span = f"the lines of {figure.label} add up to it", Span.single(quarter)
                 equal = measure.above(first.left_usd)
                 yield Condition(
-                    figure, words, span, "identity", _ABOVE_ALL, None, None, USD, measure.read, equal=equal
+                    figure, words, span, "identity", _ABOVE_ALL, None, None, USD, measure, equal=equal
                 )
 
 
@@ -115,7 +120,7 @@ def _condition(model: Model, settled: SettledVendor, claim: Claim, measure: Meas
     span = claim.key.span.shifted(settled.calendar.to_calendar(0))
     floors = measure.between(low, high)
     kind: Literal["split", "vendor"] = "split" if claim.outsider else "vendor"
-    return Condition(figure, words, span, kind, claim.rank, low, high, figure.unit, measure.read, floors)
+    return Condition(figure, words, span, kind, claim.rank, low, high, figure.unit, measure, floors)
 
 
 def _measure(model: Model, settled: SettledVendor, claim: Claim) -> Measure | None:

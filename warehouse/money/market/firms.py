@@ -89,7 +89,7 @@ class _Report:
         for item in self.statements:
             if measure := self._measure(item):
                 value, low, high = item.figure.interval
-                condition = self._condition(item, "market", (low, high), item.figure.unit, measure.read)
+                condition = self._condition(item, "market", (low, high), item.figure.unit, measure)
                 condition.floors = measure.between(low, high)
                 if measure.whole and item.record.measure == "share" and item.record.qualifier == "about":
                     scale = measure.whole.at(self.model.starts) * (high - low) / 100 / 4
@@ -107,7 +107,7 @@ class _Report:
             limits += [(item, whole.high * item.figure.high / 100) for item in shares]
         for item, ceiling in limits:
             if own := self._sales(item.record.subject, self.span):
-                condition = self._condition(item, "ceiling", (None, ceiling), USD, Measure(own).read)
+                condition = self._condition(item, "ceiling", (None, ceiling), USD, Measure(own))
                 condition.floors = Measure(own).between(None, ceiling)
                 yield condition
 

@@ -33,6 +33,8 @@ class Fit:
     holds_left_out: bool
     reason: str | None
     is_broken_by_edit: bool
+    likely_low: float | None
+    likely_high: float | None
     figure: Figure
 
 
@@ -45,6 +47,9 @@ def evidence_fit(market: Market) -> Iterator[Fit]:
         rows, conflict = [row for _, row in owned[number]], solution.set_aside.get(number)
         states = market.model.starts, solution.values, market.left_out.get(number, solution.values)
         start, ours, left_out = (_rounded(item.reading(values), item.unit) for values in states)
+        likely_low, likely_high = (
+            _rounded(end, item.unit) for end in market.likely_reading(item) or (None, None)
+        )
         yield Fit(
             item.words,
             item.kind,
@@ -61,6 +66,8 @@ def evidence_fit(market: Market) -> Iterator[Fit]:
             all(row.holds(states[2]) for row in rows),
             conflict and _reason(market, item, conflict),
             bool(conflict and conflict.is_from_edit),
+            likely_low,
+            likely_high,
             item.figure,
         )
 

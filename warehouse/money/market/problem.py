@@ -33,6 +33,11 @@ class Sum:
         return self.constant + sum(weight * values[index] for index, weight in self.terms)
 
 
+Ratio = tuple[Sum, Sum]
+"""A part and its whole."""
+Ends = tuple[float, float]
+
+
 def sum_of(parts: Iterable[Sum]) -> Sum:
     weights: dict[int, float] = defaultdict(float)
     constant = 0.0

@@ -8,10 +8,10 @@ from functools import cached_property
 from warehouse.figures.figure import Figure, Interval
 from warehouse.figures.wording import amount
 from warehouse.home.cache import Cache
-from warehouse.money.market.conditions import Condition, identities, vendor_conditions
+from warehouse.money.market.conditions import Condition, Measure, identities, vendor_conditions
 from warehouse.money.market.firms import firm_conditions
 from warehouse.money.market.model import Model, Sale, switches_of
-from warehouse.money.market.problem import BILLION, Problem, Row, Solution, Spread, Sum, sum_of
+from warehouse.money.market.problem import BILLION, Ends, Problem, Ratio, Row, Solution, Spread, Sum, sum_of
 from warehouse.records.grouping import grouped
 from warehouse.records.periods import Span
 from warehouse.settle.market import MarketStatement
@@ -54,10 +54,20 @@ class Market:
         return self.cache.reuse(_leave_out, self.problem, self.solution, key=self.problem)
 
     @cached_property
-    def _spreads(self) -> dict[Sum, Spread]:
+    def _spreads(self) -> tuple[dict[Sum, Spread], dict[Ratio, Ends | None]]:
         sums = list(dict.fromkeys(part for sales in self.model.sales.values() for part in _published(sales)))
-        found = self.cache.reuse(_spread, self.problem, self.solution, sums, key=(self.problem, sums))
-        return dict(zip(sums, found, strict=True))
+        ratios = [item.reading.ratio for item in self.conditions if isinstance(item.reading, Measure)]
+        key = self.problem, sums, ratios
+        spreads, likely = self.cache.reuse(_spread, self.problem, self.solution, sums, ratios, key=key)
+        return dict(zip(sums, spreads, strict=True)), dict(zip(ratios, likely, strict=True))
+
+    def likely_reading(self, item: Condition) -> Ends | None:
+        """The likely range of our figure for what it states. A rank has none."""
+        measure, mid = item.reading, item.reading(self.solution.values)
+        if mid is None or not isinstance(measure, Measure) or not (ends := self._spreads[1][measure.ratio]):
+            return None
+        low, high = map(measure.in_unit, ends)
+        return min(low, mid), max(high, mid)
 
     def usd(self, part: Sum) -> float:
         return max(part.at(self.solution.values) * BILLION, 0.0)
@@ -84,7 +94,7 @@ class Market:
         if not self.has_ranges:
             return replace(figure, interval=Interval.point(figure.value))
         mid, low, high = figure.interval
-        least, most, *likely = (end * BILLION for end in self._spreads[part])
+        least, most, *likely = (end * BILLION for end in self._spreads[0][part])
         if self.can_move(part):
             low, high = min(max(least, low), mid), max(min(most, high), mid)
         return replace(
@@ -159,7 +169,9 @@ def _leave_out(problem: Problem, solution: Solution) -> dict[int, list[float]]:
     return left_out(problem, solution)
 
 
-def _spread(problem: Problem, solution: Solution, sums: list[Sum]) -> list[Spread]:
+def _spread(
+    problem: Problem, solution: Solution, sums: list[Sum], ratios: list[Ratio]
+) -> tuple[list[Spread], list[Ends | None]]:
     from warehouse.money.market.solver import spreads
 
-    return spreads(problem, solution, sums)
+    return spreads(problem, solution, sums, ratios)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from warehouse.money.market.distance import Array, Distance, matrix
-from warehouse.money.market.problem import Conflict, Problem, Solution, Spread, Sum
+from warehouse.money.market.problem import Conflict, Ends, Problem, Ratio, Solution, Spread, Sum
 
 DRAWS = 200
 _SEED = 2024
@@ -72,13 +72,31 @@ def left_out(problem: Problem, solution: Solution) -> dict[int, list[float]]:
     return {owner: _solved(distance, sorted(standing - {owner})).tolist() for owner in solution.pulls}
 
 
-def spreads(problem: Problem, solution: Solution, sums: Sequence[Sum]) -> list[Spread]:
+def spreads(
+    problem: Problem, solution: Solution, sums: Sequence[Sum], ratios: Sequence[Ratio]
+) -> tuple[list[Spread], list[Ends | None]]:
+    """Each sum's bounds and likely range, and each ratio's likely range from the same draws."""
     distance = Distance(problem)
-    weights, constants = matrix(sums, len(problem.unknowns))
-    draws = _draws(distance, _standing(problem, solution.set_aside), solution) @ weights.T + constants
-    likely = np.percentile(draws, _LIKELY_PERCENTILES, axis=0).T.tolist()
+    draws = _draws(distance, _standing(problem, solution.set_aside), solution)
+    likely = np.percentile(_drawn(sums, draws), _LIKELY_PERCENTILES, axis=1).T.tolist()
     bounds = _bounds(problem, solution, distance.ceilings.tolist(), sums)
-    return [Spread(*ends, *inner) for ends, inner in zip(bounds, likely, strict=True)]
+    return (
+        [Spread(*ends, *inner) for ends, inner in zip(bounds, likely, strict=True)],
+        [_likely_ratio(*_drawn(ratio, draws)) for ratio in ratios],
+    )
+
+
+def _drawn(sums: Sequence[Sum], draws: Array) -> Array:
+    """A row for each sum, of its value in each draw."""
+    weights, constants = matrix(sums, draws.shape[1])
+    return np.asarray((draws @ weights.T + constants).T)
+
+
+def _likely_ratio(part: Array, whole: Array) -> Ends | None:
+    if not (usable := whole > 0).any():
+        return None
+    low, high = np.percentile(part[usable] / whole[usable], _LIKELY_PERCENTILES).tolist()
+    return low, high
 
 
 def _draws(distance: Distance, standing: list[int], solution: Solution) -> Array:
