@@ -5,7 +5,7 @@ from pathlib import Path
 
 import duckdb
 
-from warehouse.database.query import connect, fetch, sql_text
+from warehouse.database.query import column_names, connect, fetch, sql_text
 from warehouse.errors import InputError
 from warehouse.figures.figure import Figure, Interval
 
@@ -27,7 +27,10 @@ class StoredFigures:
 
     def __init__(self, connection: duckdb.DuckDBPyConnection, root: str | None = None) -> None:
         sql = _ALL if root is None else _ONE_TREE.format(root=sql_text(root))
-        self._rows = {row["figure_id"]: row for row in fetch(connection, sql)}
+        result = connection.execute(sql)
+        self._columns = column_names(result)
+        # A page shows few of them, so each stays a plain row, ID first, until it is asked for.
+        self._rows = {row[0]: row for row in result.fetchall()}
         self._made: dict[str, Figure] = {}
 
     def __contains__(self, figure_id: object) -> bool:
@@ -35,7 +38,7 @@ class StoredFigures:
 
     def __getitem__(self, figure_id: str) -> Figure:
         if figure_id not in self._made:
-            row = dict(self._rows[figure_id])
+            row = dict(zip(self._columns, self._rows[figure_id], strict=True))
             interval = Interval(row.pop("value"), row.pop("low"), row.pop("high"))
             inputs = tuple(self[input_id] for input_id in row.pop("input_ids") or ())
             # Trees are walked by identity, so of two threads' copies the first must stand.

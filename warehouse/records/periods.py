@@ -7,6 +7,7 @@ import calendar
 import re
 from collections.abc import Container, Iterator
 from datetime import date
+from functools import lru_cache
 from typing import NamedTuple
 
 _QUARTER = re.compile(r"(\d{4})Q([1-4])")
@@ -45,6 +46,7 @@ class Span(NamedTuple):
     last: int
 
     @classmethod
+    @lru_cache(maxsize=4096)
     def parse(cls, label: str) -> "Span":
         """Read 2026, 2026Q2, 2026H1 or two of them joined by a hyphen, with or without FY."""
         matches = [_PERIOD.fullmatch(part.removeprefix("FY")) for part in label.split("-")]
