@@ -24,9 +24,12 @@ _LOST_ROWS_SHOWN = 20
 def list_entries(
     entry: Annotated[int | None, typer.Argument(metavar="[ID]", help="List the rows of this entry.")] = None,
     rows: Annotated[bool, typer.Option("--rows", help="List every row, not every entry.")] = False,
+    uploads: Annotated[
+        bool, typer.Option("--uploads", help="List the SEC files that you uploaded among the entries.")
+    ] = False,
     style: FormatOption = Format.TABLE,
 ) -> None:
-    """List the ledger's entries and the SEC files that you uploaded, oldest first."""
+    """List the ledger's entries, oldest first."""
     from pipelines.edits.undo import changes, entries_and_filings
     from warehouse.catalog import load_catalog
 
@@ -39,7 +42,8 @@ def list_entries(
         lines = [line for change in chosen for line in change.row_lines(catalog)]
         is_empty, columns = not chosen, _ROW_COLUMNS
     else:
-        lines = [item.line(catalog) for item in entries_and_filings(home)]
+        # A program that reads this list expects every ID to be a number, so uploads have to be asked for.
+        lines = [item.line(catalog) for item in (entries_and_filings if uploads else changes)(home)]
         is_empty, columns = not lines, _ENTRY_COLUMNS
     if is_empty and style is Format.TABLE:
         say("The ledger is empty. `fabricscope ingest FILE` adds to it.")

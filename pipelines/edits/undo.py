@@ -132,7 +132,7 @@ def undo_filings(
         held = {item.id: item for item in saved_filings(home)}
         for target in targets:
             if target not in held:
-                raise InputError(f"No uploaded SEC file is called {target!r}. `ledger list` shows the IDs.")
+                raise InputError(f"No uploaded SEC file is called {target!r}: see `ledger list --uploads`.")
             if held[target].is_undone:
                 raise InputError(f"{target} has been undone already.")
         return ledger.undo_files(targets, who=who), [held[target].document for target in targets]

@@ -73,14 +73,15 @@ def test_the_ledger_lists_an_uploaded_sec_file_and_undoes_it(cli, saved):
     assert cli("vendor", "add", "acme", "--name", "Acme", "--cik", "1").status == 0
     assert cli("ingest", saved("facts.json", company_facts(1))).status == 0
     cli("ingest", saved("two.csv", TWO_ROWS))
-    upload, entry = cli("ledger", "list", "--format", "json").rows
+    upload, entry = cli("ledger", "list", "--uploads", "--format", "json").rows
+    assert cli("ledger", "list", "--format", "json").rows == [entry]
     assert upload.keys() == entry.keys()
     assert (upload["file"], upload["what"]) == ("facts.json", "SEC company facts of Acme")
     assert [cli("ledger", "undo", upload["id"], other).status for other in ("1", "file-0")] == [2, 2]
     assert cli.sql(held) == [{"value": 100e6}]
     assert "Retracted 1 uploaded file" in cli("ledger", "undo", upload["id"]).err
     assert cli.sql(held) == []
-    states = [row["state"] for row in cli("ledger", "list", "--format", "json").rows]
+    states = [row["state"] for row in cli("ledger", "list", "--uploads", "--format", "json").rows]
     assert states == ["undone", "in force", None]
     assert "undone already" in cli("ledger", "undo", upload["id"]).err
 
