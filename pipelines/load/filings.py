@@ -113,7 +113,9 @@ class _VendorFiles:
         self._faults.pop(document.title, None)
         key = document, parts, self._archive.path(document), repr(self._mapping.signature)
         try:
-            reading = self._cache.reuse(_filing, self._archive, document, parts, self._mapping, key=key)
+            reading = self._cache.reuse(
+                _filing, self._archive, document, parts, self._mapping, key=key, packed=True
+            )
         except UnreadableDocumentError as error:
             self._faults[document.title] = str(error)
             return

@@ -122,7 +122,7 @@ class _Shelf:
         """With the key that they are kept under."""
         archive, origin = self._archive, origin_of(document, self._sources.get(document.source))
         file = archive.path(document), document.kind, document.title, document.meta, origin
-        words = self._cache.reuse(_words, archive, document, key=file)
+        words = self._cache.reuse(_words, archive, document, key=file, packed=True)
         key = file, self._vocabulary, self._vendors_in(words, origin)
         return key, self._cache.reuse(
             _publication, archive, document, origin, self._catalog, self._calendars, key=key

@@ -35,11 +35,14 @@ class Cache:
     """With none, nothing is kept."""
     _used: list[str] = field(default_factory=list)
 
-    def reuse(self, function: Callable[..., T], *arguments: object, key: object = None) -> T:
+    def reuse(
+        self, function: Callable[..., T], *arguments: object, key: object = None, packed: bool = False
+    ) -> T:
         """`function(*arguments)`, from disk if it is there. The function must read nothing else.
 
         Give a `key` to stand for the arguments, where only a part of them can change the result. The function
-        may reuse others, whose results are then kept as long as its own.
+        may reuse others, whose results are then kept as long as its own. Those that are seldom read are best
+        `packed`, which makes them smaller and slower.
         """
         if self.folder is None:
             return function(*arguments)
@@ -50,13 +53,13 @@ class Cache:
         with suppress(OSError):
             stored = path.read_bytes()
             if stored[:4] == _seal(name, content := stored[4:]):
-                result, inner = pickle.loads(content)
+                result, inner = pickle.loads(zlib.decompress(content) if packed else content)
                 self._used.extend(inner)
                 return cast(T, result)
         start = len(self._used)
         result = function(*arguments)
         _Pickler(buffer := io.BytesIO(), pickle.HIGHEST_PROTOCOL).dump((result, self._used[start:]))
-        content = buffer.getvalue()
+        content = zlib.compress(buffer.getvalue()) if packed else buffer.getvalue()
         with suppress(OSError):
             write_atomically(path, _seal(name, content) + content, durable=False)
         return result
@@ -148,5 +151,10 @@ def _imports(source: str) -> Iterator[str]:
     # Not `ast`, which takes longer than most results do. A test holds this to the real import graph.
     for parent, names, whole in _IMPORT.findall(source):
         yield parent or whole
-        if _ROOT.joinpath(*parent.split("."), "__init__.py").exists():
+        if _is_package(parent):
             yield from (f"{parent}.{name}" for name in re.findall(r"\w+", names))
+
+
+@cache
+def _is_package(module: str) -> bool:
+    return _ROOT.joinpath(*module.split("."), "__init__.py").exists()
