@@ -33,22 +33,24 @@ ROUNDS = 5
 
 
 class World:
-    """The SEC's files are the corpus's, made new by white space at their end. The news is invented."""
+    """SEC files and rates are the corpus's, made new by white space at their end. The news is invented."""
 
     def __init__(self, corpus: Path, home: Home) -> None:
         archive_corpus(home, corpus)
+        rates = (corpus / "rates/eurofxref-hist.zip").read_bytes()
+        Archive(home).store(rates, kind="rates", source="ecb", url="https://example.com/rates.zip")
         self.home, self.archive, self.catalog = home, Archive(home), load_catalog()
         self.sources = {slug: each for slug, each in load_sources(self.catalog).items() if each.enabled}
-        self.sec_files = self.archive.documents()
-        self.reports = cycle(each for each in self.sec_files if each.kind == "filing")
+        self.real_files = self.archive.documents()
+        self.reports = cycle(each for each in self.real_files if each.kind == "filing")
         self.releases = cycle(path.read_bytes() for path in RELEASES)
         markup = max(corpus.glob(f"{NVIDIA_FILINGS}/*/nvda-*.htm"), key=lambda path: path.stat().st_size)
         self.bulk = b"<script>" + markup.read_bytes()[-PAGE_BYTES:] + b"</script></head>"
 
     def week(self, number: int) -> None:
         log_refresh_start(self.home)
-        # The worst case: the SEC's two lists change for every filer, every week.
-        for document in self.sec_files:
+        # The worst case: the rates, and the SEC's two lists for every filer, change every week.
+        for document in self.real_files:
             if document.kind != "filing":
                 self._store_again(document, number, document.url)
         report = next(self.reports)
