@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
@@ -122,11 +123,14 @@ def _bounds(
         for floor in _floors(problem, solution, ceilings)
         if floor.terms
     ]
-    program = FeasibleProgram(len(problem.unknowns), rows)
-    lows, highs = (
-        [amount.at(program.minimise(dict((amount * way).terms)) or solution.values) for amount in sums]
-        for way in (1, -1)
-    )
+
+    def ends(way: int) -> list[float]:
+        program = FeasibleProgram(len(problem.unknowns), rows)
+        return [amount.at(program.minimise(dict((amount * way).terms)) or solution.values) for amount in sums]
+
+    # HiGHS lets other threads run while it solves.
+    with ThreadPoolExecutor(2) as pool:
+        lows, highs = pool.map(ends, (1, -1))
     return zip(lows, highs, strict=True)
 
 
