@@ -96,11 +96,16 @@ def _empty_warehouse(schema: dict[str, dict[str, str]], views: list[View], path:
     with _writing(path) as connection:
         connection.execute("CREATE SCHEMA raw")
         for name, columns in schema.items():
-            declared = ", ".join(f'"{column}" {kind}' for column, kind in columns.items())
+            declared = ", ".join(_declared(column, kind) for column, kind in columns.items())
             connection.execute(f"CREATE TABLE raw.{name} ({declared})")
         for view in views:
             _create(connection, view)
     return path.read_bytes()
+
+
+def _declared(column: str, kind: str) -> str:
+    # Left to choose, DuckDB builds a symbol table for each text column: a third of the time to publish.
+    return f'"{column}" {kind}' + (" USING COMPRESSION zstd" if kind == "VARCHAR" else "")
 
 
 def _load(connection: duckdb.DuckDBPyConnection, stack: list[Table], path: Path) -> str:
