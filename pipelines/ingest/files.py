@@ -22,7 +22,6 @@ from pipelines.readers.tables.findings import Place, Problem, TableAsRead, Table
 from pipelines.readers.tables.names import resolve_publisher, resolve_vendor
 from pipelines.readers.tables.notation import DateOrder, DecimalMark, Notation
 from pipelines.readers.tables.periods import fiscal_span, parse_period
-from pipelines.readers.tables.read import is_table, read_tables
 from pipelines.readers.tables.rows import TableContext
 from pipelines.readers.tables.units import NO_UNIT, Unit, find_unit
 from pipelines.readers.tables.wide.known import KnownFigures
@@ -144,6 +143,8 @@ def plan_intake(inputs: Inputs, files: Sequence[Path | Upload], options: Options
             if document := _document(content, name, inputs, context, options):
                 documents.append(document)
             else:
+                from pipelines.readers.tables.read import read_tables
+
                 tables.append(name)
                 findings.extend(read_tables(content, name, context))
         except InputError as error:
@@ -157,6 +158,8 @@ def plan_intake(inputs: Inputs, files: Sequence[Path | Upload], options: Options
 
 def sheets_as_read(inputs: Inputs, files: Sequence[Upload], options: Options) -> list[TableAsRead]:
     """The wide tables in these files, even where a question keeps them from being taken in."""
+    from pipelines.readers.tables.read import is_table, read_tables
+
     context = table_context(inputs, options)
     tables = (file for file in files if is_table(file.content, file.name))
     return [sheet for file in tables for sheet in read_tables(file.content, file.name, context).sheets]
@@ -257,9 +260,12 @@ def _document(
         inspect_package(content)
     elif document := sec.recognise(content, name, inputs.catalog):
         return document
-    is_document = options.is_prose or sniff(content) or is_written_text(content, name)
-    if not is_document and is_table(content, name):
-        return None
+    if not (options.is_prose or sniff(content) or is_written_text(content, name)):
+        # The table readers are slow to import, and a document needs none of them.
+        from pipelines.readers.tables.read import is_table
+
+        if is_table(content, name):
+            return None
     origin = Origin(name, options.url, False, context.vendor, options.publisher, period=context.period)
     day = context.made_on.isoformat() if context.made_on else None
     document = prose.recognise(content, origin._replace(published_on=day), inputs)

@@ -85,6 +85,12 @@ def closing_cells(line: str) -> tuple[str, list[str]]:
     return line[: cells[0].start()].strip() if cells else line, [cell[0] for cell in cells]
 
 
+def only_cells(line: str) -> list[str]:
+    """The cells of a line that has nothing else."""
+    label, cells = closing_cells(line) if _CELL.match(line) else (line, [])
+    return [] if label else cells
+
+
 def is_change(change: CellFigure, new: CellFigure, old: CellFigure) -> bool:
     """Whether it is the change from the old amount to the new, as far as their rounding can tell."""
     slack = _last_place(new.value) / 2

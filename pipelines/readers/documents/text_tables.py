@@ -4,7 +4,7 @@ import re
 from typing import Literal, NamedTuple
 
 from pipelines.readers.documents.article import BULLET, CAPTION_LINES, Cell, TableGrid, joined_cells, tidy
-from pipelines.readers.documents.figure_cells import closing_cells, is_figure
+from pipelines.readers.documents.figure_cells import closing_cells, is_figure, only_cells
 from pipelines.readers.documents.heading_terms import heading_terms, names_period, terms_in
 from pipelines.readers.documents.wrapping import is_dangling
 from pipelines.readers.words import FOOTNOTE_MARK
@@ -112,8 +112,8 @@ def _rejoined(lines: list[_Line]) -> list[_Line]:
     is_gathering = False
     for line in lines:
         before = joined[-1] if joined else None
-        label, cells = closing_cells(line.text) if line.kind != "heading" else (line.text, [])
-        is_cell = bool(_FRAGMENT.fullmatch(line.text) or (cells and not label))
+        cells = only_cells(line.text) if line.kind != "heading" else []
+        is_cell = bool(_FRAGMENT.fullmatch(line.text) or cells)
         is_label = bool(before and before.kind == "short" and before.text)
         is_gathering = is_cell and ((is_label and len(cells) < 2) or is_gathering)
         is_wrapped = (

@@ -148,7 +148,9 @@ def _joint_at(tokens: Tokens, index: int, current_joint: str) -> str | None:
 
 def _opens_comparison(tokens: Tokens, index: int) -> bool:
     """With another figure ("from $4B"), another subject, or the guidance that was given."""
-    token, after = tokens[index], beside(tokens, index, 1)
+    if not is_comparison(token := tokens[index]):
+        return False
+    after = beside(tokens, index, 1)
     if token.is_a("prep", "from") and after.kind == "quantity":
         return True
     if token.is_a("prep", "versus") and after.kind != "time" and not after.is_a("prep", "within"):
@@ -159,7 +161,7 @@ def _opens_comparison(tokens: Tokens, index: int) -> bool:
     is_outlook = target.is_a("forward", "outlook") or target.text.lower() in ("forecast", "guide")
     # With no figure before it, "we exceeded our goal of $2B" is the statement itself.
     is_main = token.kind == "verb" and not has(tokens[:index], "quantity")
-    return is_comparison(token) and is_outlook and not is_main and at(tokens, index - 1).kind != "quantity"
+    return is_outlook and not is_main and at(tokens, index - 1).kind != "quantity"
 
 
 def is_narrowed(tokens: Tokens) -> bool:

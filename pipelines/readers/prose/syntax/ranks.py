@@ -57,6 +57,8 @@ def _count(token: Token) -> int | None:
 def _rank_at(tokens: Tokens, index: int) -> tuple[Token | None, int]:
     """The rank or period that starts here, if any, and the number of tokens that it takes."""
     token, after = tokens[index], at(tokens, index + 1)
+    if token.kind not in ("ordinal", "ranking") and after.kind != "ranking":
+        return None, 1
     if token.kind == "ordinal" and _is_elided_quarter(tokens, index):
         return Token("time", text=token.text, times=(When("part", int(token.value), int(token.value)),)), 1
     if token.is_a("ranking", NEXT):

@@ -1,7 +1,7 @@
 """A sentence to its plainest tokens: numbers with their units, dates, known phrases and unknown words."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from decimal import Decimal
 from itertools import groupby
 
@@ -30,7 +30,8 @@ _FRACTIONS = {
 _SPELT = "|".join(NUMBER_WORDS)
 _NUMBER = r"\d{1,3}(?:,\d{3}){1,5}(?:\.\d{1,6})?|\d{1,15}(?:\.\d{1,6})?"
 _SCALE, _CURRENCY = any_of(SCALE_OF), any_of(_CURRENCIES)
-_RESPELLINGS = [
+_Respelling = tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]
+_WITH_DIGITS: list[_Respelling] = [
     (re.compile(pattern, re.IGNORECASE), replacement)
     for pattern, replacement in (
         (r"\b(?:f?([1-4])q|fq([1-4]))(?=\b|\d|fy)", r"Q\1\2 "),
@@ -38,15 +39,20 @@ _RESPELLINGS = [
         (r"\b(fy ?\d{2,4}|20\d\d)-?([qh][1-4])\b", r"\2 \1"),
         (r"\b([qh][1-4])(?=\d\d|fy|cy)", r"\1 "),
         (r"\b([qh][1-4]) *['/-]? *(\d\d)\b(?![.,]\d|\s*(?:%|percent|x\b))", r"\1 Yr_\2"),
+        (r"\b(?:low|mid|high)[ -]([2-9]0) ?(?:%|percent\b)", r"\1s"),
+        (r"(?<!or )\b(?:minus|negative) (?=\d)", "-"),
+        (r"(?<![\d/])\d/\d(?![\d/])", lambda match: _FRACTIONS.get(match[0], match[0])),
+        (r"\b(in|for|of|into|full year) '(\d\d)\b", r"\1 Yr_\2"),
+        (r"(?<=\d)-plus (percent|[mb]illion)", r" \1 plus"),
+    )
+]
+_RESPELLINGS: list[_Respelling] = [
+    (re.compile(pattern, re.IGNORECASE), replacement)
+    for pattern, replacement in (
         (r"(?:\bno\. ?|#|\bnumber[ -])(\d|one|two|three|four|five)\b", r" No_\1"),
         (r"\+ ?/ ?[-–−]", "±"),
         (r"\b(double|triple|single)[ -]digits?\b", r"\1digit"),
         (r"&", " and "),
-        (r"\b(?:low|mid|high)[ -]([2-9]0) ?(?:%|percent\b)", r"\1s"),
-        (r"(?<!or )\b(?:minus|negative) (?=\d)", "-"),
-        *((rf"(?<![\d/]){digits}(?![\d/])", words) for digits, words in _FRACTIONS.items()),
-        (r"\b(in|for|of|into|full year) '(\d\d)\b", r"\1 Yr_\2"),
-        (r"(?<=\d)-plus (percent|[mb]illion)", r" \1 plus"),
     )
 ]
 _SPELT_NUMBER = re.compile(
@@ -88,7 +94,7 @@ def scan(sentence: str, lexicon: Lexicon) -> list[Token]:
 
 def _respelt(sentence: str) -> str:
     """One spelling for each of the many ways to write a quarter, a rank or a number."""
-    for pattern, replacement in _RESPELLINGS:
+    for pattern, replacement in _WITH_DIGITS + _RESPELLINGS if re.search(r"\d", sentence) else _RESPELLINGS:
         sentence = pattern.sub(replacement, sentence)
     return _SPELT_NUMBER.sub(_digits, sentence)
 
@@ -109,7 +115,9 @@ def _phrases(words: list[str], lexicon: Lexicon) -> Iterator[Token]:
     while start < len(words):
         ends = range(min(len(words), start + lexicon.longest_from.get(lowered[start], 1)), start, -1)
         end = next((end for end in ends if lowered[start:end] in lexicon.meanings), start + 1)
-        yield _phrase_token(lowered[start:end], " ".join(words[start:end]), lexicon)
+        if (text := " ".join(words[start:end])) not in lexicon.tokens:
+            lexicon.tokens[text] = _phrase_token(lowered[start:end], text, lexicon)
+        yield lexicon.tokens[text]
         start = end
 
 

@@ -15,9 +15,12 @@ _UNCLEAR = "its period is unclear"
 def join_times(tokens: Tokens) -> list[Token]:
     joined: list[Token] = []
     for token in tokens:
+        if token.kind != "time":
+            joined.append(token)
+            continue
         start = seek(joined, len(joined), -1, ("filler", "prep", "mark", "verb", "joint"))
         earlier = at(joined, start)
-        if token.kind == earlier.kind == "time" and len(joined) - start <= 4:
+        if earlier.kind == "time" and len(joined) - start <= 4:
             link = " ".join(word.text.lower() for word in joined[start + 1 :])
             opener = at(joined, start - 1).text.lower()
             if when := _combined(earlier.times[0], link, token.times[0], opener):

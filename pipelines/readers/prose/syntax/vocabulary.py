@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from typing import Literal
 
+from pipelines.readers.prose.syntax.tokens import Token
 from pipelines.readers.words import HALF_WORDS, HEDGES, ORDINALS, QUARTER_WORDS, Hedge
 from warehouse.catalog import Catalog, Item
 from warehouse.errors import InputError
@@ -109,6 +110,8 @@ class Lexicon:
     past_tenses: frozenset[str]
     currency: str | None = None
     """That of "5 billion", said with no sign, where it can be only one."""
+    tokens: dict[str, Token] = field(default_factory=dict, init=False, compare=False)
+    """The phrases met so far, by their text: a speaker uses the same few again and again."""
 
     @cached_property
     def longest_from(self) -> dict[str, int]:
