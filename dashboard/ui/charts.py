@@ -9,18 +9,11 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from dashboard.ui.addresses import follow
+from warehouse.figures.colours import ON_SCREEN
 from warehouse.figures.figure import Figure
 from warehouse.figures.wording import bounds_text, footing, leading_text
 
-# From Okabe and Ito's palette for colour-blind readers; each stands out on white and on near-black.
-FABRIC_COLOURS = {
-    "infiniband": "#D55E00",
-    "ethernet": "#1F83C6",
-    "nvlink": "#009E73",
-    "ualink": "#C56A9C",
-    "either": "#858B94",
-    "other": "#9A8542",
-}
+FABRIC_COLOURS = ON_SCREEN
 SERIES_COLOURS = ("#7B68DE", "#B58900", "#1A9BA8", "#D1497F", "#76808C", "#A06A45")
 """For what is not a fabric, such as vendors."""
 NEUTRAL = "#858B94"

@@ -7,11 +7,11 @@ from PIL import Image, ImageDraw, ImageFont
 
 from pipelines.brief.document import Chart
 from pipelines.brief.markdown import one_line
+from warehouse.figures.colours import ON_PAPER
 
 FONT_SIZE = 11
 _LINE = 16
-_COLOURS = {"ethernet": "#1F83C6", "infiniband": "#D55E00", "nvlink": "#009E73", "either": "#A3A8B0"}
-_PLAIN, _INK = "#5B6FA8", "#30343B"
+_PLAIN, _INK = ON_PAPER["other"], "#30343B"
 _SHARPNESS = 3
 """A picture's pixels to one of the layout's, so that it prints well."""
 
@@ -41,7 +41,7 @@ class Drawing(NamedTuple):
 
 def lay_out(chart: Chart, width: int, height: int) -> Drawing:
     drawing = Drawing(width, height, [], [])
-    colours = [_COLOURS.get(layer.fabric or "", _PLAIN) for layer in chart.layers]
+    colours = [ON_PAPER.get(layer.fabric or "", _PLAIN) for layer in chart.layers]
     top = _LINE + (_add_legend(drawing, chart, colours) if len(chart.layers) > 1 else 0)
     stacks = [
         [value or 0.0 for value in stack]
@@ -61,7 +61,7 @@ def lay_out(chart: Chart, width: int, height: int) -> Drawing:
                 drawing.boxes.append(Box(middle - thickness / 2, y, thickness, size, colour))
         drawing.labels.append(Label(middle, above - 4, one_line(column.words)))
         drawing.labels.append(Label(middle, height - 3, one_line(column.label)))
-    drawing.boxes.append(Box(0, zero, width, 0.6, _COLOURS["either"]))
+    drawing.boxes.append(Box(0, zero, width, 0.6, ON_PAPER["either"]))
     return drawing
 
 

@@ -7,13 +7,14 @@ from pipelines.exports.cells import INPUT_FILL, CellWriter, leave_unprinted
 from pipelines.exports.grid import FIRST_YEAR, UNKNOWN, Grid, GridRow, RowStyle
 from pipelines.exports.market import CHART_ROWS
 from pipelines.exports.terms import TextFormula
+from warehouse.figures.colours import ON_PAPER
 from warehouse.records.periods import Span
 
 _LABEL_WIDTH, _PERIOD_WIDTH = 46, 10
 _A4, _TALLEST_ROW = 9, 400
 _UNREPORTED = '#,##0"E"'
 _YEAR_FILL = "#F3F4F7"
-_FABRIC_COLORS = "#D55E00", "#1F83C6", "#009E73", "#5B6FA8", "#A3A8B0", "#8E6BBF"  # As in the brief.
+_FURTHER_FABRIC = "#8E6BBF"
 _LOOKS: dict[RowStyle, dict[str, Any]] = {
     "section": {"bold": True, "bg_color": "#DDE2EC"},
     "total": {"bold": True, "top": 1, "top_color": "#B5BAC4"},
@@ -37,22 +38,26 @@ def write_summary(writer: CellWriter, grid: Grid, check: TextFormula) -> None:
     _write_table(writer, page, grid, list(grid.columns.values()))
     writer.cell(page, grid.prefix, (2, 0), check, {})
     writer.flag_faults(page, 2, 0, 2, 0)
-    fabrics = [row for key, row in grid.rows.items() if isinstance(key, tuple) and key[0] == "fabric"]
-    if any(row.cells for row in fabrics):
+    fabrics = {
+        key[1]: row
+        for key, row in grid.rows.items()
+        if isinstance(key, tuple) and key[0] == "fabric" and row.cells
+    }
+    if fabrics:
         page.insert_chart(CHART_ROWS.start, 0, _chart(writer, grid, fabrics))
 
 
-def _chart(writer: CellWriter, grid: Grid, fabrics: list[GridRow]) -> Any:
+def _chart(writer: CellWriter, grid: Grid, fabrics: dict[str, GridRow]) -> Any:
     chart = writer.workbook.add_chart({"type": "column", "subtype": "stacked"})
-    colors = dict(zip((row.index for row in fabrics), _FABRIC_COLORS, strict=False))
-    shown = [row for row in fabrics if row.cells]
-    for row in sorted(shown, key=lambda row: -sum(number.value for number in row.terms.values())):
+    sizes = {fabric: sum(number.value for number in row.terms.values()) for fabric, row in fabrics.items()}
+    for fabric in sorted(fabrics, key=lambda fabric: -sizes[fabric]):
+        row = fabrics[fabric]
         chart.add_series(
             {
                 "name": [grid.name, row.index, 0],
                 "categories": [grid.name, grid.heading_row, 1, grid.heading_row, len(grid.years)],
                 "values": [grid.name, row.index, 1, row.index, len(grid.years)],
-                "fill": {"color": colors[row.index]} if row.index in colors else None,
+                "fill": {"color": ON_PAPER.get(fabric, _FURTHER_FABRIC)},
                 "gap": 60,
             }
         )
