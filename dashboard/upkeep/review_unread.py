@@ -1,12 +1,12 @@
 """Sentences that could not be read. Dismissing one is a rejection in the ledger, undone as any other is."""
 
-import hashlib
 from collections.abc import Sequence
 
 from dashboard import access, data
 from dashboard.upkeep import review_actions as actions
 from pipelines.readers.tables.findings import counted
 from warehouse.database.query import Row
+from warehouse.home.cache import digest
 from warehouse.records.proposals import Decision
 from warehouse.records.provenance import Sourced
 from warehouse.stores.ledger import Ledger
@@ -16,7 +16,7 @@ _ALL = "FROM unread_sentences ORDER BY published_on DESC, source, sentence"
 
 def unread_key(row: Row) -> str:
     """Stored decisions name it, so it must never change."""
-    return "unread-" + hashlib.sha256(f"{row['document_id']}\n{row['sentence']}".encode()).hexdigest()[:10]
+    return "unread-" + digest(row["document_id"], row["sentence"])[:10]
 
 
 @data.per_build
