@@ -75,21 +75,19 @@ class Guidance:
         """As it stood on the day of that guide. One with no date is taken as today's."""
         if not (day := guide.inputs[0].published_on):
             return self
+        return self._without(lambda figure: is_later(figure, day))
+
+    def _without(self, is_left_out: Callable[[Figure], bool]) -> "Guidance":
         outcomes: dict[Statement, Outcome] = {
             item: outcome
             for item, outcome in self._settled.outcomes.items()
-            if outcome == "guidance" and not is_later(item.figure, day)
+            if outcome == "guidance" and not is_left_out(item.figure)
         }
         return Guidance(self._naming, replace(self._settled, outcomes=outcomes))
 
     def is_cut(self, metric: str, guide: Guide, lookup: Lookup) -> bool:
         """Whether it is lower than the guidance that it replaced."""
-        outcomes = {
-            item: o for item, o in self._settled.outcomes.items() if item.figure is not guide.inputs[0]
-        }
-        old = Guidance(self._naming, replace(self._settled, outcomes=outcomes)).for_year(
-            metric, guide.span, lookup
-        )
+        old = self._without(lambda figure: figure is guide.inputs[0]).for_year(metric, guide.span, lookup)
         return bool(old and old.unit == guide.unit and old.value > guide.value)
 
     def carried(self, metric: str, guide: Guide, lookup: Lookup) -> Guide:
