@@ -5,10 +5,11 @@ import signal
 import socket
 import subprocess
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import lxml.html
+from playwright.sync_api import TimeoutError as BrowserTimeoutError
 
 import dashboard
 from dashboard.navigation import SECTIONS
@@ -95,3 +96,18 @@ def visit(page, address):
     page.goto(address)
     settle(page)
     return page.get_by_test_id("stMain").inner_text()
+
+
+def pick(page, label, option, typed=None):
+    """Choose from a list. A page that is still moving can close the list, which is then opened again."""
+    box = page.get_by_role("combobox", name=label)
+    for _ in range(PATIENCE // 10):
+        if typed:
+            box.fill(typed)
+        else:
+            box.click()
+        with suppress(BrowserTimeoutError):
+            page.get_by_role("option", name=option).first.click(timeout=10_000)
+            return
+        box.blur()
+    raise AssertionError(f"{label} did not offer {option}")

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.dashboard.support import PATIENCE, serving, settle, visit
+from tests.dashboard.support import PATIENCE, pick, serving, settle, visit
 from tests.support import stated
 from warehouse.stores.ledger import Ledger
 
@@ -76,8 +76,7 @@ def test_an_upload_and_its_options_outlast_the_other_tab_and_reprice_only_its_ow
         page.locator("input[type=file]").set_input_files(prices)
         expect(main).to_contain_text("03/04/2026")
         page.get_by_text("If the file leaves something open").click()
-        page.get_by_role("combobox", name="Dates").click()
-        page.get_by_role("option", name="Day first").click()
+        pick(page, "Dates", "Day first")
         expect(page.get_by_role("button", name="Import")).to_be_enabled()
 
         page.get_by_text("Enter by hand").click()
@@ -94,8 +93,7 @@ def test_an_upload_and_its_options_outlast_the_other_tab_and_reprice_only_its_ow
         go_to(page, "Cluster cost")
         [switches] = main.get_by_role("row").filter(has_text="Quantum-X800 Q3400").all_inner_texts()
         assert all(cell in switches for cell in ("NVIDIA", "$1.20M", "34.8 kW"))
-        page.get_by_role("combobox", name="Use other parts").fill("QM9700")
-        page.get_by_role("option", name="Quantum-2 QM9700").click()
+        pick(page, "Use other parts", "Quantum-2 QM9700", typed="QM9700")
         expect(page.locator(".fs-card b")).to_have_text(["Does not fit", "$3.54M to $5.73M", "Unpriced"])
 
 
@@ -131,8 +129,7 @@ def test_a_reload_keeps_a_query_that_was_typed_and_does_not_run_it(server, page)
 
     # Another control rewrites the address.
     box.fill(typed := typed + " -- more")
-    page.get_by_role("combobox", name="Columns of the view").fill("top500_inter")
-    page.get_by_role("option", name="top500_interconnects").click()
+    pick(page, "Columns of the view", "top500_interconnects", typed="top500_inter")
     page.wait_for_url("**/*schema=top500_interconnects*")
     page.reload()
     settle(page)

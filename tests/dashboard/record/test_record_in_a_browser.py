@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.dashboard.support import PATIENCE, settle, visit
+from tests.dashboard.support import PATIENCE, pick, settle, visit
 
 expect.set_options(timeout=PATIENCE * 1000)
 RAW_TEXT = re.compile(r"USD \d|\w:\w+Member|us-gaap:")
@@ -44,8 +44,7 @@ def _open_tab(page, title, then_shown):
 
 
 def _choose(page, label, option, then_shown):
-    page.get_by_role("combobox", name=label).click()
-    page.get_by_role("option", name=option).click()
+    pick(page, label, option)
     expect(page.get_by_test_id("stMain")).to_contain_text(then_shown)
     settle(page)
 

@@ -3,7 +3,7 @@
 from dashboard.upkeep.entry_words import without_flags
 from pipelines.edits import review
 from pipelines.ingest.files import Options, Upload, ingest
-from tests.dashboard.support import HOSTILE, serving, settle, tables_of, text_of, visit
+from tests.dashboard.support import HOSTILE, pick, serving, settle, tables_of, text_of, visit
 from warehouse.stores.ledger import Ledger
 
 REMARKS = "Networking revenue was $20.5 billion, up 39% sequentially. InfiniBand grew high teens."
@@ -112,8 +112,7 @@ def test_a_pasted_call_is_opened_filled_in_and_accepted_and_the_figures_change(p
         assert "$20.5B" not in visit(page, figure)
         visit(page, f"{address}/review?view=paste")
         page.get_by_label("A release, a transcript or a few remarks").fill(REMARKS)
-        page.get_by_role("combobox", name="Whose words").fill("NVIDIA")
-        page.get_by_role("option", name="NVIDIA").click()
+        pick(page, "Whose words", "NVIDIA", typed="NVIDIA")
         page.get_by_label("Quarter being reported").fill("Q2 FY27")
         page.get_by_label("Source", exact=True).fill("Invented call")
         page.get_by_label("Date", exact=True).fill("soon")
@@ -126,8 +125,7 @@ def test_a_pasted_call_is_opened_filled_in_and_accepted_and_the_figures_change(p
         page.get_by_label("Value", exact=True).wait_for()
         settle(page)
         assert page.get_by_role("combobox", name="Metric").input_value() == "InfiniBand revenue"
-        page.get_by_role("combobox", name="Measure").fill("Growth on the quarter")
-        page.get_by_role("option", name="Growth on the quarter").first.click()
+        pick(page, "Measure", "Growth on the quarter", typed="Growth on the quarter")
         page.get_by_label("Period", exact=True).fill("Q2 FY27")
         page.get_by_label("Value", exact=True).fill("17% to 19%")
         page.get_by_role("button", name="Add this figure").click()

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.dashboard.support import HOSTILE, serving, settle, tables_of, text_of, visit
+from tests.dashboard.support import HOSTILE, pick, serving, settle, tables_of, text_of, visit
 from tests.dashboard.upkeep.test_add_data import widget
 from tests.pipelines.readers.tables.saving import as_workbook
 from warehouse.stores.ledger import Ledger
@@ -65,8 +65,7 @@ def test_a_model_uploaded_in_a_browser_gives_actuals_and_estimates(built_home, p
             {"name": "model.xlsx", "mimeType": XLSX, "buffer": content}
         )
         main.get_by_text("model.xlsx: 4 new").wait_for()
-        page.get_by_role("combobox", name="Lines to skip").fill("AI orders")
-        page.get_by_role("option", name="AI orders (row 4)").click()
+        pick(page, "Lines to skip", "AI orders (row 4)", typed="AI orders")
         page.keyboard.press("Escape")
         main.get_by_text("model.xlsx: 2 new").wait_for()
         page.get_by_role("textbox", name="Keep estimates as").fill("mine")
