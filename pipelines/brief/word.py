@@ -34,6 +34,8 @@ _STYLES = {
 _MARGIN, _CHART_WIDTH, _TEXT_WIDTH = Inches(0.7), Inches(6.9), Inches(7.1)
 _PADDING = 4
 """Of a table's column, in characters."""
+_WIDEST_CELL = 26
+"""A longer one wraps, or it would squeeze its neighbours until their words broke."""
 _CHART_SIZE = 680, 112
 
 
@@ -109,7 +111,7 @@ class _Writer:
     def _table(self, table: BriefTable) -> None:
         grid = self.file.add_table(0, len(table.headings), "Light Shading Accent 1")
         columns = zip(table.headings, *table.rows, strict=True)
-        sizes = [max(len(plain(text)) for text in column) + _PADDING for column in columns]
+        sizes = [min(max(len(plain(text)) for text in column), _WIDEST_CELL) + _PADDING for column in columns]
         for column, size in zip(grid.columns, sizes, strict=True):
             column.width = Emu(_TEXT_WIDTH * size // sum(sizes))
         for cells in (table.headings, *table.rows):

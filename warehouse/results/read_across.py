@@ -10,7 +10,7 @@ from warehouse.outlook.backtest import results_day
 from warehouse.outlook.forward import Outlook
 from warehouse.records.grouping import grouped
 from warehouse.records.periods import Span
-from warehouse.results.effects import Effects
+from warehouse.results.effects import Effects, Shift
 
 Role = Literal["supplier", "customer", "rival"]
 
@@ -26,6 +26,8 @@ class ReadAcross(NamedTuple):
     """Our projection of that line, in US dollars."""
     usd: float
     """What the report would add to it. No projection takes this in."""
+    follows: list[Shift]
+    """The moves that it comes from: in the reporting vendor's lines, in that same quarter."""
 
 
 def read_across(effects: Effects) -> list[ReadAcross]:
@@ -41,8 +43,8 @@ def read_across(effects: Effects) -> list[ReadAcross]:
         projected = _usd(effects.after, line, quarter)
         if projected and (implied := _implied(effects, line, quarter, projected)):
             period = Span.single(settled.calendar.to_fiscal(quarter)).fiscal_label
-            role, usd = implied
-            found.append(ReadAcross(line.vendor, role, quarter, period, line.line, projected, usd))
+            role, usd, follows = implied
+            found.append(ReadAcross(line.vendor, role, quarter, period, line.line, projected, usd, follows))
     by_vendor = grouped(sorted(found, key=lambda row: -abs(row.usd)), lambda row: row.vendor)
     return [rows[0] for rows in by_vendor.values()]
 
@@ -56,34 +58,42 @@ def _usd(outlook: Outlook, line: Line, quarter: int) -> float:
     return usd.value if usd else 0.0
 
 
-def _implied(effects: Effects, other: Line, quarter: int, projected: float) -> tuple[Role, float] | None:
+def _implied(
+    effects: Effects, other: Line, quarter: int, projected: float
+) -> tuple[Role, float, list[Shift]] | None:
     links = covering(effects.after.money.links, quarter)
     moves = {
-        line: (shift.before, shift.after - shift.before)
+        line: shift
         for key, line in effects.money_lines.items()
         if (shift := effects.line_shift(key, Span.single(quarter))) and shift.before
     }
     supplied = [
-        part * share.value * change
-        for line, (_, change) in moves.items()
+        (shift, part * share.value)
+        for line, shift in moves.items()
         for link, share in passed_on(links, line.vendor, line.line)
         if (part := _part(effects.after, link.record.supplier, line, other, quarter))
     ]
     if supplied:
-        return "supplier", sum(supplied)
+        usd = sum(part * change_usd(shift) for shift, part in supplied)
+        return "supplier", usd, list(dict.fromkeys(shift for shift, _ in supplied))
     buys = any(link.record.supplier == effects.report.vendor for link, _ in passed_on(links, *other[:2]))
     alike = [
-        move
-        for line, move in moves.items()
+        shift
+        for line, shift in moves.items()
         if line.fabric == other.fabric and (buys or _compete(line, other))
     ]
     if not alike:
         return None
-    before, change = map(sum, zip(*alike, strict=True))
+    before, change = sum(shift.before or 0 for shift in alike), sum(map(change_usd, alike))
     if buys:
-        return "customer", change * projected / before
+        return "customer", change * projected / before, alike
     # A small seller's surprise says little about a large one, so it reads across as no more than its dollars.
-    return "rival", change * min(projected / before, 1.0)
+    return "rival", change * min(projected / before, 1.0), alike
+
+
+def change_usd(shift: Shift) -> float:
+    """Of a line that was known before the report, as all that a read-across follows are."""
+    return shift.after - (shift.before or 0)
 
 
 def _part(outlook: Outlook, supplier: str, sold: Line, other: Line, quarter: int) -> float:

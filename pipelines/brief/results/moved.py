@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from pipelines.brief.document import BriefTable, Note, Section, Text, paragraph, phrase, section
+from pipelines.brief.provisional import WeakLine, provisional_parts
 from pipelines.brief.reader import BriefReader
 from pipelines.brief.results.grid import Cells, grid
 from warehouse.figures.prose import SLIGHT_PCT, percent_words, signed_percent
@@ -41,6 +42,7 @@ def what_it_moved(reader: BriefReader, effects: Effects) -> Section:
         ),
         *_filled(reader, effects),
         *_spend(reader, effects.market),
+        *_provisional(reader, effects),
     ]
     ahead = _sales(effects.outlook)
     outlook = [
@@ -52,7 +54,7 @@ def what_it_moved(reader: BriefReader, effects: Effects) -> Section:
     others = "as it is today" if effects.is_latest else f"as it was on {effects.report.closes}"
     return section(
         "What it moved",
-        paragraph(*market, lead="The market.") if market else None,
+        paragraph(*market, lead="The market.") if any(market) else None,
         paragraph(*outlook, lead="The outlook.") if outlook else None,
         _table(reader, effects),
         paragraph(f"In brackets: the change that this report makes, with all else {others}."),
@@ -74,6 +76,23 @@ def _filled(reader: BriefReader, effects: Effects) -> Iterator[Text]:
                 f"{reader.noun(parent)}, where we had projected {amount(projected, 'percent')}; "
                 "that step is in this move and in the read-across.",
             )
+
+
+def _provisional(reader: BriefReader, effects: Effects) -> Iterator[Text]:
+    """Of buyer spend and the vendor's own lines, on what was known with the report."""
+    money, vendor = effects.after.money, effects.report.vendor
+    if not effects.market or not (paid := money.quarters.get(effects.quarter)):
+        return
+    # Until a seller reports the quarter, it has no sellers' lines at all.
+    has_sellers = any(item.record.tier == "direct" for item in paid.starts)
+    if not has_sellers and any(not shift.vendor for shift in effects.market):
+        yield (f"Buyer spend is our projection: no seller has reported {paid.label}.",)
+    told = [item for item in paid.starts if item.record.tier == "direct" or item.record.vendor == vendor]
+    told.sort(key=lambda item: -item.start.value * bool(item.per_usd))
+    weak = [(item, words) for item in told if (words := paid.weakness(item))]
+    reasons = dict.fromkeys([*(paid.weak_bases if has_sellers else []), *(words for _, words in weak)])
+    lines = [WeakLine(item.record.vendor, item.is_late) for item, _ in weak]
+    yield provisional_parts(reader, lines, "; ".join(reasons))
 
 
 def _reasons(reader: BriefReader, effects: Effects) -> Iterator[Text]:

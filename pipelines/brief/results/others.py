@@ -1,14 +1,15 @@
 """What a report implies for those that have yet to report."""
 
-from pipelines.brief.document import Section, paragraph, section
+from pipelines.brief.document import BriefTable, Section, paragraph, section
 from pipelines.brief.reader import BriefReader
 from pipelines.brief.results.grid import Cells, grid
 from warehouse.figures.prose import SLIGHT_PCT, day_words, signed_percent
 from warehouse.figures.wording import amount, listed
 from warehouse.monitor.changes.totals import signed
+from warehouse.records.grouping import grouped
 from warehouse.records.periods import quarter_label
 from warehouse.results.effects import Effects
-from warehouse.results.read_across import ReadAcross, read_across
+from warehouse.results.read_across import ReadAcross, change_usd, read_across
 
 _TITLE = "Who has yet to report"
 _MOST_ROWS = 6
@@ -43,8 +44,42 @@ def who_reports_next(reader: BriefReader, effects: Effects) -> Section:
         _TITLE,
         paragraph(lead, rest),
         grid([_row(reader, row) for row in moved], first_number=3),
+        paragraph(_which_quarter(effects, name, moved)),
+        _moves_followed(reader, name, moved),
         paragraph(*rules, "Our projections take none of this in until each company reports."),
     )
+
+
+def _which_quarter(effects: Effects, name: str, rows: list[ReadAcross]) -> str:
+    words = (
+        f"Each follows from the move in {name}'s sales in the calendar quarter that its own report covers."
+    )
+    if later := sorted({quarter_label(row.quarter) for row in rows if row.quarter > effects.quarter}):
+        words += (
+            f" For {listed(later)} that is the move in our projection, which takes in any new guidance, "
+            f"and so can differ from the move in {quarter_label(effects.quarter)}, the quarter reported."
+        )
+    return words
+
+
+def _moves_followed(reader: BriefReader, name: str, rows: list[ReadAcross]) -> BriefTable:
+    pairs = ((shift, row.vendor) for row in rows for shift in row.follows)
+    cells: list[Cells] = [
+        {
+            "Read across to": listed([reader.name(vendor) for _, vendor in own]),
+            f"From {name}'s": reader.name(shift.part),
+            "Quarter": shift.period,
+            "Before": amount(shift.before),
+            "After": amount(shift.after),
+            "Move": _change(change_usd(shift), shift.change_pct or 0),
+        }
+        for shift, own in grouped(pairs, lambda pair: pair[0]).items()
+    ]
+    return grid(cells, first_number=3)
+
+
+def _change(usd: float, pct: float) -> str:
+    return f"{signed(round(usd), 2)} ({signed_percent(pct)})"
 
 
 def _pct(row: ReadAcross) -> float:
@@ -64,5 +99,5 @@ def _row(reader: BriefReader, row: ReadAcross) -> Cells:
         "Next report": row.fiscal_period + when,
         "Line": reader.name(row.line),
         "Our projection": reader.cite(figure, projected) if figure else projected,
-        "Read-across": f"{signed(round(row.usd), 2)} ({signed_percent(_pct(row))})",
+        "Read-across": _change(row.usd, _pct(row)),
     }

@@ -11,10 +11,17 @@ from pipelines.brief.document import (
     section,
     series,
 )
+from pipelines.brief.provisional import (
+    is_material,
+    late_switches,
+    provisional_parts,
+    reasons_note,
+    weak_lines,
+)
 from pipelines.brief.reader import BriefReader
 from warehouse.database.query import Row
 from warehouse.figures.prose import SLIGHT_PCT, percent_words, rank_words, share_words
-from warehouse.figures.wording import amount, likely_text
+from warehouse.figures.wording import amount, likely_text, listed
 from warehouse.money.headline import Answer, headline, places
 
 _QUARTERS_CHARTED = 6
@@ -34,9 +41,11 @@ def who_is_paid(reader: BriefReader, answer: Answer | None) -> Section:
         return section("Who is paid", paragraph("We have no estimate: no seller's revenue is on record."))
     totals = [answer.quarter, *(row for row in answer.totals if row["mid_usd"])]
     fabrics = [row for row in answer.switch_totals if row["fabric"] != "all" and row["mid_usd"]]
+    weak = weak_lines(reader, answer.quarter["quarter"])
     return section(
         f"Who is paid, {reader.quarter}",
         paragraph((headline(answer, reader.name)[0], *map(reader.note, totals)), _suppliers(reader, answer)),
+        paragraph(provisional_parts(reader, weak, answer.quarter["weak_bases"])),
         paragraph(_like_for_like(reader, fabrics[0]), _research(reader, fabrics[0])) if fabrics else None,
         _table(reader, answer, [row["fabric"] for row in fabrics]),
         _chart(reader, [row["fabric"] for row in fabrics]),
@@ -46,15 +55,17 @@ def who_is_paid(reader: BriefReader, answer: Answer | None) -> Section:
 def _suppliers(reader: BriefReader, answer: Answer) -> Text:
     lines = [
         phrase(
-            "{} ({} of {})",
+            "{} ({} of {}{}){}",
             reader.name(row["vendor"]),
             reader.cite(row),
             reader.noun(row["line"]).removesuffix(" revenue"),
+            ", projected" if row["is_late"] else ", provisional" if row["weakness"] else "",
+            (reasons_note(row["weakness"]),) if row["weakness"] else (),
         )
         for row in reader.rows(_SUPPLIERS, reader.quarter)
     ]
-    # One that has yet to report may be larger still.
-    among = " to have reported" if answer.quarter["missing_upstream"] else ""
+    # One with no figure may be larger still.
+    among = " that we can estimate" if answer.quarter["missing_upstream"] else ""
     return phrase("Upstream, the largest suppliers{} are {}.", among, series(lines)) if lines else ()
 
 
@@ -86,6 +97,7 @@ def _research(reader: BriefReader, leader: Row) -> Text:
 def _table(reader: BriefReader, answer: Answer, fabrics: list[str]) -> BriefTable | None:
     named = [row for row in answer.switches if row["rank"]]
     left_out, rows, shown = named[_MOST_SELLERS:], [], []
+    late = late_switches(reader, answer.quarter["quarter"])
     for fabric in fabrics:
         sellers = [row for row in answer.switches if row["fabric"] == fabric and row["mid_usd"]]
         place = places(sellers)
@@ -93,7 +105,8 @@ def _table(reader: BriefReader, answer: Answer, fabrics: list[str]) -> BriefTabl
             rank = rank_words(place[row["seller"]], is_tied=row["is_tied"]) if row["rank"] else ""
             share = amount(row["fabric_share_pct"], "percent", 2)
             sales = str(likely_text(reader.figure(row["figure_id"]), 3))
-            rows.append((reader.name(row["seller"]), reader.name(fabric), rank, share, sales))
+            mark = " (projected)" if row in late else " (provisional)" if row["is_provisional"] else ""
+            rows.append((reader.name(row["seller"]) + mark, reader.name(fabric), rank, share, sales))
             shown.append(row)
     if not rows:
         return None
@@ -112,9 +125,10 @@ def _chart(reader: BriefReader, fabrics: list[str]) -> Chart | None:
     if len(wholes) < 2 or not fabrics:
         return None
     usd = {(row["fabric"], row["quarter"]): row["mid_usd"] for row in rows}
+    projected = [row["quarter"] for row in wholes if is_material(late_switches(reader, row["quarter"]))]
     return Chart(
         "Scale-out switch sales by fabric",
         [reader.column(row["quarter"], row) for row in wholes],
         [Layer(reader.name(f), f, [usd.get((f, row["quarter"])) for row in wholes]) for f in fabrics],
-        "Source: our estimates.",
+        f"Source: our estimates{f'; {listed(projected)} partly projected' if projected else ''}.",
     )

@@ -1,6 +1,7 @@
 """The view in two or three sentences: the main news, where spend is going, and who is paid whichever wins."""
 
 from pipelines.brief.document import Paragraph, Text, paragraph, phrase, plain, series
+from pipelines.brief.provisional import companies, is_material, late_switches, reasons_note, weak_lines
 from pipelines.brief.reader import BriefReader
 from warehouse.figures.prose import SLIGHT_PCT, change_pct, growth_verb, growth_words, share_words
 from warehouse.money.headline import Answer
@@ -36,7 +37,8 @@ def _winner(reader: BriefReader, answer: Answer) -> Text:
     fabrics = [row for row in answer.switch_totals if row["fabric"] != "all" and row["mid_usd"]]
     if not fabrics or not (seller := reader.first(_LARGEST, reader.quarter)):
         return ()
-    leader, name = fabrics[0], reader.name(seller["party"])
+    leader = fabrics[0]
+    name: Text = (reader.name(seller["party"]),)
     if leader["share_pct"] < _CLEAR_LEAD_PCT:
         race = phrase(
             "{} are close in switches", series([reader.cite(f, reader.name(f["fabric"])) for f in fabrics])
@@ -44,6 +46,12 @@ def _winner(reader: BriefReader, answer: Answer) -> Text:
     else:
         share = reader.cite(leader, share_words(leader["share_pct"]))
         race = phrase("{} has {} of switch sales", reader.name(leader["fabric"]), share)
+    quarter, reasons = answer.quarter["quarter"], reasons_note(answer.quarter["weak_bases"])
+    if is_material(late := late_switches(reader, quarter)):
+        sellers = companies(reader, (row["seller"] for row in late), most=3)
+        race = phrase("{} (with {} projected)", race, (sellers, reasons))
+    if (seller["party"], True) in weak_lines(reader, quarter):
+        name = phrase("{} (projected)", (*name, reasons))
     own = {cell["fabric"] for cell in answer.cells if cell["seller"] == seller["party"] and cell["mid_usd"]}
     share = reader.cite(seller, share_words(100 * seller["mid_usd"] / answer.quarter["mid_usd"]))
     if len(fabrics) > 1 and own >= {row["fabric"] for row in fabrics}:

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from tests.dashboard.support import HOSTILE
+from tests.pipelines.brief.support import body_of, ingest
 
 HEADER = "vendor,metric,period,value,unit,basis,published_on,source\n"
 FALL = """broadcom,revenue,FY2026Q4,28000,usd_million,reported,2026-12-10,{0}
@@ -48,6 +49,26 @@ def test_a_quarter_in_which_figures_fall_is_told_as_one(built_home, cli, tmp_pat
     }
     assert set(written) == {".md", ".html", ".docx"}
     assert b"&lt;b&gt;x" in written[".html"] and b"<b>x" not in written[".html"]
+
+
+def test_a_read_across_shows_the_move_that_it_follows_in_a_quarter_other_than_the_reports(built_home, cli):
+    note = body_of(cli("results", "broadcom").out)
+    assert "| AI optics revenue | $1.44B (−8.6%) |" in note and "| $942M | +$92M (+9.8%) |" in note
+    assert "| Marvell | AI optics revenue | 2026Q3 | $1.80B | $1.98B | +$177M (+9.8%) |" in note
+    assert "For 2026Q3 that is the move in our projection" in note
+
+
+def test_buyer_spend_is_said_to_rest_on_the_sellers_that_were_projected_at_the_time(
+    built_home, cli, tmp_path
+):
+    early = "nvidia,networking_revenue,FY2027Q4,27000,usd_million,reported,2026-12-24,Invented\n"
+    ingest(cli, tmp_path, "early.csv", HEADER + early)
+    note = cli("results", "nvidia").out
+    assert "sales at Celestica, Arista, Cisco, Accton and HPE are projected, not yet reported." in note
+    assert "Arista's Revenue is not yet reported, and is taken at its projection from guidance" in note
+    # NVIDIA reported 2026Q2 three weeks after Arista, and that quarter is firm today.
+    earlier = body_of(cli("results", "arista", "--period", "FY2026Q2").out)
+    assert re.search(r"sales at NVIDIA\b[^.;]* are projected, not yet reported", earlier)
 
 
 def test_a_hedged_amount_reads_in_round_numbers_and_a_line_says_what_it_follows(built_home, cli):

@@ -19,6 +19,7 @@ from pipelines.brief.summary import summary
 from pipelines.brief.word import to_docx
 from tests.pipelines.brief.support import HOSTILE, body_of
 from tests.support import inputs_of, require, stated
+from tests.warehouse.results.test_results import half
 from warehouse.assemble import assemble
 from warehouse.database.publish import publish
 from warehouse.home.folder import Home
@@ -47,6 +48,14 @@ def share(subject, value, period, **columns):
 @pytest.fixture(scope="module")
 def starter(starter_home):
     return compose(starter_home)
+
+
+@pytest.fixture(scope="module")
+def early(tmp_path_factory):
+    """NVIDIA alone has reported 2026Q4."""
+    lines = {"revenue": 135000, "data_center_revenue": 126000, "networking_revenue": 27000}
+    rows = [stated("nvidia", metric, "FY2027Q4", value) for metric, value in lines.items()]
+    return document_of(tmp_path_factory.mktemp("brief"), inputs_of(*rows, starter=True))
 
 
 @pytest.fixture(scope="module")
@@ -93,7 +102,10 @@ def test_it_has_a_thesis_and_answers_each_question_in_order(starter):
     ]
     text = words(starter)
     assert summary(starter).startswith("Ethernet has 72% of switch sales, but NVIDIA is paid")
-    assert "| Celestica | Ethernet | 1 (tied) |" in text and "| Other sellers | Ethernet |  |" in text
+    assert (
+        "| Celestica (provisional) | Ethernet | 1 (tied) |" in text
+        and "| Other sellers | Ethernet |  |" in text
+    )
     assert "covered 1.9 quarters of sales in 2026Q3, down from 2.3 quarters" in text
     assert "deferred revenue was little changed at $6.84B" in text
     assert "run at 1.6T on Ethernet and 800G on InfiniBand" in text
@@ -108,7 +120,41 @@ def test_the_wording_follows_a_quarter_in_which_figures_fall(turned):
     assert "revenue was $104.0B, 20% below guidance" in text
     assert "Arista's coverage is rising.** Its deferred revenue covered 2.5 quarters" in text
     assert "**InfiniBand is ahead on speed.**" in text
-    assert "the largest suppliers to have reported are" in text
+    assert "the largest suppliers that we can estimate are" in text
+
+
+def test_it_names_the_sellers_that_are_projected_when_only_the_largest_has_reported(early):
+    text, late = words(early), ["Celestica", "Arista", "Cisco", "Accton", "HPE"]
+    assert "of switch sales (with Celestica, Arista and 3 others projected), but NVIDIA is" in summary(early)
+    assert re.findall(r"^\| (\w+) \(projected\) \|", text, re.MULTILINE) == late
+    assert "| NVIDIA | Ethernet | 1 |" in text and "(provisional)" not in text
+    assert re.search(r"Broadcom \(\S+ of Ethernet silicon, projected\)", text)
+    assert "our estimates; 2026Q4 partly projected." in to_html(early)
+    sentence = "sales at Celestica, Arista, Cisco, Accton and HPE are projected, not yet reported."
+    markdown = to_markdown(early)
+    number = re.search(rf"Provisional in part: {sentence}\[\^(\d+)\]", markdown)[1]
+    [note] = re.findall(rf"^\[\^{number}\]: (.+)", markdown, re.MULTILINE)
+    assert "Arista's Revenue is not yet reported, and is taken at its projection from guidance" in note
+    assert "Accton's Network switch revenue is not yet reported, and is taken at its last figure" in note
+
+
+def test_a_hedged_seller_is_provisional_and_a_small_late_one_stays_out_of_the_thesis(starter):
+    text = words(starter)
+    assert "sales at HPE are projected, not yet reported; those at NVIDIA, Celestica and Accton rest" in text
+    assert "| HPE (projected) |" in text and "| NVIDIA (provisional) |" in text and "| Arista |" in text
+    assert "projected" not in summary(starter) and "partly projected" not in to_html(starter)
+
+
+def test_a_largest_seller_that_has_not_reported_is_marked_in_the_thesis(tmp_path):
+    """A fifth of the money may be late, and in an even market that can be the largest seller."""
+    sales = {"arista": 1000, "celestica": 990, "cisco": 980, "hpe": 970, "nokia": 960, "dell": 950}
+    first_half = {"cisco": ["FY2026Q3", "FY2026Q4"], "hpe": ["FY2026Q2", "FY2026Q3"]}
+    first_half |= {"dell": ["FY2027Q1", "FY2027Q2"], "arista": ["FY2026Q1"]}
+    rows = [half(vendor) for vendor in sales]
+    for vendor, value in sales.items():
+        periods = first_half.get(vendor, ["FY2026Q1", "FY2026Q2"])
+        rows += [stated(vendor, "revenue", period, value) for period in periods]
+    assert "and Arista (projected) takes" in summary(document_of(tmp_path, inputs_of(*rows)))
 
 
 def test_with_no_data_it_says_so_and_gives_no_figure(tmp_path):
@@ -134,7 +180,7 @@ def test_one_note_serves_each_sentence_that_has_a_figure(name, request):
         assert "Source" in defined[mark[1]] and "/figure?id=" in defined[mark[1]]
 
 
-@pytest.mark.parametrize("name", ["starter", "turned"])
+@pytest.mark.parametrize("name", ["starter", "early", "turned"])
 def test_the_html_is_one_short_file_with_three_charts_and_notes_that_link_back(name, request):
     page = lxml.html.fromstring(to_html(request.getfixturevalue(name)))
     assert len(page.xpath("//figure/svg[rect]")) == 3
@@ -158,9 +204,10 @@ def test_the_word_file_has_the_same_words_three_charts_and_links_that_lead_somew
     assert all(link.startswith(("https://", "http://")) and "d.example" not in link for link in links)
 
 
-def test_the_word_file_takes_two_pages_before_its_notes(turned, tmp_path):
+@pytest.mark.parametrize("name", ["early", "turned"])
+def test_the_word_file_takes_two_pages_before_its_notes(name, request, tmp_path):
     require(office := shutil.which("soffice"), "LibreOffice is not on PATH")
-    (tmp_path / "brief.docx").write_bytes(to_docx(turned))
+    (tmp_path / "brief.docx").write_bytes(to_docx(request.getfixturevalue(name)))
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
     command = [office, profile, "--headless", "--convert-to", "pdf", "brief.docx"]
     subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)

@@ -126,6 +126,10 @@ def test_a_beat_moves_the_quarter_and_the_outlook_and_reads_across(market):
         ("celestica", "rival", "FY2026Q2", 30e6),
         ("marvell", "supplier", "FY2027Q2", 10e6),
     ]
+    for row in read_across(effects):
+        assert row.follows == [
+            ("arista", "ai_backend_revenue", "2026Q2", *map(pytest.approx, (500e6, 550e6)))
+        ]
 
 
 def test_a_first_report_is_no_rise_in_buyer_spend(market):
