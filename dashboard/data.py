@@ -61,7 +61,13 @@ def open_latest(day: date | None) -> str | None:
         failure = str(error)
     st.session_state["_build"] = build = folder, build_id(folder)
     _forget_old_builds(*build)
+    st.session_state["_is_old"] = failure is not None
     return failure
+
+
+def is_old() -> bool:
+    """Whether this run reads the last build, because a new one failed."""
+    return bool(st.session_state["_is_old"])
 
 
 def per_build(function: Callable[P, T]) -> Callable[P, T]:

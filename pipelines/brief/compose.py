@@ -4,7 +4,7 @@ from datetime import date
 
 from pipelines.brief.document import Document
 from pipelines.brief.reader import BriefReader
-from pipelines.brief.sections.changed import what_changed
+from pipelines.brief.sections.changed import no_news, what_changed
 from pipelines.brief.sections.deferred import billed_not_counted
 from pipelines.brief.sections.outlook import outlook
 from pipelines.brief.sections.paid import who_is_paid
@@ -29,10 +29,14 @@ SELECT
 """
 
 
-def compose(home: Home, since: date | None = None) -> Document:
-    """The least of its news is left out until it fits. It writes nothing."""
-    changes = read_changes(home, since)
-    stories, dashboard = read_stories(home, since, changes), load_settings(home).dashboard_url
+def compose(home: Home, since: date | None = None, *, is_old: bool = False) -> Document:
+    """The least of its news is left out until it fits. It writes nothing.
+
+    News is worked out from today's inputs, so a warehouse that `is_old` may lack its figures, and gets none.
+    """
+    changes = None if is_old else read_changes(home, since)
+    stories = read_stories(home, since, changes) if changes else []
+    dashboard = load_settings(home).dashboard_url
     with connect(home.warehouse) as connection:
         reader = BriefReader(connection)
         day = reader.rows("FROM raw.today")[0]["today"]
@@ -43,7 +47,7 @@ def compose(home: Home, since: date | None = None) -> Document:
         always = len(reader.cited)
         for most_stories, most_rules in _LENGTHS:
             del reader.cited[always:]
-            news = what_changed(reader, changes, stories, most_stories)
+            news = what_changed(reader, changes, stories, most_stories) if changes else no_news(reader, day)
             document = Document(
                 f"Fabricscope brief, {day}",
                 day,

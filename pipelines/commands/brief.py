@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from pipelines.console import Format, FormatOption, print_rows, say
-from warehouse.errors import InputError
+from warehouse.errors import DiskError, InputError
 from warehouse.home.folder import Home
 
 app = typer.Typer()
@@ -44,12 +44,19 @@ def brief(since: SinceOption = None, check: CheckOption = None, style: FormatOpt
         raise InputError(
             "--format goes with --check. The brief is always written in all three of its formats."
         )
-    from pipelines.brief import write_brief
+    from pipelines.brief import draft_brief, save_brief
+    from pipelines.brief.render import to_markdown
 
-    written = write_brief(Home.open(), since.date() if since else None)
-    sys.stdout.write(written.markdown)
+    home = Home.open()
+    draft = draft_brief(home, since.date() if since else None)
+    try:
+        saved = save_brief(home, draft)
+        outcome = f"Wrote {saved.markdown_path}\nWrote {saved.html_path}\nWrote {saved.docx_path}"
+    except DiskError as error:
+        outcome = f"Warning: {error} This brief does not count as told, so the next will have its news."
+    sys.stdout.write(to_markdown(draft.document))
     sys.stdout.flush()
-    say(f"Wrote {written.markdown_path}\nWrote {written.html_path}\nWrote {written.docx_path}")
+    say(outcome)
 
 
 def _check(home: Home, day: date, style: Format) -> None:

@@ -6,8 +6,7 @@ import typer
 from pipelines.commands._options import vendor_slug
 from pipelines.console import Format, print_rows, printable, say
 from pipelines.load.rebuild import ensure_warehouse
-from warehouse.errors import InputError
-from warehouse.home.files import write_atomically
+from warehouse.errors import DiskError, InputError
 from warehouse.home.folder import Home
 
 app = typer.Typer()
@@ -27,9 +26,9 @@ def results(
     ] = None,
 ) -> None:
     """One results day: write the note as Markdown, HTML and Word, and print the Markdown."""
-    from pipelines.brief.render import to_html, to_markdown
+    from pipelines.brief.render import to_markdown
     from pipelines.brief.results import LINES, WAITING, compose_note, note_stem
-    from pipelines.brief.word import to_docx
+    from pipelines.brief.saving import save_document
     from pipelines.load.gather import gather
     from warehouse.database.query import query
 
@@ -40,13 +39,13 @@ def results(
         print_rows(query(home.warehouse, LINES, (slug, report)), style)
         return
     note = compose_note(home, gather(home), slug, report)
-    markdown = to_markdown(note)
-    sys.stdout.write(printable(markdown))
+    sys.stdout.write(printable(to_markdown(note)))
     sys.stdout.flush()
-    files = {"md": markdown.encode(), "html": to_html(note).encode(), "docx": to_docx(note)}
-    for ending, content in files.items():
-        write_atomically(path := home.briefs / f"{note_stem(slug, report)}.{ending}", content)
-        say(f"Wrote {path}")
+    try:
+        for path in save_document(note, home.briefs / note_stem(slug, report)):
+            say(f"Wrote {path}")
+    except DiskError as error:
+        say(f"Warning: {error}")
     if query(home.warehouse, WAITING, (slug,)):
         say("The note leaves out figures that wait for review: see `fabricscope review list`.")
 

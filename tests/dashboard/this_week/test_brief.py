@@ -1,7 +1,9 @@
 import docx
 
 from tests.dashboard.support import serving, text_of, visit
+from tests.support import stated
 from warehouse.stores.brief_log import brief_log
+from warehouse.stores.ledger import Ledger
 
 
 def test_the_page_shows_the_brief_with_its_downloads_and_reading_it_writes_nothing(read_page, starter_home):
@@ -12,6 +14,13 @@ def test_the_page_shows_the_brief_with_its_downloads_and_reading_it_writes_nothi
     labels = {button.proto.label for button in app.get("download_button")}
     assert {"Brief as Word", "Brief as HTML", "Brief as Markdown", "Excel model"} <= labels
     assert not list(starter_home.root.glob("briefs*"))
+
+
+def test_a_build_that_fails_leaves_the_last_brief_without_news(open_page, built_home, monkeypatch):
+    Ledger(built_home).add([stated("nvidia", "networking_revenue", "FY2027Q4", 27000)], file=None)
+    monkeypatch.setattr("dashboard.data.update_warehouse", lambda _: "The disk is full.")
+    text = text_of(open_page("brief", since="2026-12-01"))
+    assert "Who is paid, 2026Q3" in text and "could not be updated, so changes are left out" in text
 
 
 def test_a_download_is_kept_as_a_brief_and_the_page_fits_a_phone(page, built_home, tmp_path):
