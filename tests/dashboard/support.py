@@ -98,16 +98,16 @@ def visit(page, address):
     return page.get_by_test_id("stMain").inner_text()
 
 
-def pick(page, label, option, typed=None):
+def pick(page, label, option, typed=None, exact=False):
     """Choose from a list. A page that is still moving can close the list, which is then opened again."""
-    box = page.get_by_role("combobox", name=label)
+    box = page.get_by_role("combobox", name=label).first
     for _ in range(PATIENCE // 10):
         if typed:
             box.fill(typed)
         else:
             box.click()
         with suppress(BrowserTimeoutError):
-            page.get_by_role("option", name=option).first.click(timeout=10_000)
+            page.get_by_role("option", name=option, exact=exact).first.click(timeout=10_000)
             return
         box.blur()
     raise AssertionError(f"{label} did not offer {option}")

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.dashboard.support import PATIENCE, serving, settle, visit
+from tests.dashboard.support import PATIENCE, pick, serving, settle, visit
 from warehouse.records.kinds import TABLE_KINDS
 from warehouse.stores.ledger import Ledger
 
@@ -64,9 +64,8 @@ def box(page, label):
 
 
 def choose(page, label, option):
-    page.get_by_role("combobox", name=label).first.fill(option)
-    starts = page.get_by_role("option", name=option, exact=label != "Period")
-    starts.first.click()
+    # A period's option goes on to give its dates.
+    pick(page, label, option, typed=option, exact=label != "Period")
     settle(page)
 
 
