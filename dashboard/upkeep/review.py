@@ -6,10 +6,10 @@ from dashboard.upkeep.entry_outcome import show_last_change
 from dashboard.upkeep.review_actions import carry_out
 from dashboard.upkeep.review_document import documents, review_document
 from dashboard.upkeep.review_paste import paste_or_upload
-from dashboard.upkeep.review_unread import dismissed, unread
 from warehouse.database.query import Row
 
 _MOST_ROWS = 300
+_NEWEST_FIRST = "ORDER BY published_on DESC, source, sentence"
 _VERDICTS = {"accepted": ui.tag("Accepted", "good"), "rejected": ui.tag("Rejected")}
 
 
@@ -74,7 +74,7 @@ def _unread() -> None:
         ui.listing(
             warnings, lambda row: {"Document": _document_link(row["source"], row), "Warning": row["warning"]}
         )
-    rows = _newest(unread())
+    rows = _newest(data.rows(f"FROM unread_sentences {_NEWEST_FIRST}"))
     ui.listing(
         rows,
         lambda row: {
@@ -85,16 +85,16 @@ def _unread() -> None:
         },
         empty="No relevant sentence is left unread.",
     )
-    if gone := dismissed():
+    if gone := data.rows(f"FROM dismissed_sentences {_NEWEST_FIRST}"):
         with st.expander(f"Dismissed ({len(gone)})"):
             ui.table(
                 [
                     {
                         "Sentence": row["sentence"],
                         "Source": ui.link(row["source"], row["source_url"]),
-                        "Ledger row": decision.ledger_id,
+                        "Ledger row": row["ledger_id"],
                     }
-                    for row, decision in gone
+                    for row in gone
                 ]
             )
             ui.note("To bring one back, undo its row on", ui.page_link("Add data", "add_data"))
@@ -105,9 +105,10 @@ may_edit = ui.may_edit()
 show_last_change()
 carry_out()
 waiting = data.column("SELECT count(*) FROM proposals WHERE state = 'waiting'")[0]
+unread = data.column("SELECT count(*) FROM unread_sentences")[0]
 tabs = {
     "waiting": f"Waiting ({waiting})",
-    "unread": f"Could not be read ({len(unread())})",
+    "unread": f"Could not be read ({unread})",
     "decided": "Decided",
 }
 match ui.pick_tab(tabs | ({"paste": "Paste or upload"} if may_edit else {})):

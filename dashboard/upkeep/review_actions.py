@@ -16,6 +16,8 @@ from pipelines.edits import review
 from pipelines.readers.tables.findings import counted
 from warehouse.database.query import Row
 from warehouse.errors import InputError
+from warehouse.monitor.readings import dismissals
+from warehouse.stores.ledger import Ledger
 
 _ASKED, _OPEN_FORM, _FORM_ERROR = "_review_asked", "_review_open_form", "_review_form_error"
 _SEEN = ("state", "record", "sentence", "effect", "effect_detail", "conflicts_with")
@@ -49,6 +51,19 @@ def ask_to_accept(rows: Sequence[Row], edits: Mapping[str, str] | None = None) -
 
 def ask_to_reject(rows: Sequence[Row]) -> None:
     ask(lambda: _words("Rejected", review.reject(data.home(), _ids(rows), who=access.require_editor())), rows)
+
+
+def ask_to_dismiss(rows: Sequence[Row]) -> None:
+    """`rows` are of `unread_sentences`."""
+
+    def work() -> Done:
+        who = access.require_editor()
+        if not (decisions := dismissals(data.inputs(), [row["sentence_id"] for row in rows])):
+            return "That was dismissed already.", []
+        entry = Ledger(data.home()).add(decisions, file="review", who=who)
+        return f"Dismissed: {counted(len(decisions), 'sentence')}. Stored as entry {entry.id}.", []
+
+    ask(work)
 
 
 def carry_out() -> None:

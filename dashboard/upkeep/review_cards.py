@@ -12,7 +12,6 @@ from dashboard import access, data, ui
 from dashboard.upkeep import review_actions as actions
 from dashboard.upkeep.entry_outcome import stored_words
 from dashboard.upkeep.review_form import cells_form, value_words
-from dashboard.upkeep.review_unread import ask_to_dismiss, unread_key
 from pipelines.edits.amend import amended
 from pipelines.edits.entry import enter
 from pipelines.edits.review import quotable
@@ -71,7 +70,7 @@ class Cards:
                 self._edit_form(row)
 
     def unread(self, row: Row) -> None:
-        key, draft = unread_key(row), orjson.loads(row["draft"] or "{}")
+        key, draft = row["sentence_id"], orjson.loads(row["draft"] or "{}")
         entered = [
             item["words"]
             for item in data.rows(_ENTERED, row["source"])
@@ -87,7 +86,7 @@ class Cards:
             elif self.may_edit:
                 with found, st.container(horizontal=True):
                     self._opener("Fill in", key)
-                    self.button("Dismiss", key, "close", partial(ask_to_dismiss, [row]))
+                    self.button("Dismiss", key, "close", partial(actions.ask_to_dismiss, [row]))
 
     def _proposal(self, row: Row, accept: str) -> None:
         standing = row["against_figure_id"] and ui.page_link("See it", "figure", id=row["against_figure_id"])

@@ -7,10 +7,8 @@ import streamlit as st
 
 from dashboard import data, ui
 from dashboard.upkeep import review_actions as actions
-from dashboard.upkeep import review_unread
 from dashboard.upkeep.entry_outcome import show_warnings
 from dashboard.upkeep.review_cards import Cards
-from dashboard.upkeep.review_unread import unread_key
 from pipelines.readers.tables.findings import counted
 from warehouse.database.query import Row
 from warehouse.records.grouping import grouped
@@ -27,6 +25,7 @@ SELECT
 FROM (
     SELECT document_id, source, source_url, published_on, only_confirms, found_at FROM proposals
     UNION ALL BY NAME SELECT document_id, source, source_url, published_on FROM unread_sentences
+    UNION ALL BY NAME SELECT document_id, source, source_url, published_on FROM dismissed_sentences
     UNION ALL BY NAME SELECT document_id, source, published_on FROM document_warnings
     UNION ALL BY NAME SELECT document_id, source, published_on FROM key_lines
 )
@@ -57,13 +56,12 @@ def review_document(document_id: str, *, may_edit: bool) -> None:
         ui.empty("That document left nothing to review.")
         return
     waiting = data.rows(_WAITING, document_id)
-    unread = [row for row in review_unread.unread() if row["document_id"] == document_id]
+    unread = data.rows("FROM unread_sentences WHERE document_id = ? ORDER BY sentence", document_id)
     conflicts = _conflicts(waiting)
     changes = [row for row in waiting if not (row["only_confirms"] or row["conflicts_with"])]
     confirming = [row for row in waiting if row["only_confirms"]]
-    keys = {row["proposal_id"] for rows in (waiting, *conflicts) for row in rows} | set(
-        map(unread_key, unread)
-    )
+    keys = {row["proposal_id"] for rows in (waiting, *conflicts) for row in rows}
+    keys |= {row["sentence_id"] for row in unread}
     cards = Cards(may_edit, actions.open_form() in keys)
 
     _about(document)
@@ -77,7 +75,7 @@ def review_document(document_id: str, *, may_edit: bool) -> None:
     if unread:
         st.subheader(f"Could not be read ({len(unread)})", anchor=False)
         if may_edit and len(unread) > 1:
-            dismiss = partial(review_unread.ask_to_dismiss, unread)
+            dismiss = partial(actions.ask_to_dismiss, unread)
             cards.button(f"Dismiss all {len(unread)}", document_id, "clear_all", dismiss)
         for row in unread:
             cards.unread(row)

@@ -63,12 +63,37 @@ def list_proposals(
 @group.command()
 def unread(style: FormatOption = Format.TABLE) -> None:
     """List the sentences that look relevant and hold a number, but could not be read."""
-    columns = ["source", "sentence", "reason", "source_url"]
-    rows = _query(f"SELECT {', '.join(columns)} FROM unread_sentences ORDER BY published_on DESC, source")
-    if rows or style is not Format.TABLE:
+    columns = ["source", "sentence", "reason", "source_url", "sentence_id"]
+    order = "ORDER BY published_on DESC, source, sentence"
+    rows = _query(f"SELECT {', '.join(columns)} FROM unread_sentences {order}")
+    if style is not Format.TABLE:
         print_rows(rows, style, columns)
+    elif rows:
+        # A long sentence would push the ID off the screen.
+        print_rows(rows, style, [columns[-1], *columns[:-1]])
+        say("Take one off this list with `fabricscope review dismiss ID…`.")
     else:
-        say("Every relevant sentence was read.")
+        say("No relevant sentence is left unread.")
+
+
+@group.command()
+def dismiss(
+    ids: Annotated[list[str], typer.Argument(metavar="ID...", help="As `review unread` shows it.")],
+) -> None:
+    """Take sentences that could not be read off that list."""
+    from pipelines.load.gather import gather
+    from pipelines.readers.tables.findings import counted
+    from warehouse.monitor.readings import dismissals
+    from warehouse.stores.ledger import Ledger
+
+    ledger = Ledger(home := Home.open())
+    with ledger.lock:
+        if not (decisions := dismissals(gather(home), [text.strip().lower() for text in ids])):
+            say("That was dismissed already.")
+            return
+        entry = ledger.add(decisions, file="review")
+    say(f"Dismissed: {counted(len(decisions), 'sentence')}.")
+    _say_stored(entry.id)
 
 
 @group.command()
@@ -135,5 +160,9 @@ def _report(outcome: "Outcome", verdict: str) -> None:
         say(f"{proposal_id} was {verdict} already.")
     for warning in outcome.warnings:
         say(f"Warning: {warning}")
-    if entry := outcome.entry_id:
-        say(f"Stored as ledger entry {entry}. To take it back: fabricscope ledger undo {entry}")
+    if outcome.entry_id:
+        _say_stored(outcome.entry_id)
+
+
+def _say_stored(entry: int) -> None:
+    say(f"Stored as ledger entry {entry}. To take it back: fabricscope ledger undo {entry}")

@@ -1,10 +1,12 @@
 """What the readers of prose left: unread sentences, key lines found or not, and warnings."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from warehouse.database.tables import Table
-from warehouse.records.proposals import DocumentWarning, KeyLine, UnreadSentence, document_id
+from warehouse.errors import InputError
+from warehouse.records.proposals import Decision, DocumentWarning, KeyLine, UnreadSentence, document_id
 from warehouse.stores.inputs import Inputs
 
 
@@ -18,6 +20,9 @@ class _UnreadRow:
     published_on: str | None
     reader: str
     draft: str | None
+    sentence_id: str
+    ledger_id: str | None
+    """Of its dismissal, while that stands."""
 
 
 @dataclass(frozen=True)
@@ -39,8 +44,31 @@ class _WarningRow:
     published_on: str | None
 
 
+def dismissals(inputs: Inputs, sentence_ids: Sequence[str]) -> list[Decision]:
+    """The ledger rows that dismiss these unread sentences, less any that are dismissed already.
+
+    A dismissal is a rejection, and is undone as any other is.
+    """
+    known, decided = {row.record.sentence_id for row in inputs.of(UnreadSentence)}, _decided(inputs)
+    if unknown := [key for key in sentence_ids if key not in known]:
+        raise InputError(
+            f"No unread sentence has the ID {unknown[0]!r}. `fabricscope review unread` shows the IDs."
+        )
+    return [
+        Decision(proposal_id=key, verdict="rejected", source_digest=key, note="Dismissed unread")
+        for key in dict.fromkeys(sentence_ids)
+        if key not in decided
+    ]
+
+
+def _decided(inputs: Inputs) -> dict[str, str | None]:
+    """The ledger row of each decision in force, by the ID that it names."""
+    return {row.record.proposal_id: row.ledger_id for row in inputs.of(Decision)}
+
+
 def reading_tables(inputs: Inputs) -> list[Table]:
     """A document that was stored again speaks in its newest version."""
+    decided = _decided(inputs)
     unread = {
         (row.place, row.sentence): _UnreadRow(
             document_id(row.place),
@@ -51,6 +79,8 @@ def reading_tables(inputs: Inputs) -> list[Table]:
             row.published_on,
             row.reader,
             json.dumps(row.draft) if row.draft else None,
+            row.sentence_id,
+            decided.get(row.sentence_id),
         )
         for row in (item.record for item in inputs.of(UnreadSentence))
     }

@@ -59,6 +59,11 @@ class UnreadSentence(Record):
     draft: dict[str, str] | None = None
     """The cells of a vendor figure, as far as they could be read."""
 
+    @property
+    def sentence_id(self) -> str:
+        """Stored dismissals name it, so it must never change."""
+        return f"unread-{digest(document_id(self.place), self.sentence)[:_ID_LENGTH]}"
+
 
 class KeyLine(Record):
     """Whether a document gave one of the lines that matter most at its vendor."""

@@ -141,7 +141,7 @@ def test_a_pasted_call_is_opened_filled_in_and_accepted_and_the_figures_change(p
     assert rows[0].quote == "InfiniBand grew high teens."
 
 
-def test_an_unread_sentence_is_dismissed_in_the_ledger_and_comes_back_with_an_undo(open_page, home):
+def test_an_unread_sentence_is_dismissed_in_the_ledger_and_comes_back_with_an_undo(open_page, home, cli):
     hear(home)
     app, other_tab = open_page("review"), open_page("review")
     labelled(app.button, "Dismiss").click().run()
@@ -152,6 +152,7 @@ def test_an_unread_sentence_is_dismissed_in_the_ledger_and_comes_back_with_an_un
     listing = open_page("review", view="unread")
     assert "No relevant sentence is left unread." in text_of(listing)
     assert tables_of(listing)[-1][0]["Ledger row"] == "1.1"
+    assert cli("review", "unread", "--format", "json").rows == []
 
     Ledger(home).undo(["1.1"])
     assert "InfiniBand grew high teens." in text_of(open_page("review"))

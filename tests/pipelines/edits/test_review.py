@@ -100,6 +100,27 @@ def test_what_could_not_be_read_is_listed_with_its_link(cli, hear):
     assert (row["sentence"], row["source_url"]) == ("InfiniBand revenue grew high teens sequentially.", LINK)
 
 
+def test_a_dismissed_sentence_leaves_the_list_and_the_view_until_that_is_undone(cli, hear):
+    hear()
+    (row,) = cli("review", "unread", "--format", "json").rows
+    assert cli("review", "unread").out.splitlines()[-1].startswith(row["sentence_id"])
+    assert cli("review", "dismiss", row["sentence_id"], "unread-feedface").status == 2
+    assert "Stored as ledger entry 1." in cli("review", "dismiss", *[row["sentence_id"]] * 2).err
+    assert "dismissed already" in cli("review", "dismiss", row["sentence_id"]).err
+    assert cli("review", "unread", "--format", "json").rows == cli.sql("FROM unread_sentences") == []
+    assert cli.sql("SELECT sentence, ledger_id FROM dismissed_sentences") == [
+        {"sentence": row["sentence"], "ledger_id": "1.1"}
+    ]
+    cli("ledger", "undo", "1")
+    assert cli("review", "unread", "--format", "json").rows == [row]
+
+
+def test_the_id_that_stored_dismissals_name_never_changes(cli, tmp_path):
+    (tmp_path / "call.txt").write_text("InfiniBand revenue grew in the high teens.")
+    cli("ingest", tmp_path / "call.txt", "--vendor", "NVDA", "--period", "Q3 FY27")
+    assert cli.sql("SELECT sentence_id FROM unread_sentences") == [{"sentence_id": "unread-1cd2b9d7a7"}]
+
+
 def test_the_same_event_from_two_feeds_is_one_proposal(cli, tmp_path):
     titles = {"own": "Broadcom Now Shipping Tomahawk 9", "wire": "Broadcom Ships Tomahawk9 Switch Chip"}
     for name, title in titles.items():
