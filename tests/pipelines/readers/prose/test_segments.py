@@ -149,3 +149,17 @@ def test_of_two_figures_in_a_long_call_the_one_that_names_its_line_is_proposed()
     padding = "The team worked hard, and we are grateful to them all. " * 50
     text = f"{padding}Revenue was $9 billion. It went well. Total revenue was $110 billion."
     assert said(text) == ["revenue FY2027Q3 110 usd_billion", UNREAD]
+
+
+TITLE = "NVIDIA Announces Financial Results for Third Quarter Fiscal 2027"
+FIRST_LINE = "Revenue of $90.0 billion for the third quarter."
+
+
+def test_a_cover_between_a_title_and_its_repeat_is_no_section():
+    text = f"# {TITLE}\n\nInvented Copy\n\n{TITLE}\n\n{FIRST_LINE}"
+    assert lines(read(text)) == ["revenue FY2027Q3 90.0 usd_billion"]
+
+
+def test_a_title_at_the_head_of_a_later_page_does_not_end_a_section():
+    text = f"# {TITLE}\n\nThis release is invented.\n\n## Robots\n\n{TITLE}\n\n{FIRST_LINE}"
+    assert set(lines(read(text))) <= {UNREAD}
