@@ -56,7 +56,7 @@ def _stage(function: Callable[..., list[Table]], *arguments: object) -> list[Tab
         )
         for figure, row in zip(figures, rows, strict=True)
     }
-    first, *rest = [Table(table.name, table.row_type, (), table.lines()) for table in tables]
+    first, *rest = [Table(table.name, table.row_type, (), [table.lines()]) for table in tables]
     return [first._replace(staged_figures=trees), *rest]
 
 
@@ -69,8 +69,8 @@ def lineage_tables(tables: list[Table]) -> list[Table]:
         _require_same(figure.figure_id, figure, staged.pop(figure.figure_id, figure))
     # A figure has every field of a node, so it serves as the row.
     return [
-        Table("figures", _Node, figures, b"".join(tree.row for tree in staged.values())),
-        _edges(figures)._replace(staged=b"".join(tree.input_rows for tree in staged.values())),
+        Table("figures", _Node, figures, [tree.row for tree in staged.values()]),
+        _edges(figures)._replace(staged=[tree.input_rows for tree in staged.values()]),
     ]
 
 

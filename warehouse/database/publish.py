@@ -11,10 +11,11 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import duckdb
 
-from warehouse.database.query import OFFLINE, sql_text
+from warehouse.database.query import OFFLINE, connect, sql_text
 from warehouse.database.tables import Table
 from warehouse.database.views import View, load_views, tables_behind
 from warehouse.errors import DiskError, FabricscopeError
@@ -25,6 +26,11 @@ from warehouse.home.files import sync_folder, temporary_beside
 STORAGE_VERSION = "v1.4.0"
 _SWAP_ATTEMPTS = 50
 _MOST_THREADS = 4
+
+
+class _Content(NamedTuple):
+    rows: int
+    digest: str
 
 
 def publish(tables: list[Table], path: Path, cache: Cache | None = None) -> None:
@@ -72,12 +78,15 @@ def _write(tables: list[Table], path: Path, cache: Cache) -> None:
             rows = [contents.get(name) for name in sorted(names - {"figures"} or names)]
             cache.reuse(_require_unique_key, view, connection, key=(view.name, design, rows))
         written.result()
+    _require_whole(path, contents)
 
 
 @contextmanager
 def _writing(path: Path) -> Iterator[duckdb.DuckDBPyConnection]:
-    # The statements are many and small, so they run side by side, each on one thread.
-    with duckdb.connect(":memory:", config=OFFLINE | {"threads": 1}) as connection:
+    # The statements are many and small, so they run side by side, each on one thread. With no log, a commit
+    # that meets a checkpoint can be lost, so DuckDB must not begin one of its own accord.
+    config: dict[str, Any] = OFFLINE | {"threads": 1, "checkpoint_threshold": "1TB"}
+    with duckdb.connect(":memory:", config=config) as connection:
         connection.execute(
             f"ATTACH {sql_text(str(path))} AS warehouse "
             f"(STORAGE_VERSION '{STORAGE_VERSION}', BLOCK_SIZE 16384, RECOVERY_MODE 'no_wal_writes');"
@@ -108,13 +117,10 @@ def _declared(column: str, kind: str) -> str:
     return f'"{column}" {kind}' + (" USING COMPRESSION zstd" if kind == "VARCHAR" else "")
 
 
-def _load(connection: duckdb.DuckDBPyConnection, stack: list[Table], path: Path) -> str:
-    """Gives a hash of the rows."""
+def _load(connection: duckdb.DuckDBPyConnection, stack: list[Table], path: Path) -> _Content:
     # Through JSON, not Arrow: importing Arrow, and pandas with it, takes longer than the load.
-    content = b"".join(lines for table in stack for lines in (table.staged, table.lines()))
-    if not content:
-        return ""
-    path.write_bytes(content)
+    if not (content := _write_lines(stack, path)).rows:
+        return content
     # Brackets keep a folder's name from being read as a pattern.
     source = sql_text(glob.escape(str(path)))
     types = ", ".join(f"{sql_text(column)}: '{kind}'" for column, kind in stack[0].columns().items())
@@ -122,7 +128,13 @@ def _load(connection: duckdb.DuckDBPyConnection, stack: list[Table], path: Path)
         f"INSERT INTO warehouse.raw.{stack[0].name} FROM read_json({source}, columns = {{{types}}}, "
         "format = 'newline_delimited', hive_partitioning = false)"
     )
-    return hashlib.sha256(content).hexdigest()
+    return content
+
+
+def _write_lines(stack: list[Table], path: Path) -> _Content:
+    lines = b"".join([part for table in stack for part in (*table.staged, table.lines())])
+    path.write_bytes(lines)
+    return _Content(lines.count(b"\n"), hashlib.sha256(lines).hexdigest())
 
 
 def _create(connection: duckdb.DuckDBPyConnection, view: View) -> None:
@@ -152,6 +164,16 @@ def _require_ordered_ranges(connection: duckdb.DuckDBPyConnection) -> None:
     ).fetchone()
     if disordered:
         raise _broken(f"the figure {disordered[0]} lies outside its own range")
+
+
+def _require_whole(path: Path, contents: dict[str, _Content]) -> None:
+    """The other checks see what DuckDB has in memory. This one reads the closed file."""
+    with connect(path) as connection:
+        # The size is exact for a table from which nothing was deleted.
+        sizes = dict(connection.execute("SELECT table_name, estimated_size FROM duckdb_tables()").fetchall())
+    for name, content in contents.items():
+        if sizes[name] != content.rows:
+            raise _broken(f"the file holds {sizes[name]:,} of the {content.rows:,} rows of raw.{name}")
 
 
 def _broken(invariant: str) -> FabricscopeError:

@@ -58,7 +58,7 @@ class Table(NamedTuple):
     name: str
     row_type: type
     rows: Sequence[Any]
-    staged: bytes = b""
+    staged: Sequence[bytes] = ()
     """More rows, as `lines` gave them in this build or an earlier one."""
     staged_figures: dict[str, StagedFigure] | None = None
     """The trees of those rows' figures, by ID."""
@@ -85,7 +85,7 @@ class Table(NamedTuple):
             if convert := _CONVERSIONS.get(kind):
                 column = [None if cell is None else convert(cell) for cell in column]
             cells.append(column)
-        return msgspec.json.Encoder().encode_lines(map(msgspec.defstruct("Row", self.columns()), *cells))
+        return msgspec.json.Encoder().encode_lines(map(_struct(*self.columns()), *cells))
 
 
 @dataclasses.dataclass(frozen=True, slots=True)
@@ -100,6 +100,11 @@ class Check:
     agreement: Literal["mid", "range", "neither"] | None = None
     independence: Literal["independent", "calibration"] | None = None
     figure: Figure | None = None
+
+
+@cache
+def _struct(*columns: str) -> type[msgspec.Struct]:
+    return msgspec.defstruct("Row", columns)
 
 
 @cache
