@@ -1,8 +1,7 @@
 """Files that a person hands over. Each is known by its content, and all are checked before any is stored."""
 
-import gc
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
+from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import Path
@@ -28,6 +27,7 @@ from pipelines.readers.tables.wide.known import KnownFigures
 from pipelines.readers.tables.workbook import inspect_package, is_zip
 from warehouse.errors import InputError
 from warehouse.figures.wording import web_link
+from warehouse.home.collector import collector_paused
 from warehouse.home.folder import Home
 from warehouse.records.fiscal import calendar_unknown
 from warehouse.settle.describe import as_row
@@ -99,7 +99,7 @@ def ingest(
 ) -> Intake:
     """Raises `InputError`, with every problem of every file, if any of them cannot be taken in."""
     ledger, archive = Ledger(home), Archive(home)
-    with _collector_paused(), nullcontext() if dry_run else ledger.lock:
+    with collector_paused(), nullcontext() if dry_run else ledger.lock:
         intake = plan_intake(gather(home), files, options)
         sourced = [document for document in intake.documents if _is_held(home, document)]
         if dry_run:
@@ -116,18 +116,6 @@ def ingest(
 def _is_held(home: Home, document: SavedDocument) -> bool:
     archive = Archive(home)
     return document.is_in(archive, standing_documents(archive.documents(), Ledger(home).entries()))
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Rows hold no cycles, and searching them again and again would slow a large import."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
 
 
 def plan_intake(inputs: Inputs, files: Sequence[Path | Upload], options: Options) -> Intake:

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from pipelines.console import say
 from warehouse.errors import DiskError
+from warehouse.home.collector import collector_paused
 from warehouse.home.files import TEMPORARY_SUFFIX, write_atomically
 from warehouse.home.folder import Home
 
@@ -71,9 +72,7 @@ def _make_room(home: Home) -> None:
 
 
 def build_file(home: Home, path: Path, *, starter: bool = True) -> None:
-    # A build makes a million small objects and frees few, so collecting meanwhile is wasted.
-    gc.disable()
-    try:
+    with collector_paused():
         from pipelines.load.gather import gather
         from warehouse.assemble import assemble
         from warehouse.database.publish import publish
@@ -85,8 +84,6 @@ def build_file(home: Home, path: Path, *, starter: bool = True) -> None:
         publish(assemble(inputs), path, inputs.cache)
         if path == home.warehouse and not home.as_of:
             inputs.cache.prune()
-    finally:
-        gc.enable()
 
 
 def build_id(home: Home) -> str:

@@ -4,7 +4,7 @@ import tomllib
 from collections.abc import Callable, Mapping
 from datetime import date
 from decimal import Decimal
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeVar, cast
 
@@ -203,16 +203,26 @@ class Catalog(BaseModel):
         return {slug: self.label(slug) for section in (*self._named(), self.names) for slug in section}
 
     def noun(self, slug: str) -> str:
-        return inside_a_sentence(self.label(slug))
+        return self._nouns.get(slug) or inside_a_sentence(self.label(slug))
+
+    @cached_property
+    def _nouns(self) -> dict[str, str]:
+        return {slug: inside_a_sentence(name) for slug, name in self.labels().items()}
 
 
 def load_catalog(home: Home | None = None) -> Catalog:
+    files = sorted(home.catalog.glob("*.toml")) if home else []
+    return _catalog_with(tuple((path, path.read_bytes()) for path in files))
+
+
+@lru_cache(maxsize=1)
+def _catalog_with(files: tuple[tuple[Path, bytes], ...]) -> Catalog:
     merged: dict[str, Any] = {}
     for path in sorted(SHIPPED.glob("*.toml")):
-        _lay_over(merged, _read(path))
+        _lay_over(merged, _parse(path, path.read_bytes()))
     own: dict[str, Any] = {}
-    for path in sorted(home.catalog.glob("*.toml")) if home else []:
-        tables = _read(path)
+    for path, content in files:
+        tables = _parse(path, content)
         if unknown := sorted(set(tables) - set(merged)):
             raise InputError(
                 f"{path}: no section is called [{unknown[0]}]. There are: {', '.join(sorted(merged))}."
@@ -223,14 +233,13 @@ def load_catalog(home: Home | None = None) -> Catalog:
     try:
         return Catalog.model_validate({**merged, "stand_ins": stand_ins})
     except ValidationError as error:
-        raise InputError(
-            f"Bad catalog entry in {home.catalog if home else SHIPPED}: {describe_errors(error)}"
-        ) from error
+        folder = files[0][0].parent if files else SHIPPED
+        raise InputError(f"Bad catalog entry in {folder}: {describe_errors(error)}") from error
 
 
-def _read(path: Path) -> dict[str, Any]:
+def _parse(path: Path, content: bytes) -> dict[str, Any]:
     try:
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        return tomllib.loads(content.decode("utf-8-sig"))
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
         raise InputError(f"{path} is not valid TOML: {error}") from error
 

@@ -4,7 +4,6 @@ A stage is reused in one line: `inputs.cache.reuse(solve, problem)`.
 """
 
 import hashlib
-import io
 import os
 import pickle
 import re
@@ -15,16 +14,20 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.util import find_spec
+from operator import attrgetter
 from pathlib import Path
+from threading import Lock
 from types import FunctionType
-from typing import Any, TypeVar, cast
+from typing import NamedTuple, TypeVar, cast
 
 import msgspec
+from cachetools import LRUCache, cached
 from pydantic import BaseModel
 
 from warehouse.home.files import write_atomically
 
 T = TypeVar("T")
+_MOST_BYTES_IN_MEMORY = 40_000_000
 _ROOT = Path(__file__).parents[2]
 _IMPORT = re.compile(r"^ *(?:from (\w[\w.]*) import (\([^)]*\)|.+)|import (\w[\w.]*))", re.MULTILINE)
 
@@ -38,7 +41,8 @@ class Cache:
     def reuse(
         self, function: Callable[..., T], *arguments: object, key: object = None, packed: bool = False
     ) -> T:
-        """`function(*arguments)`, from disk if it is there. The function must read nothing else.
+        """`function(*arguments)`, from disk if it is there. The function must read nothing else, and nobody
+        may alter the result, which later calls in this process may share.
 
         Give a `key` to stand for the arguments, where only a part of them can change the result. The function
         may reuse others, whose results are then kept as long as its own. Those that are seldom read are best
@@ -50,16 +54,15 @@ class Cache:
         entry = f"{function.__name__.strip('_')}/{name}.pickle"
         path = self.folder / entry
         self._used.append(entry)
-        with suppress(OSError):
-            stored = path.read_bytes()
-            if stored[:4] == _seal(name, content := stored[4:]):
-                result, inner = pickle.loads(zlib.decompress(content) if packed else content)
-                self._used.extend(inner)
-                return cast(T, result)
+        with suppress(OSError, _DamagedError):
+            status = path.stat()
+            stored = _read(path, packed, (status.st_ino, status.st_size, status.st_mtime_ns))
+            self._used.extend(stored.inner)
+            return cast(T, stored.result)
         start = len(self._used)
         result = function(*arguments)
-        _Pickler(buffer := io.BytesIO(), pickle.HIGHEST_PROTOCOL).dump((result, self._used[start:]))
-        content = zlib.compress(buffer.getvalue()) if packed else buffer.getvalue()
+        content = pickle.dumps((result, self._used[start:]), pickle.HIGHEST_PROTOCOL)
+        content = zlib.compress(content) if packed else content
         with suppress(OSError):
             write_atomically(path, _seal(name, content) + content, durable=False)
         return result
@@ -74,13 +77,26 @@ class Cache:
                         (stage / name).unlink()
 
 
-class _Pickler(pickle.Pickler):
-    def reducer_override(self, item: Any) -> Any:
-        """A dataclass with slots is kept as its arguments: its own state is slower both ways."""
-        kind = type(item)
-        if (names := getattr(kind, "__match_args__", None)) and names == getattr(kind, "__slots__", None):
-            return kind, tuple([getattr(item, name) for name in names])
-        return NotImplemented
+class _DamagedError(Exception):
+    pass
+
+
+class _Stored(NamedTuple):
+    result: object
+    inner: list[str]
+    """The entries that it reused."""
+    size: int
+
+
+@cached(LRUCache(_MOST_BYTES_IN_MEMORY, getsizeof=attrgetter("size")), lock=Lock())
+def _read(path: Path, packed: bool, _version: object) -> _Stored:
+    """Remembered, for a process that builds again and again, as the dashboard does."""
+    stored = path.read_bytes()
+    if stored[:4] != _seal(path.stem, content := stored[4:]):
+        raise _DamagedError
+    content = zlib.decompress(content) if packed else content
+    result, inner = pickle.loads(content)
+    return _Stored(result, inner, len(content))
 
 
 def _seal(name: str, content: bytes) -> bytes:

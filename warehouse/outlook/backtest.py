@@ -77,11 +77,7 @@ def results_day(settled: SettledVendor, quarter: int) -> date:
         if quarter in settled.quarters
         else settled.calendar.expected_end(quarter)
     )
-    days = [
-        item.sourced.public_from
-        for item, outcome in settled.outcomes.items()
-        if outcome != "guidance" and item.key.span.last == quarter and item.figure.published_on
-    ]
+    days = [item.sourced.public_from for item in settled.actuals_to(quarter) if item.figure.published_on]
     first = min((day for day in days if day > end), default=date.max)
     return first if first <= end + _LONGEST_DELAY else end + USUAL_DELAY
 

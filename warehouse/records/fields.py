@@ -116,6 +116,7 @@ Percent = Annotated[Decimal, Field(ge=0, le=100)]
 Count = Annotated[int, Field(gt=0, lt=10**9)]
 
 
+@lru_cache(maxsize=4096)
 def name_key(text: str) -> str:
     """A name with case, spacing and punctuation taken out."""
     return re.sub(r"[\W_]+", "", text.casefold())

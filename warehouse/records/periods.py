@@ -14,6 +14,7 @@ _QUARTER = re.compile(r"(\d{4})Q([1-4])")
 _PERIOD = re.compile(r"(\d{4})(?:Q([1-4])|H([12]))?")
 
 
+@lru_cache(maxsize=4096)
 def quarter_index(label: str) -> int:
     match = _QUARTER.fullmatch(label)
     if not match:
@@ -84,6 +85,7 @@ class Span(NamedTuple):
         """The period that a growth rate or a change is measured from."""
         return self.shifted(-4 if measure.endswith("yoy") else -self.length)
 
+    @lru_cache(maxsize=4096)  # noqa: B019 - A span is two small numbers.
     def label(self, prefix: str = "") -> str:
         year, position = divmod(self.first, 4)
         if self.length == 1:
@@ -99,6 +101,7 @@ class Span(NamedTuple):
         return self.label("FY")
 
 
+@lru_cache(maxsize=4096)
 def last_day(partial_date: str) -> date:
     """The last day that 2026, 2026H1, 2026Q3, 2026-05 or 2026-05-20 can mean."""
     if re.fullmatch(r"\d{4}-\d\d-\d\d", partial_date):

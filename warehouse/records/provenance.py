@@ -26,15 +26,19 @@ class Sourced(Generic[R_co]):
     retracted_at: datetime | None = None
 
     @property
+    def recorded_on(self) -> date:
+        return self.recorded_at.astimezone().date()
+
+    @property
     def public_from(self) -> date:
         """A row dated by month counts from that month's end; one with no date, from when it was recorded."""
-        return self._published_on() or self.recorded_at.astimezone().date()
+        return self._published_on() or self.recorded_on
 
     @property
     def is_dated(self) -> bool:
         """By its source. A typed row with no date is given the day of its entry, so that day says nothing."""
         stated = getattr(self.record, "published_on", None)
-        is_default = self.origin == "user" and str(stated) == str(self.recorded_at.astimezone().date())
+        is_default = self.origin == "user" and str(stated) == str(self.recorded_on)
         return stated is not None and not is_default
 
     def was_public(self, day: date, *, presume: bool = False) -> bool:

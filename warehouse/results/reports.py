@@ -88,11 +88,7 @@ def reports_of(catalog: Catalog, settled: SettledVendor, lines: Iterable[str]) -
 
 def _report(settled: SettledVendor, quarter: int) -> Report:
     day, end = results_day(settled, quarter), settled.quarters[quarter].end
-    own = [
-        item
-        for item, outcome in settled.outcomes.items()
-        if outcome != "guidance" and item.key.span.last == quarter
-    ]
+    own = settled.actuals_to(quarter)
     first = [item for item in own if item.figure.published_on and item.sourced.public_from == day]
     # A filing may follow its release by weeks, so only a release's own day can open the report.
     is_release = any(not item.fact and item.figure.published_on == day.isoformat() for item in first)
@@ -103,5 +99,5 @@ def _report(settled: SettledVendor, quarter: int) -> Report:
         first[0].figure.published_on if first else None,
         day,
         day if is_release else end + timedelta(days=1),
-        frozenset(item.sourced.recorded_at.astimezone().date() for item in own if item.sourced.ledger_id),
+        frozenset(item.sourced.recorded_on for item in own if item.sourced.ledger_id),
     )

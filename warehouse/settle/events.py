@@ -27,7 +27,7 @@ _ORIGINS = ("starter", "archive", "user")
 
 
 def identity(record: Record) -> tuple[str, ...]:
-    return tuple(name_key(str(getattr(record, name))) for name in IDENTITY[type(record)])
+    return tuple([name_key(str(getattr(record, name))) for name in IDENTITY[type(record)]])
 
 
 def _weakest_first(inputs: Inputs, model: type[R]) -> list[Sourced[R]]:
@@ -38,8 +38,16 @@ def _weakest_first(inputs: Inputs, model: type[R]) -> list[Sourced[R]]:
 
 def standing(inputs: Inputs, model: type[R]) -> list[Sourced[R]]:
     """One row per identity: the user's last entry, else the archive's newest, else the starter row."""
-    rows = _weakest_first(inputs, model)
-    return [row for _, row in sorted({identity(row.record): row for row in rows}.items())]
+    return list(standing_by_identity(inputs, model).values())
+
+
+def standing_by_identity(inputs: Inputs, model: type[R]) -> dict[tuple[str, ...], Sourced[R]]:
+    return inputs.once(_standing, model)
+
+
+def _standing(inputs: Inputs, model: type[R]) -> dict[tuple[str, ...], Sourced[R]]:
+    rows = {identity(row.record): row for row in _weakest_first(inputs, model)}
+    return {key: rows[key] for key in sorted(rows)}
 
 
 def listed_prices(inputs: Inputs) -> list[Price]:

@@ -1,5 +1,6 @@
 """Everything that a build reads. The warehouse is a pure function of this."""
 
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from functools import cached_property
@@ -15,6 +16,8 @@ from warehouse.stores.archive import Document
 from warehouse.stores.as_of import happened_by, rows_as_of
 
 R = TypeVar("R", bound=Record)
+A = TypeVar("A")
+T = TypeVar("T")
 
 
 class Notice(NamedTuple):
@@ -54,6 +57,16 @@ class Inputs:
     def of(self, model: type[R]) -> list[Sourced[R]]:
         """The rows of one kind that are in force."""
         return cast(list[Sourced[R]], self._in_force.get(model, []))
+
+    @cached_property
+    def _worked_out(self) -> dict[Hashable, object]:
+        return {}
+
+    def once(self, function: Callable[["Inputs", A], T], argument: A) -> T:
+        """`function(self, argument)`, worked out once for these inputs. Never alter the result."""
+        if (function, argument) not in self._worked_out:
+            self._worked_out[function, argument] = function(self, argument)
+        return cast(T, self._worked_out[function, argument])
 
     def published_by(self, day: date) -> "Inputs":
         """What was public by the end of that day, the edits made by then, and the starter assumptions."""

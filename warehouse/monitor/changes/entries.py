@@ -16,7 +16,7 @@ from warehouse.records.entered import Deployment, ExchangeRate, MarketFigure, Mi
 from warehouse.records.extracted import Top500Count
 from warehouse.records.periods import Span, last_day, quarter_label, quarter_of
 from warehouse.records.provenance import Sourced
-from warehouse.settle.events import IDENTITY, identity, standing
+from warehouse.settle.events import IDENTITY, standing_by_identity
 from warehouse.settle.market import market_key
 from warehouse.settle.vendors.settled import SettledVendor, Statement, level_key
 from warehouse.settle.vendors.winners import current_guidance
@@ -161,11 +161,11 @@ def watch_entries(state: State) -> Entries:
 def event_entries(state: State) -> Entries:
     entries: Entries = {}
     for model in IDENTITY:
-        for sourced in standing(state.inputs, model):
+        for key, sourced in standing_by_identity(state.inputs, model).items():
             subject, label, when, words = _event(state.inputs.catalog, sourced.record)
             quarter = when and quarter_label(quarter_of(last_day(when)))
             entry = Entry(cast(Topic, model.kind), subject, label, quarter, words, sourced=sourced)
-            entries[model.kind, *identity(sourced.record)] = entry
+            entries[model.kind, *key] = entry
     return entries
 
 

@@ -26,7 +26,7 @@ class Naming:
         return f"{self.catalog.vendors[self.vendor].name} {what}, {span.fiscal_label}"
 
     def key_label(self, key: Key) -> str:
+        if key.measure == "level":
+            return self.label(self.noun(key.metric), key.span)
         measure = f"share of {self.noun(key.of)}" if key.of else self.noun(key.measure)
-        return self.label(
-            self.noun(key.metric) + ("" if key.measure == "level" else f", {measure}"), key.span
-        )
+        return self.label(f"{self.noun(key.metric)}, {measure}", key.span)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import date
 from enum import IntEnum
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from warehouse.figures.figure import Figure
@@ -11,6 +12,7 @@ from warehouse.records.extracted import FiledFact
 from warehouse.records.fields import Basis, Qualifier, VendorMeasure
 from warehouse.records.fiscal import FiscalCalendar
 from warehouse.records.frozen import frozen
+from warehouse.records.grouping import grouped
 from warehouse.records.periods import Span, quarter_label
 from warehouse.records.provenance import Sourced
 from warehouse.settle.vendors.filed_vintages import Vintage, continues, on_one_footing
@@ -105,6 +107,15 @@ class SettledVendor:
 
     def level_in(self, metric: str, calendar_quarter: int) -> Figure | None:
         return self.level(metric, self.calendar.to_fiscal(calendar_quarter))
+
+    def actuals_to(self, fiscal_quarter: int) -> list[Statement]:
+        """Every statement but guidance whose period ends with that quarter, whether it won or not."""
+        return self._actuals.get(fiscal_quarter, [])
+
+    @cached_property
+    def _actuals(self) -> dict[int, list[Statement]]:
+        actuals = (item for item, outcome in self.outcomes.items() if outcome != "guidance")
+        return grouped(actuals, lambda item: item.key.span.last)
 
     def comparable(self, metric: str, earlier: int, later: int) -> bool:
         """Whether the line means the same in two fiscal quarters."""

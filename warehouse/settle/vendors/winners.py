@@ -65,9 +65,10 @@ def yield_to_derived(naming: Naming, settled: SettledVendor) -> None:
     for levels in years.values():
         # A sum or a difference is no narrower than any of its terms, so most levels need no trial.
         levels.sort(key=_width)
+        narrowest = _width(levels[0])
         for statement in reversed(levels):
-            if statement.rank == Rank.USER:
-                metric, narrower = statement.key.metric, bisect_left(levels, _width(statement), key=_width)
+            if statement.rank == Rank.USER and (width := _width(statement)) > narrowest:
+                metric, narrower = statement.key.metric, bisect_left(levels, width, key=_width)
                 kin = {metric}.union(*(family for family in families if metric in family))
                 terms = [item for item in levels[:narrower] if item.key.metric in kin]
                 if len(terms) > 1 and _rounds_their_result(naming, settled, statement, terms):
