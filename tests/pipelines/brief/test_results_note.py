@@ -95,3 +95,12 @@ def test_a_period_may_be_fiscal_or_calendar(read, period):
 def test_a_period_that_is_unclear_or_not_held_is_refused(read, period, message):
     result = read("results", "nvidia", "--period", period)
     assert (result.status, message in result.err) == (2, True)
+
+
+def test_a_supplier_that_reports_before_any_seller_says_that_buyer_spend_is_projected(
+    built_home, cli, tmp_path
+):
+    ingest(
+        cli, tmp_path, "early.csv", HEADER + "astera,revenue,FY2026Q4,700,usd_million,reported,,Invented\n"
+    )
+    assert "Buyer spend is our projection: no seller has reported 2026Q4." in cli("results", "astera").out
