@@ -119,10 +119,11 @@ def add_form(vendor: str, quarter: str) -> None:
     else:
         fields |= {"base": flows, "fabric": get_args(Fabric), "network": get_args(Network)}
         fields |= {"layer": get_args(Layer), "tier": ("direct", "upstream")}
-    columns = st.columns(3)
+    # A row at a time, so that a phone stacks the boxes in their order.
+    columns = [column for _ in range(0, len(fields), 3) for column in st.columns(3)]
     for position, (field, options) in enumerate(fields.items()):
         names = {option: ui.name(option) for option in options}
-        box = columns[position % 3].selectbox
+        box = columns[position].selectbox
         row[field] = typed.ask(
             box, field.capitalize(), field, None, options=names, index=None, format_func=names.get
         )

@@ -15,11 +15,11 @@ from warehouse.records.grouping import grouped
 _PAST_QUARTERS = 7
 
 
-def _shade(chart: go.Figure, past: int, periods: Sequence[str]) -> go.Figure:
+def _shade(chart: go.Figure, past: int, periods: Sequence[str], corner: str = "top left") -> go.Figure:
     chart.update_xaxes(**charts.in_order(periods), nticks=10, autotickangles=[0, -90])
     if past < len(periods):
         ground = {"fillcolor": charts.faded(charts.NEUTRAL, 0.1), "line_width": 0, "layer": "below"}
-        title = {"annotation_text": "Projected", "annotation_position": "top left"}
+        title = {"annotation_text": "Projected", "annotation_position": corner}
         chart.add_vrect(past - 0.5, len(periods) - 0.5, **ground, **title)
     return chart
 
@@ -79,7 +79,9 @@ def capex_chart() -> go.Figure:
             )
         )
     chart = charts.new(*lines, height=280, yaxis={**charts.axis("percent"), "rangemode": "tozero"})
-    return _shade(chart, sum(not row["is_projected"] for row in rows), [row["quarter"] for row in rows])
+    past = sum(not row["is_projected"] for row in rows)
+    # The line runs along the top, and a phone has room for few quarters' names.
+    return _shade(chart, past, [row["quarter"] for row in rows], "bottom left").update_xaxes(nticks=6)
 
 
 def ranking_chart(swings: Sequence[DriverSwing]) -> go.Figure:

@@ -123,7 +123,8 @@ def standing_rows(market: Market) -> list[Row]:
 @data.per_build
 def standing_charts(market: Market) -> dict[str, go.Figure]:
     """One of ranks and one of shares, as far as the market has them. A vendor looks the same in both."""
-    rows, drawn = standing_rows(market), {}
+    # Sums of vendors come last, or they would use up the colours that tell single ones apart.
+    rows, drawn = sorted(standing_rows(market), key=lambda row: "+" in row["subject"]), {}
     for measure, unit in (("rank", "rank"), ("share", "percent")):
         if own := [row for row in rows if row["measure"] == measure]:
             held, periods = _series(own), in_time_order(row["period"] for row in own)

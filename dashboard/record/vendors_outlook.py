@@ -1,5 +1,7 @@
 """A vendor's lines, carried on from their last quarters into the outlook."""
 
+from collections.abc import Sequence
+
 import plotly.graph_objects as go
 import streamlit as st
 
@@ -63,6 +65,12 @@ def carried_on(vendor: str, scenario: str, group: str) -> Lines:
     return lines
 
 
+def _last_sign(signs: Sequence[str]) -> list[str]:
+    """One for a whole projection: a dagger on each of its points would print over the others."""
+    last = max((at for at, sign in enumerate(signs) if sign), default=None)
+    return [sign if at == last else "" for at, sign in enumerate(signs)]
+
+
 @data.per_build
 def _chart(vendor: str, scenario: str, group: str) -> go.Figure:
     """Solid while it is past, and dotted and hollow once it is projected. Only dollars are drawn."""
@@ -75,6 +83,8 @@ def _chart(vendor: str, scenario: str, group: str) -> go.Figure:
         for figures, dash, in_legend in ((past, "solid", True), (ahead, "dot", not past)):
             if figures:
                 trace = line_trace(line, figures, quarters, place)
+                if figures is ahead:
+                    trace.update(text=_last_sign(trace.text))
                 traces.append(trace.update(line_dash=dash, showlegend=in_legend, legendgroup=line))
     first = min(quarter for own in lines.values() for quarter, item in own.items() if item.is_projected)
     chart = charts.new(

@@ -80,6 +80,8 @@ def axis(unit: str) -> dict[str, Any]:
     """For `xaxis` or `yaxis`: ticks in a figure's unit, with money as `$4B`."""
     if unit.isupper():
         return {"tickprefix": "$" if unit == "USD" else f"{unit} ", "exponentformat": "B"}
+    if unit in ("quarters", "days", "ports"):
+        return {"title": unit.capitalize()}
     return {"ticksuffix": {"percent": "%", "multiple": "x"}.get(unit, "")}
 
 

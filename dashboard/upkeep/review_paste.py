@@ -8,6 +8,7 @@ from dashboard import access, data, ui
 from dashboard.upkeep.entry_outcome import finish_intake, fresh_key, show_warnings
 from dashboard.upkeep.entry_words import without_flags
 from pipelines.ingest.files import Options, Upload, ingest
+from pipelines.readers.tables.cells import MOST_BYTES
 from warehouse.errors import FabricscopeError, InputError
 
 
@@ -19,7 +20,9 @@ def paste_or_upload(
     speakers = {slug: ui.name(slug) for slug in (*sorted(catalog.sellers), *catalog.publishers)}
     with st.form(fresh_key("paste")):
         text = st.text_area("A release, a transcript or a few remarks", height=220)
-        files = st.file_uploader("Or saved documents", accept_multiple_files=True)
+        files = st.file_uploader(
+            "Or saved documents", accept_multiple_files=True, max_upload_size=MOST_BYTES >> 20
+        )
         speaker = vendor or st.selectbox(
             "Whose words", list(speakers), None, speakers.__getitem__, placeholder="As the text says"
         )

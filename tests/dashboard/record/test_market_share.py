@@ -25,6 +25,11 @@ def test_ranks_keep_ties_and_unordered_leaders(read_page):
     assert ranks["Celestica + NVIDIA", "2025"] == "unknown"
 
 
+def test_no_two_ranked_vendors_share_a_colour(read_page):
+    lines = json.loads(read_page("market_share", view="ranks").get("plotly_chart")[0].proto.spec)["data"]
+    assert len({line["line"]["color"] for line in lines}) == len(lines) == 5
+
+
 def test_an_implied_share_has_the_rest_of_ours_beside_it(read_page):
     rows = [row for row in tables_of(read_page("market_share"))[0] if row["Period"] == "2026Q1"]
     ethernet, infiniband = (float(row["Our figure"].partition("%")[0]) for row in rows)

@@ -52,3 +52,11 @@ def test_every_seller_has_a_page_and_no_buyer_has(read_page):
         assert page.get("plotly_chart") or f"No quarterly figures are held for {vendor}" in text_of(page)
         page = read_page("vendors", vendor=vendor, view="outlook")
         assert page.get("plotly_chart") or f"Nothing is projected for {vendor}" in text_of(page)
+
+
+def test_coverage_has_its_unit_on_the_axis_and_a_projection_one_dagger(read_page):
+    _, coverage = read_page("vendors", vendor="nvidia", view="deferred").get("plotly_chart")
+    assert json.loads(coverage.proto.spec)["layout"]["yaxis"]["title"]["text"] == "Quarters"
+    [chart] = read_page("vendors", vendor="nvidia", view="outlook").get("plotly_chart")
+    projected = [trace for trace in json.loads(chart.proto.spec)["data"] if trace["line"]["dash"] == "dot"]
+    assert {trace["text"].count("†") for trace in projected} == {1}
