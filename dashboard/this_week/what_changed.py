@@ -1,4 +1,3 @@
-from dataclasses import asdict
 from datetime import date, timedelta
 
 import streamlit as st
@@ -117,7 +116,7 @@ def show_totals(changes: Changes) -> None:
             "was unknown is new, not a rise from zero. Totals leave out sellers with no estimate, so they "
             "are not market shares.",
         )
-        ui.download_csv([asdict(total) for total in changes.totals], "total_changes.csv")
+        ui.download_csv([total._asdict() for total in changes.totals], "total_changes.csv")
 
 
 def show_items(changes: Changes) -> None:
@@ -142,7 +141,7 @@ def show_items(changes: Changes) -> None:
         ui.note(
             f"These are the first {MOST_ROWS} of {len(items):,}. Narrow the filters, or download them all."
         )
-    ui.download_csv([asdict(item) for item in items], "what_changed.csv")
+    ui.download_csv([item._asdict() for item in items], "what_changed.csv")
 
 
 ui.header(

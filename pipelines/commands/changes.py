@@ -1,4 +1,3 @@
-from dataclasses import asdict, fields
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -35,8 +34,8 @@ def changes(
     found = read_changes(home, since.date() if since else None)
     say(" ".join(filter(None, [found.headline, found.since.caveat])))
     if style is not Format.TABLE:
-        rows = [asdict(row) for row in found.totals] if totals else [asdict(row) for row in found.items]
-        print_rows(rows, style, [field.name for field in fields(TotalChange if totals else Change)])
+        rows = [row._asdict() for row in (found.totals if totals else found.items)]
+        print_rows(rows, style, list(TotalChange._fields if totals else Change._fields))
         return
     if found.items and not totals:
         print_rows([_item(item) for item in found.items], style)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from warehouse.cluster.bill import Bill, bill_for
 from warehouse.cluster.break_even import MOST_PENALTY_PCT, BreakEven, Economics
@@ -45,8 +46,7 @@ class Network:
         return self.bill.cost if self.bill else None
 
 
-@dataclass(frozen=True)
-class Comparison:
+class Comparison(NamedTuple):
     cluster: Cluster
     economics: Economics
     networks: tuple[Network, ...]

@@ -1,9 +1,8 @@
 """Which fabric is usually chosen, by the rules in the catalog's `[cluster_fit]` section."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from math import log
-from typing import Self
+from typing import NamedTuple, Self
 
 from pydantic import model_validator
 
@@ -61,8 +60,7 @@ class FitRules(Item):
         return catalog.section("cluster_fit", cls)
 
 
-@dataclass(frozen=True)
-class Fit:
+class Fit(NamedTuple):
     gpus: int
     workload: Named
     team: Team

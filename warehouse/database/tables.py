@@ -1,6 +1,6 @@
 """The rows that Python hands to the SQL models, as tables of the `raw` schema.
 
-A table's columns are the fields of its row type, a dataclass or a record model, so that no schema is
+A table's columns are the fields of its row type, a named tuple or a record model, so that no schema is
 declared twice. A field `figure: Figure` becomes the column `figure_id`, and its whole tree is stored in
 `raw.figures`, which the models join for the value, range, status, evidence and source.
 """

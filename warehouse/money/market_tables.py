@@ -1,7 +1,7 @@
 """The reconciled market, as the tables that the SQL models read."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from warehouse.database.tables import Table
 from warehouse.figures.figure import Figure
@@ -11,8 +11,7 @@ from warehouse.money.money_map import Cell, cells, switch_totals
 from warehouse.money.quarters import Money, QuarterMoney
 
 
-@dataclass(frozen=True, slots=True)
-class _Cell:
+class _Cell(NamedTuple):
     quarter: str
     fabric: str
     layer: str
@@ -24,15 +23,13 @@ class _Cell:
     figure: Figure
 
 
-@dataclass(frozen=True, slots=True)
-class _Switches:
+class _Switches(NamedTuple):
     quarter: str
     fabric: str
     figure: Figure
 
 
-@dataclass(frozen=True, slots=True)
-class _Pull:
+class _Pull(NamedTuple):
     quarter: str
     fabric: str
     layer: str
@@ -42,8 +39,7 @@ class _Pull:
     statement: Figure
 
 
-@dataclass(frozen=True, slots=True)
-class _Share:
+class _Share(NamedTuple):
     quarter: str
     kind: str
     vendor: str

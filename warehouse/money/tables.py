@@ -1,8 +1,8 @@
 """Who gets paid, as the tables that the SQL models read."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import date
+from typing import NamedTuple
 
 from warehouse.database.tables import Check, Table
 from warehouse.figures.figure import Figure, combine
@@ -23,8 +23,7 @@ from warehouse.settle.vendors.settled import SettledVendor
 from warehouse.stores.inputs import Inputs
 
 
-@dataclass(frozen=True, slots=True)
-class FilledBase:
+class FilledBase(NamedTuple):
     vendor: str
     metric: str
     quarter: str
@@ -32,8 +31,7 @@ class FilledBase:
     sources: str
 
 
-@dataclass(frozen=True, slots=True)
-class _PaidRow:
+class _PaidRow(NamedTuple):
     quarter: str
     vendor: str
     line: str
@@ -60,8 +58,7 @@ class _PaidRow:
     is_pool: bool
 
 
-@dataclass(frozen=True, slots=True)
-class _Total:
+class _Total(NamedTuple):
     quarter: str
     fabric: str
     missing_vendors: str
@@ -72,24 +69,21 @@ class _Total:
     figure: Figure | None
 
 
-@dataclass(frozen=True, slots=True)
-class _Kept:
+class _Kept(NamedTuple):
     quarter: str
     fabric: str
     keeper: str
     figure: Figure
 
 
-@dataclass(frozen=True, slots=True)
-class _Party:
+class _Party(NamedTuple):
     quarter: str
     role: str
     party: str
     figure: Figure
 
 
-@dataclass(frozen=True, slots=True)
-class _Flow:
+class _Flow(NamedTuple):
     quarter: str
     fabric: str | None
     vendor: str
@@ -101,8 +95,7 @@ class _Flow:
     figure: Figure
 
 
-@dataclass(frozen=True, slots=True)
-class _Quarter:
+class _Quarter(NamedTuple):
     quarter: str
     is_default: bool
     is_provisional: bool
@@ -112,8 +105,7 @@ class _Quarter:
     figure: Figure | None
 
 
-@dataclass(frozen=True, slots=True)
-class _Assumed:
+class _Assumed(NamedTuple):
     kind: str
     title: str
     vendor: str

@@ -88,8 +88,7 @@ def waiting(queue: dict[str, Queued]) -> dict[str, Proposal]:
     return {key: item.proposal for key, item in queue.items() if item.state == "waiting"}
 
 
-@dataclass(frozen=True)
-class _ProposalRow:
+class _ProposalRow(NamedTuple):
     proposal_id: str
     position: int
     kind: str

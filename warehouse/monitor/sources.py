@@ -1,8 +1,7 @@
 """How each source is doing: the logs that a refresh writes, and the table `source_health`."""
 
-from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, timedelta
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from warehouse.catalog.sources import Source, load_sources, subjects
 from warehouse.database.tables import Table
@@ -15,8 +14,7 @@ STALE_AFTER = timedelta(days=15)
 """Two weekly refreshes have been missed."""
 
 
-@dataclass(frozen=True, slots=True)
-class SourceHealth:
+class SourceHealth(NamedTuple):
     source: str
     vendor: str | None
     name: str
@@ -79,8 +77,8 @@ def _last(attempts: list[Attempt]) -> datetime | None:
 
 def _with_notice(row: SourceHealth, notice: Notice) -> SourceHealth:
     """A reader's notice goes first: unlike a gap, the next refresh will not mend it."""
-    row = replace(row, detail=f"{' '.join(notice.detail.split())}\n{row.detail}".strip())
+    row = row._replace(detail=f"{' '.join(notice.detail.split())}\n{row.detail}".strip())
     if not notice.is_fault:
         return row
     state: State = "incomplete" if row.state in ("ok", "stale", "never_run") else row.state
-    return replace(row, state=state, problems=row.problems + 1)
+    return row._replace(state=state, problems=row.problems + 1)

@@ -1,7 +1,6 @@
 """Each guided quarter, projected again from only what was public before its results."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import NamedTuple
 
@@ -23,8 +22,7 @@ _LONGEST_DELAY = timedelta(days=90)
 """A figure that is dated later than this after its quarter was taken from a later document."""
 
 
-@dataclass(frozen=True, slots=True)
-class Replay:
+class Replay(NamedTuple):
     vendor: str
     metric: str
     quarter: str
@@ -38,8 +36,7 @@ class Replay:
     guide: Figure
 
 
-@dataclass(frozen=True, slots=True)
-class BeatRecord:
+class BeatRecord(NamedTuple):
     vendor: str
     metric: str
     guides: int

@@ -1,7 +1,7 @@
 """The outlook beside other views: guidance and the user's estimates, and research firms' forecasts."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from warehouse.figures.figure import Figure, Interval, added, combine
 from warehouse.guidance.guides import as_amount
@@ -27,8 +27,7 @@ _Period = tuple[str, str, Span]
 """A vendor, a metric and some fiscal quarters."""
 
 
-@dataclass(frozen=True, slots=True)
-class Comparison:
+class Comparison(NamedTuple):
     vendor: str
     metric: str
     fiscal_period: str
@@ -42,8 +41,7 @@ class Comparison:
     actual: Figure | None
 
 
-@dataclass(frozen=True, slots=True)
-class Forecast:
+class Forecast(NamedTuple):
     forecast: Figure
     ours: Figure | None
 

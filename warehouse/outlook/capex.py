@@ -1,7 +1,7 @@
 """Network spend over the tracked buyers' capex. They are not all the buyers, so it is an index."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from warehouse.figures.figure import Figure, Interval, added, combine
 from warehouse.guidance.projection import Subject
@@ -13,8 +13,7 @@ from warehouse.records.periods import quarter_label
 CAPEX = "capex"
 
 
-@dataclass(frozen=True, slots=True)
-class Intensity:
+class Intensity(NamedTuple):
     quarter: str
     buyers: int
     is_complete: bool

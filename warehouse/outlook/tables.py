@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
+from typing import NamedTuple
 
 from warehouse.database.lineage import reuse_tables
 from warehouse.database.tables import Table
@@ -32,8 +33,7 @@ from warehouse.stores.inputs import Inputs
 _READ: tuple[type[Record], ...] = Allocation, SupplyLink, Pool, Driver, ExchangeRate, MarketFigure, Estimate
 
 
-@dataclass(frozen=True, slots=True)
-class _Line:
+class _Line(NamedTuple):
     scenario: str
     quarter: str
     vendor: str
@@ -47,8 +47,7 @@ class _Line:
     figure: Figure
 
 
-@dataclass(frozen=True, slots=True)
-class _Year:
+class _Year(NamedTuple):
     scenario: str
     year: int
     vendor: str
@@ -58,8 +57,7 @@ class _Year:
     figure: Figure
 
 
-@dataclass(frozen=True, slots=True)
-class _Cell:
+class _Cell(NamedTuple):
     scenario: str
     quarter: str
     fabric: str
@@ -68,8 +66,7 @@ class _Cell:
     figure: Figure
 
 
-@dataclass(frozen=True, slots=True)
-class _Total:
+class _Total(NamedTuple):
     scenario: str
     period: str
     cut: str
@@ -78,14 +75,12 @@ class _Total:
     figure: Figure
 
 
-@dataclass(frozen=True, slots=True)
-class _Warning:
+class _Warning(NamedTuple):
     vendor: str | None
     detail: str
 
 
-@dataclass(frozen=True, slots=True)
-class _Driver:
+class _Driver(NamedTuple):
     driver: str
     year: int | None
     set_on: date

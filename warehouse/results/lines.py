@@ -1,8 +1,7 @@
 """Each key line of a report, against its guidance and the year before."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from warehouse.figures.figure import Figure
 from warehouse.guidance.guides import Guidance, Guide
@@ -17,8 +16,7 @@ IN_LINE_PCT = 0.5
 """A smaller gap is no beat or miss, and no raise or cut."""
 
 
-@dataclass(frozen=True, slots=True)
-class ResultLine:
+class ResultLine(NamedTuple):
     vendor: str
     report: str
     fiscal_period: str

@@ -1,8 +1,8 @@
 """The guidance that came with a report, against the guidance that stood before it."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import replace
+from typing import Literal, NamedTuple
 
 from warehouse.figures.figure import Figure
 from warehouse.guidance.guides import Guide, as_amount, figures_in
@@ -17,8 +17,7 @@ _Target = tuple[str, Span, str | None, bool]
 """A metric, a period, the whole that it is a share of, and whether it is a run rate."""
 
 
-@dataclass(frozen=True, slots=True)
-class Revision:
+class Revision(NamedTuple):
     vendor: str
     report: str
     metric: str

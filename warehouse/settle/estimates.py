@@ -1,7 +1,7 @@
 """The user's sets of estimates. Every version is kept, the latest stands, and none moves another figure."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date
 from typing import NamedTuple
 
@@ -26,8 +26,7 @@ class EstimateKey(NamedTuple):
     """Fiscal. A balance has the span of the quarter that it ends."""
 
 
-@dataclass(frozen=True)
-class EstimateVersion:
+class EstimateVersion(NamedTuple):
     estimate_set: str
     made_on: date
     vendor: str

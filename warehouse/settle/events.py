@@ -1,8 +1,8 @@
 """Records that are listed as they are, and the catalog's names, as tables."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import date
+from typing import NamedTuple
 
 from warehouse.catalog import Catalog, Item
 from warehouse.database.tables import Table
@@ -77,8 +77,7 @@ class CheckRule(Item):
     rule: str
 
 
-@dataclass(frozen=True)
-class _NameRow:
+class _NameRow(NamedTuple):
     section: str
     slug: str
     name: str
@@ -87,27 +86,23 @@ class _NameRow:
     excludes: str | None = None
 
 
-@dataclass(frozen=True)
-class _Label:
+class _Label(NamedTuple):
     slug: str
     name: str
 
 
-@dataclass(frozen=True)
-class _NetworkLine:
+class _NetworkLine(NamedTuple):
     vendor: str
     metric: str
     position: int
 
 
-@dataclass(frozen=True)
-class _MetricKind:
+class _MetricKind(NamedTuple):
     metric: str
     kind: str
 
 
-@dataclass(frozen=True)
-class _Today:
+class _Today(NamedTuple):
     today: date
 
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from warehouse.catalog import Catalog
 from warehouse.database.tables import Table
@@ -27,8 +28,7 @@ class MarketStatement:
         return Span.parse(self.record.period)
 
 
-@dataclass(frozen=True, slots=True)
-class _Reading:
+class _Reading(NamedTuple):
     low: float
     high: float
     is_current: bool
@@ -104,8 +104,7 @@ def market_tables(catalog: Catalog, statements: list[MarketStatement]) -> list[T
     ]
 
 
-@dataclass(frozen=True, slots=True)
-class _Share:
+class _Share(NamedTuple):
     publisher: str
     market: str
     period: str

@@ -1,8 +1,7 @@
 """Each statement beside our figure: at the start, reconciled, and with that statement left out."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from warehouse.database.tables import Check
 from warehouse.figures.figure import Figure
@@ -16,8 +15,7 @@ from warehouse.records.periods import quarter_label
 _CHECK = "statement_holds"
 
 
-@dataclass(frozen=True, slots=True)
-class Fit:
+class Fit(NamedTuple):
     words: str
     kind: str
     period: str

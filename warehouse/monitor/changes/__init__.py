@@ -6,6 +6,7 @@ and each one's effect is the difference that it makes, which is why they add up.
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import NamedTuple
 
 from warehouse.database.tables import Table
 from warehouse.money.quarters import Money
@@ -24,8 +25,7 @@ _UPGRADED = (
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Since:
+class Since(NamedTuple):
     kind: str
     at: datetime | None
     """In UTC."""

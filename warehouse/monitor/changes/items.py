@@ -1,8 +1,7 @@
 """Each figure, assumption, event and watch rule that one step changed."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
 from warehouse.figures.figure import EVIDENCE_GRADES, Figure
 from warehouse.figures.wording import amount, ranged
@@ -16,8 +15,7 @@ from warehouse.records.periods import quarter_index
 Action = Literal["new", "revised", "confirmed", "withdrawn"]
 
 
-@dataclass(frozen=True, slots=True)
-class Change:
+class Change(NamedTuple):
     cause: Cause
     action: Action
     topic: Topic

@@ -1,7 +1,6 @@
 """A run of routine changes, such as a first fetch of years of exchange rates, as one row."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from datetime import date
 from typing import Any
 
@@ -54,8 +53,7 @@ def _summary(catalog: Catalog, run: list[Change]) -> Change:
         name: getattr(first, name) if len({getattr(change, name) for change in run}) == 1 else None
         for name in ("evidence", "source", "source_url", "published_on", "ledger_id", "who")
     }
-    return replace(
-        first,
+    return first._replace(
         label=f"{catalog.label(first.subject)}: {what}, {span}",
         quarter=quarters[-1],
         before_words=None if first.action == "new" else what,

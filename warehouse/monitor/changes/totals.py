@@ -1,6 +1,5 @@
 """The change in each total of buyer spend, split by cause."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from warehouse.figures.figure import Figure
@@ -13,8 +12,7 @@ ALL_FABRICS = "all"
 _UNKNOWN: tuple[int | None, int | None, int | None] = None, None, None
 
 
-@dataclass(frozen=True, slots=True)
-class TotalChange:
+class TotalChange(NamedTuple):
     """In whole dollars, so that the effects add up exactly. They are None unless both ends are known."""
 
     quarter: str

@@ -1,6 +1,6 @@
 """The watch list: each rule's state and evidence, and who is due to report."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from warehouse.database.tables import Table
 from warehouse.figures.figure import Figure
@@ -11,8 +11,7 @@ from warehouse.settle.vendors.settled import SettledVendor
 from warehouse.stores.inputs import Inputs
 
 
-@dataclass(frozen=True, slots=True)
-class _Rule:
+class _Rule(NamedTuple):
     position: int
     rule: str
     title: str
@@ -23,8 +22,7 @@ class _Rule:
     conditions: int
 
 
-@dataclass(frozen=True, slots=True)
-class _Evidence:
+class _Evidence(NamedTuple):
     rule: str
     position: int
     condition: str

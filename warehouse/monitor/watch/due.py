@@ -2,10 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import date, timedelta
 from statistics import median_low
-from typing import Literal
+from typing import Literal, NamedTuple
 from urllib.parse import urlsplit
 
 from warehouse.catalog import Catalog
@@ -27,8 +26,7 @@ _RECENT_REPORTS = 4
 _FULL_DATE = len("2026-05-20")
 
 
-@dataclass(frozen=True, slots=True)
-class Due:
+class Due(NamedTuple):
     kind: Literal["vendor", "publisher"]
     who: str
     what: str
