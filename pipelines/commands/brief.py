@@ -51,12 +51,13 @@ def brief(since: SinceOption = None, check: CheckOption = None, style: FormatOpt
     draft = draft_brief(home, since.date() if since else None)
     try:
         saved = save_brief(home, draft)
-        outcome = f"Wrote {saved.markdown_path}\nWrote {saved.html_path}\nWrote {saved.docx_path}"
     except DiskError as error:
-        outcome = f"Warning: {error} This brief does not count as told, so the next will have its news."
-    sys.stdout.write(to_markdown(draft.document))
-    sys.stdout.flush()
-    say(outcome)
+        untold = "This brief does not count as told, so the next will have its news."
+        raise DiskError(f"{error} {untold}") from error
+    finally:
+        sys.stdout.write(to_markdown(draft.document))
+        sys.stdout.flush()
+    say(f"Wrote {saved.markdown_path}\nWrote {saved.html_path}\nWrote {saved.docx_path}")
 
 
 def _check(home: Home, day: date, style: Format) -> None:

@@ -6,7 +6,7 @@ import typer
 from pipelines.commands._options import vendor_slug
 from pipelines.console import Format, print_rows, printable, say
 from pipelines.load.rebuild import ensure_warehouse
-from warehouse.errors import DiskError, InputError
+from warehouse.errors import InputError
 from warehouse.home.folder import Home
 
 app = typer.Typer()
@@ -41,11 +41,8 @@ def results(
     note = compose_note(home, gather(home), slug, report)
     sys.stdout.write(printable(to_markdown(note)))
     sys.stdout.flush()
-    try:
-        for path in save_document(note, home.briefs / note_stem(slug, report)):
-            say(f"Wrote {path}")
-    except DiskError as error:
-        say(f"Warning: {error}")
+    for path in save_document(note, home.briefs / note_stem(slug, report)):
+        say(f"Wrote {path}")
     if query(home.warehouse, WAITING, (slug,)):
         say("The note leaves out figures that wait for review: see `fabricscope review list`.")
 

@@ -69,11 +69,11 @@ def test_a_build_that_was_asked_for_or_one_with_no_last_warehouse_still_fails(be
 def test_a_brief_and_a_note_are_printed_and_their_unwritten_files_named(built_home, cli, disk):
     assert cli("build").status == 0
     status, printed = run(disk, "brief")
-    assert status == 0 and "| Celestica (provisional) | Ethernet | 1 (tied) |" in printed, printed
+    assert status == 1 and "| Celestica (provisional) | Ethernet | 1 (tied) |" in printed, printed
     assert "brief-2026-12-25.html and brief-2026-12-25.docx could not be written" in printed
     assert "does not count as told" in printed and "Wrote" not in printed
     status, printed = run(disk, "results", "broadcom")
-    assert status == 0 and "# Broadcom: FY2026Q3 results" in printed, printed
+    assert status == 1 and "# Broadcom: FY2026Q3 results" in printed, printed
     assert "results-broadcom-FY2026Q3.docx could not be written" in printed
     assert not list(built_home.briefs.glob("*")) and not list(brief_log(built_home).read())
 
@@ -82,7 +82,7 @@ def test_a_brief_and_a_note_are_printed_and_their_unwritten_files_named(built_ho
 def test_a_brief_of_old_figures_uses_up_no_news_though_there_is_room_for_it(built_home, options):
     Ledger(built_home).add([stated("nvidia", "networking_revenue", "FY2027Q4", 27000)], file=None)
     status, printed = run(WITH_ROOM.format(built_home.warehouse.stat().st_size // 2), "brief", *options)
-    assert status == 0 and "## Who is paid, 2026Q3" in printed and "is not saved" in printed, printed
+    assert status == 1 and "## Who is paid, 2026Q3" in printed and "is not saved" in printed, printed
     assert "These figures were built on 2026-12-25 and could not be updated" in printed
     assert not list(built_home.root.glob("briefs*"))
 
@@ -93,5 +93,5 @@ def test_a_brief_that_cannot_be_logged_says_so(built_home, cli, monkeypatch):
 
     monkeypatch.setattr(Log, "append", refuse)
     status, out, err = cli("brief")
-    assert status == 0 and out.startswith("# Fabricscope brief")
+    assert status == 1 and out.startswith("# Fabricscope brief")
     assert "briefs.jsonl could not be written" in err and "does not count as told" in err
