@@ -7,6 +7,9 @@ from warehouse.settle.vendors.implied import best_rate
 from warehouse.settle.vendors.naming import Naming
 from warehouse.settle.vendors.settled import Key, SettledVendor
 
+_MOST_QUARTERS_AWAY = 12
+"""Some filers stop reporting a gross profit, and their last one soon describes another company."""
+
 
 class Margins:
     def __init__(self, catalog: Catalog, settled_vendors: dict[str, SettledVendor]) -> None:
@@ -15,7 +18,7 @@ class Margins:
         self._periods: dict[str, list[Span]] = {}
 
     def latest(self, vendor: str, quarter: int) -> Figure | None:
-        """In percent: the latest up to a calendar quarter, or else the first after it."""
+        """In percent: the latest up to a calendar quarter, or else the first after it, within three years."""
         settled = self._settled_vendors.get(vendor)
         if settled is None:
             return None
@@ -25,8 +28,9 @@ class Margins:
                 *(key.span for key in settled.winners if key[:3] == ("gross_profit", "share", "revenue")),
             ]
         fiscal = settled.calendar.to_fiscal(quarter)
+        near = [span for span in self._periods[vendor] if abs(fiscal - span.last) <= _MOST_QUARTERS_AWAY]
         nearest_first = sorted(
-            self._periods[vendor], key=lambda span: (span.last > fiscal, abs(fiscal - span.last), span.length)
+            near, key=lambda span: (span.last > fiscal, abs(fiscal - span.last), span.length)
         )
         return next((margin for span in nearest_first if (margin := self._margin(settled, span))), None)
 

@@ -93,6 +93,13 @@ def test_a_seller_keeps_what_it_does_not_pass_on():
     assert millions(kept["infiniband", "nvidia"]) == (50, 150, 540)
 
 
+@pytest.mark.parametrize(("period", "usd"), [("FY2024Q2", approx(100e6)), ("FY2024Q1", None)])
+def test_a_margin_from_more_than_three_years_before_gives_no_gross_profit(period, usd):
+    margin = stated("nvidia", "gross_profit", period, 50, "percent", measure="share", of="revenue")
+    (line,) = rows_of(inputs_of(NETWORKING, SPLIT[0], margin), "paid_lines")
+    assert (line.gross_profit and line.gross_profit.value) == usd
+
+
 def test_gross_profit_takes_the_latest_margin_up_to_the_quarter():
     margins = [
         stated("nvidia", "gross_profit", period, value, "percent", measure="share", of="revenue")
