@@ -182,9 +182,13 @@ def _checks(quarter: str) -> None:
     failed = [check for check in checks if not check["passed"]]
     ui.note(
         f"{len(failed)} of {len(checks)} checks disagree, over all quarters. They are shown, not tuned away. "
-        "A calibration check is one that an assumption was fitted to, so its agreement proves nothing."
+        "A calibration check is one that an assumption was fitted to, so its agreement proves nothing. "
+        "Checks of the filings and entries themselves are under",
+        ui.page_link("Data health.", "data_health"),
     )
-    check_table(failed, "Every check agrees." if checks else "There is nothing to check against yet.")
+    check_table(
+        failed, "Every check of the estimates agrees." if checks else "There is nothing to check against yet."
+    )
     agreed = [check for check in checks if check["passed"] and check["quarter"] == quarter]
     with st.expander(f"The {len(agreed)} that agree in {quarter}"):
         check_table(agreed, "None does.")

@@ -27,7 +27,7 @@ SELECT
     figures.is_edited,
     lines.is_pool,
     lines.weakness,  -- Why the line is provisional, in words; null if it is not.
-    NOT lines.is_printed AND coalesce(starts_with(lines.base_figure_id, 'late.'), false) AS is_late  -- True where its base is not yet reported, and a projection or the last figure stands in.
+    lines.is_late  -- True where its base is not yet reported, and a projection or the last figure stands in.
 FROM raw.paid_lines AS lines
 JOIN raw.figures AS figures USING (figure_id)
 JOIN raw.paid_quarters AS quarters USING (quarter)

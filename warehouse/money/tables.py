@@ -56,6 +56,7 @@ class _PaidRow(NamedTuple):
     start: Figure
     weakness: str | None
     is_pool: bool
+    is_late: bool
 
 
 class _Total(NamedTuple):
@@ -190,6 +191,7 @@ def _line(money: Money, quarter: QuarterMoney, estimate: Estimate) -> _PaidRow:
         estimate.start,
         quarter.weakness(estimate),
         estimate.is_pool,
+        estimate.is_late,
     )
 
 

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from warehouse.database.tables import Table
 from warehouse.errors import InputError
@@ -10,8 +10,7 @@ from warehouse.records.proposals import Decision, DocumentWarning, KeyLine, Unre
 from warehouse.stores.inputs import Inputs
 
 
-@dataclass(frozen=True)
-class _UnreadRow:
+class _UnreadRow(NamedTuple):
     document_id: str
     sentence: str
     reason: str
@@ -25,8 +24,7 @@ class _UnreadRow:
     """Of its dismissal, while that stands."""
 
 
-@dataclass(frozen=True)
-class _KeyLineRow:
+class _KeyLineRow(NamedTuple):
     document_id: str
     vendor: str
     metric: str
@@ -36,8 +34,7 @@ class _KeyLineRow:
     published_on: str | None
 
 
-@dataclass(frozen=True)
-class _WarningRow:
+class _WarningRow(NamedTuple):
     document_id: str
     warning: str
     source: str

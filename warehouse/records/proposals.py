@@ -10,6 +10,8 @@ from warehouse.records.fields import Name, name_key
 
 ProposedRecord = VendorFigure | MarketFigure | Milestone
 _ID_LENGTH = 10
+UNREAD = "unread-"
+"""How the ID of an unread sentence begins."""
 _STATED = {"qualifier", "value", "value_high", "unit"}
 _VENDOR_TOPIC = attrgetter("vendor", "metric", "measure", "of", "period")
 _MARKET_TOPIC = attrgetter("publisher", "market", "subject", "measure", "period", "is_forecast")
@@ -62,7 +64,7 @@ class UnreadSentence(Record):
     @property
     def sentence_id(self) -> str:
         """Stored dismissals name it, so it must never change."""
-        return f"unread-{digest(document_id(self.place), self.sentence)[:_ID_LENGTH]}"
+        return f"{UNREAD}{digest(document_id(self.place), self.sentence)[:_ID_LENGTH]}"
 
 
 class KeyLine(Record):

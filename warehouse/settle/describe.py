@@ -14,7 +14,7 @@ from warehouse.records.entered import (
     VendorFigure,
 )
 from warehouse.records.estimates import Estimate
-from warehouse.records.proposals import Decision
+from warehouse.records.proposals import UNREAD, Decision
 from warehouse.settle.market import subject_name
 
 
@@ -63,6 +63,8 @@ def describe(catalog: Catalog, row: Record) -> str:
             return f"{name(row.driver)}, {row.year or 'every year'}: {ends}"
         case ExchangeRate():
             return f"{row.currency}, {row.quarter}: {row.per_usd:f} to the US dollar"
+        case Decision() if row.proposal_id.startswith(UNREAD):
+            return f"Sentence {row.proposal_id} dismissed"
         case Decision():
             return f"Proposal {row.proposal_id} {row.verdict}"
     raise TypeError(f"a {row.kind} is never entered")
