@@ -4,7 +4,7 @@ SELECT
     sentence_id,  -- The ID that it had in `unread_sentences`.
     document_id,
     sentence,  -- The words that were not read.
-    reason,  -- Why the number was not read.
+    reason,  -- Why it had been listed.
     source,
     source_url,
     published_on,

@@ -111,7 +111,7 @@ def test_a_dismissed_sentence_leaves_the_list_and_the_view_until_that_is_undone(
     assert cli.sql("SELECT sentence, ledger_id FROM dismissed_sentences") == [
         {"sentence": row["sentence"], "ledger_id": "1.1"}
     ]
-    assert f"Sentence {row['sentence_id']} dismissed" in cli("ledger", "show", "1").out
+    assert f"Sentence {row['sentence_id']} dismissed" in cli("ledger", "list", "1").out
     cli("ledger", "undo", "1")
     assert cli("review", "unread", "--format", "json").rows == [row]
 
