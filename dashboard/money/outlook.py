@@ -48,7 +48,7 @@ def _headline(quarters: list[Row], years: list[Row]) -> None:
 
 def _warnings(vendor: str | None) -> None:
     for row in data.rows(reading.WARNINGS):
-        if row["vendor"] == vendor:
+        if row["vendor"] == vendor if vendor else row["bears_on_spend"]:
             st.warning(ui.plain(row["detail"]), icon=":material/warning:")
 
 

@@ -101,7 +101,7 @@ def show_ranking(since: date | None) -> None:
         return
     with st.spinner("Working out what each source moved"):
         rows = [story_row(story, story.effect) for story in stories_since(since) if story.effect]
-    ui.table(rows, right=["Buyer spend"], empty="None of these changes moves a company's network sales.")
+    ui.table(rows, right=["Buyer spend"], empty="None of these changes moves a company's AI network sales.")
 
 
 def show_totals(changes: Changes) -> None:

@@ -52,7 +52,9 @@ def reasons_note(reasons: str) -> Note:
     return Note(f"Provisional: {reasons}.")
 
 
-def provisional_parts(reader: BriefReader, lines: Sequence[WeakLine], reasons: str | None) -> Text:
+def provisional_parts(
+    reader: BriefReader, lines: Sequence[WeakLine], missing: list[str], reasons: str | None
+) -> Text:
     """One sentence that names the sellers. Its note has the `reasons`, which are `weak_bases`."""
     if not reasons:
         return ()
@@ -61,6 +63,7 @@ def provisional_parts(reader: BriefReader, lines: Sequence[WeakLine], reasons: s
     parts = [
         late and f"sales at {companies(reader, late)} are projected, not yet reported",
         inexact and f"{'those' if late else 'sales'} at {companies(reader, inexact)} rest on inexact figures",
+        missing and f"sales at {companies(reader, missing)} are missing",
     ]
-    words = "; ".join(part for part in parts if part) or "a seller's figure is missing"
+    words = "; ".join(part for part in parts if part)
     return f"Provisional in part: {words}.", reasons_note(reasons)

@@ -123,7 +123,7 @@ def _is_sold(row: Hashable, entries: Sequence[Entry]) -> bool:
 def _left_out(outlook: Outlook, quarter: int) -> set[str]:
     """A projected quarter leaves out whoever its starting quarter does."""
     paid = outlook.money.quarters[min(quarter, outlook.money.default_quarter or quarter)]
-    return {vendor for fabric in outlook.catalog.fabrics for vendor in paid.missing_vendors(fabric)}
+    return set(paid.missing_sellers).union(*map(paid.missing_vendors, outlook.catalog.fabrics))
 
 
 def summary_grid(catalog: Catalog, entries: Sequence[Entry], market: Grid, subtitle: str) -> Grid:

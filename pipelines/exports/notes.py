@@ -51,7 +51,8 @@ def of_market(outlook: Outlook) -> list[str]:
     default = outlook.money.default_quarter
     weak = outlook.money.quarters[default].weak_bases if default else []
     provisional = [f"{quarter_label(default)} is provisional: {'; '.join(weak)}."] if default and weak else []
-    return [_MARKS, *provisional, *filter(None, (move.limit for move in outlook.limits.values()))]
+    limits = filter(None, (move.limit for move in outlook.limits.values()))
+    return [_MARKS, *provisional, *limits, *outlook.old_guidance]
 
 
 def of_summary(outlook: Outlook) -> list[str]:

@@ -9,7 +9,7 @@ from warehouse.figures.wording import amount
 from warehouse.guidance import rules
 from warehouse.guidance.guides import Guidance, Guide, Lookup, figures_in, is_later
 from warehouse.guidance.settings import OutlookSettings
-from warehouse.records.periods import Span
+from warehouse.records.periods import Span, last_day
 from warehouse.settle.vendors.naming import Naming
 from warehouse.settle.vendors.settled import SettledVendor
 
@@ -47,6 +47,11 @@ class Projection(NamedTuple):
     """The target that it follows, over that of the year before."""
 
 
+class OldGuide(NamedTuple):
+    metric: str
+    year: Span
+
+
 class Subject(NamedTuple):
     metric: str
     history: Mapping[int, Figure]
@@ -69,6 +74,8 @@ class Walk:
     """The vendor's other lines, reported or projected."""
     path: dict[int, Projection] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
+    overtaken: dict[str, OldGuide] = field(default_factory=dict)
+    """The warnings on guidance that is older than the latest results, and still sets the path."""
     _planned: dict[int, Projection] = field(default_factory=dict)
 
     def run(self, quarters: Iterable[int]) -> None:
@@ -101,10 +108,12 @@ class Walk:
         errors = [max(error, self.settings.least_error) for error in past or (untried, untried)]
         return rules.widened(mid, errors, quarter - max(self.subject.history, default=quarter - 1), untried)
 
-    def _warn(self, text: str) -> None:
+    def _warn(self, text: str, overtaken: OldGuide | None = None) -> None:
         whose = f"{self.naming.catalog.label(self.naming.vendor)}'s {self.naming.noun(self.subject.metric)}"
         if (warning := f"{whose}: {text}.") not in self.warnings:
             self.warnings.append(warning)
+        if overtaken:
+            self.overtaken[warning] = overtaken
 
     def _figure(
         self, quarter: int, interval: Interval, unit: str, formula: str, inputs: Iterable[Figure | None]
@@ -164,15 +173,16 @@ class Walk:
         steps = {q: (q - start, self._length(q, start)) for q, guided in ahead.items() if not guided}
         rate = rules.rate_to_meet(left, base.value, list(steps.values()))
         pace = f"{amount(100 * rate, 'percent')} a quarter"
-        is_fall = rate < _LEAST_FALL
+        is_fall, old = rate < _LEAST_FALL, self._overtaken(self.subject.metric, guide)
         if is_stale := is_fall and not self.guidance.is_cut(self.subject.metric, guide, self._lookup):
-            self._warn(f"{guide.words}, implies a fall ({pace}), and is likely to be stale")
+            self._warn(f"{guide.words}, implies a fall ({pace}), and is likely to be stale", old)
         elif guide.carried != 1:
             self._warn(f"the outlook takes {guide.words}. Enter it again if it still stands")
-        elif self._is_overtaken(guide):
+        elif old:
             self._warn(
                 f"{guide.words}, is older than its latest results and is still met, so a beat since "
-                "then flattens the path and a miss steepens it, in the years past guidance too"
+                "then flattens the path and a miss steepens it, in the years past guidance too",
+                old,
             )
         formula = f"its {Span.single(start).fiscal_label} grown at {pace}, which meets {guide.words}"
         inputs = dict.fromkeys([*guide.inputs, *fixed, base])
@@ -183,11 +193,16 @@ class Walk:
                 "guided_year", figure, rate, guide, start=start, length=step[1], is_stale=is_stale
             )
 
-    def _is_overtaken(self, guide: Guide) -> bool:
-        latest = max(self.subject.history, default=None)
-        if latest is None or latest < guide.span.first - 1:
-            return False
-        return is_later(self.subject.history[latest], guide.inputs[0].published_on)
+    def _overtaken(self, metric: str, guide: Guide) -> OldGuide | None:
+        """By the quarter's end, since a filing bears a later date than the call that gave the guidance."""
+        # A money line's history has late quarters too, which are no results.
+        reported = {span.last for _, span in self.settled.levels}
+        latest = max(self.subject.history.keys() & reported, default=None)
+        day = guide.inputs[0].published_on
+        if latest is None or not day or latest < guide.span.first - 1:
+            return None
+        is_older = last_day(day) < self.settled.calendar.expected_end(latest)
+        return OldGuide(metric, guide.span) if is_older else None
 
     def _followed(self, quarter: int) -> Projection | None:
         """Its last fiscal year, grown as a target does, and spread over the quarters at that pace.
@@ -201,6 +216,9 @@ class Walk:
         own = figures_in(self._lookup, self.subject.metric, year.shifted(-4))
         if not (own and (before := self._own(quarter - 1)) and (targets := self._targets(target, year))):
             return None
+        if old := self._overtaken(target, targets[0]):
+            whose = f"its {year.fiscal_label} target for {self.naming.noun(target)}"
+            self._warn(f"it still follows {whose}, which is older than its latest results", old)
         growth, last_year = targets[0].value / targets[1].value, year.shifted(-4).fiscal_label
         words = (
             f"its {last_year} × {growth:.3g}, "

@@ -17,7 +17,7 @@ SELECT
     totals.assumption_steps,  -- The assumed shares that differ from the quarter before; null if none does.
     figures.likely_low AS likely_low_usd,
     figures.likely_high AS likely_high_usd,
-    totals.growth_yoy_pct,  -- The mid's growth on the year.
+    totals.growth_yoy_pct,  -- The mid's growth on the year. Null if one of the two quarters misses a seller that the other counts.
     figures.is_edited
 FROM raw.paid_totals AS totals
 JOIN raw.paid_quarters AS quarters USING (quarter)

@@ -12,6 +12,7 @@ SELECT
     quarters.figure_id,
     figures.likely_low AS likely_low_usd,
     figures.likely_high AS likely_high_usd,
-    quarters.reported_pct  -- The part of the named sellers' money whose bases are reported, hedged or not.
+    quarters.reported_pct,  -- The part of the named sellers' money whose bases are reported, hedged or not.
+    quarters.missing_sellers  -- Direct sellers with an allocation but no base, as slugs joined by commas.
 FROM raw.paid_quarters AS quarters
 LEFT JOIN raw.figures AS figures USING (figure_id)

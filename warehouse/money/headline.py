@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from warehouse.database.query import Row
 from warehouse.figures.wording import amount, inside_a_sentence, interval_text, listed
+from warehouse.money.coverage import slugs
 from warehouse.records.grouping import grouped
 
 Name = Callable[[str], str]
@@ -85,7 +86,9 @@ def _spend(answer: Answer, name: Name) -> str:
         caveats.append(f"likely {amount(whole['likely_low_usd'])} to {amount(whole['likely_high_usd'])}")
     if whole["is_provisional"]:
         caveats.append("provisional")
-    if any(row["missing_vendors"] for row in answer.totals):
+    if missing := slugs(whole["missing_sellers"]):
+        caveats.append(f"with no figure for {listed([name(seller) for seller in missing], 'or')}")
+    elif any(row["missing_vendors"] for row in answer.totals):
         caveats.append("some sellers are missing")
     if any(row["is_edited"] for row in answer.totals):
         caveats.append("with your edits")

@@ -47,7 +47,7 @@ def late_base(
 ) -> Figure | None:
     """Its projection, in a calendar quarter. With none, a direct seller's is taken at its last figure.
 
-    A seller that is silent for long has no line, and is among the other sellers.
+    A seller that is silent for long has no line, and is named as missing.
     """
     settled, history = projector.settled, projector.history(metric)
     fiscal = settled.calendar.to_fiscal(quarter)

@@ -27,6 +27,7 @@ class _Switches(NamedTuple):
     quarter: str
     fabric: str
     figure: Figure
+    has_year_before: bool
 
 
 class _Pull(NamedTuple):
@@ -53,9 +54,11 @@ class _Share(NamedTuple):
 def market_tables(money: Money) -> list[Table]:
     mapped = [(quarter, list(cells(quarter))) for quarter in money.quarters.values()]
     switches = [
-        _Switches(quarter.label, *total)
+        _Switches(quarter.label, fabric, figure, money.year_before(quarter, fabric) is not None)
         for quarter, own in mapped
-        for total in switch_totals(quarter, [cell for cell in own if cell.layer == "switches"]).items()
+        for fabric, figure in switch_totals(
+            quarter, [cell for cell in own if cell.layer == "switches"]
+        ).items()
     ]
     return [
         Table("map_cells", _Cell, [_Cell(quarter.label, *cell) for quarter, own in mapped for cell in own]),

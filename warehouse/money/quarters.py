@@ -137,6 +137,27 @@ class QuarterMoney:
     def direct_allocations(self) -> list[Allocation]:
         return [row.record for row in self.allocations if row.record.tier == "direct"]
 
+    @cached_property
+    def _missing(self) -> list[Allocation]:
+        found = {item.record[:2] for item in self.starts}
+        return [row for row in self.direct_allocations if (row.vendor, row.line) not in found]
+
+    @property
+    def missing_sellers(self) -> list[str]:
+        """Those with an allocation and no base. A pool is a ratio, and does not grow to take them in."""
+        return sorted({row.vendor for row in self._missing})
+
+    def is_comparable(self, other: "QuarterMoney", fabric: str) -> bool:
+        """False where one quarter misses a line that the other counts, which would pass for growth."""
+        # Any seller's switches size the optics pool, as they do the whole.
+        is_whole = fabric in ("all", "either")
+        return not any(
+            (row.vendor, row.line) == line[:2] and (is_whole or row.fabric == fabric)
+            for one, another in ((self, other), (other, self))
+            for row in one._missing
+            for line in another.sales
+        )
+
     def weakness(self, estimate: Estimate) -> str | None:
         """In words, why a line is provisional: its base is late, estimated or hedged, or its rate is old."""
         name, base = (
@@ -160,11 +181,9 @@ class QuarterMoney:
     def weak_bases(self) -> list[str]:
         """In words, each part of buyer spend that is provisional or missing."""
         direct, name = [item for item in self.starts if item.record.tier == "direct"], self.catalog.label
-        found = {item.record[:2] for item in direct}
-        missing = [row for row in self.direct_allocations if (row.vendor, row.line) not in found]
         reasons = [
             *map(self.weakness, direct),
-            *(f"{name(r.vendor)}'s {name(r.base)} is missing" for r in missing),
+            *(f"{name(r.vendor)}'s {name(r.base)} is missing" for r in self._missing),
         ]
         return list(dict.fromkeys(filter(None, reasons)))
 
@@ -201,6 +220,11 @@ class Money:
             if money.starts
         ]
         return max(ranked)[-1] if ranked else None
+
+    def year_before(self, quarter: QuarterMoney, fabric: str) -> QuarterMoney | None:
+        """If the fabric's growth can be measured from it."""
+        before = self.quarters.get(quarter.quarter - 4)
+        return before if before and before.is_comparable(quarter, fabric) else None
 
     def is_provisional(self, quarter: int) -> bool:
         return self.default_quarter is None or quarter > self.default_quarter

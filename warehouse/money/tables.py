@@ -102,6 +102,7 @@ class _Quarter(NamedTuple):
     is_provisional: bool
     weak_bases: str | None
     missing_upstream: str
+    missing_sellers: str
     reported_pct: float
     figure: Figure | None
 
@@ -223,7 +224,7 @@ def _totals(money: Money, quarter: QuarterMoney) -> Iterator[_Total]:
                 not missing and fabric in fabrics and bool(fabrics[fabric].sellers),
                 quarter.quarter > default and bool(awaited),
                 "; ".join(_steps(money.quarters.get(quarter.quarter - 1), quarter, fabric)) or None,
-                _growth(money.quarters.get(quarter.quarter - 4), figure, fabric),
+                _growth(money.year_before(quarter, fabric), figure, fabric),
                 figure,
             )
 
@@ -270,6 +271,7 @@ def _quarter(money: Money, quarter: QuarterMoney) -> _Quarter:
         money.is_provisional(quarter.quarter),
         "; ".join(quarter.weak_bases) or None,
         ", ".join(quarter.missing_upstream),
+        ", ".join(quarter.missing_sellers),
         100 * quarter.reported_share,
         quarter.grand_total,
     )

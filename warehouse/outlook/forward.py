@@ -57,6 +57,12 @@ class Outlook:
         """The last quarter that any seller has reported. The mix shifts from there."""
         return max((q for q, paid in self.money.quarters.items() if paid.buyer_spend), default=0)
 
+    @cached_property
+    def old_guidance(self) -> list[str]:
+        """The warnings on guidance that a seller's results have overtaken, and that buyer spend rests on."""
+        sellers = {place.seller for cells in self.cells.values() for place in cells}
+        return [text for own in self.series.values() if own.vendor in sellers for text in own.overtaken]
+
     def line_usd(self, key: LineKey, quarter: int) -> Interval | None:
         """Reported, estimated or projected."""
         if projected := self.usd[key].get(quarter):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from warehouse.figures.figure import Figure, Interval, combine
-from warehouse.guidance.projection import LONGEST_WAIT, Projection, Subject, Walk
+from warehouse.guidance.projection import LONGEST_WAIT, OldGuide, Projection, Subject, Walk
 from warehouse.guidance.projector import Projector
 from warehouse.guidance.settings import OutlookSettings
 from warehouse.money.assumptions import covering
@@ -28,13 +28,16 @@ class Series:
     line: Line | None = None
     """Set for a money line."""
     warnings: list[str] = field(default_factory=list)
+    overtaken: Mapping[str, OldGuide] = field(default_factory=dict)
+    """As in `Walk`."""
 
     @classmethod
     def of(cls, walk: Walk) -> Self:
         calendar = walk.settled.calendar
         past = {calendar.to_calendar(quarter): figure for quarter, figure in walk.subject.history.items()}
         ahead = {calendar.to_calendar(quarter): item for quarter, item in walk.path.items()}
-        return cls(walk.settled.vendor, walk.subject.metric, calendar, past, ahead, None, list(walk.warnings))
+        vendor, metric = walk.settled.vendor, walk.subject.metric
+        return cls(vendor, metric, calendar, past, ahead, None, list(walk.warnings), walk.overtaken)
 
     def figure(self, quarter: int) -> Figure | None:
         return self.projections[quarter].figure if quarter in self.projections else self.past.get(quarter)

@@ -78,6 +78,7 @@ class _Total(NamedTuple):
 class _Warning(NamedTuple):
     vendor: str | None
     detail: str
+    bears_on_spend: bool
 
 
 class _Driver(NamedTuple):
@@ -144,8 +145,12 @@ def _tables(stage: _Stage) -> list[Table]:
     limits = [move.limit for move in outlook.limits.values()]
     overall = [soaring(intensity, outlook_settings(outlook.catalog).soaring), *limits]
     warnings = [
-        *(_Warning(None, text) for text in overall if text),
-        *(_Warning(series.vendor, text) for series in outlook.series.values() for text in series.warnings),
+        *(_Warning(None, text, True) for text in overall if text),
+        *(
+            _Warning(series.vendor, text, text in outlook.old_guidance)
+            for series in outlook.series.values()
+            for text in series.warnings
+        ),
     ]
     cells = [
         _Cell(scenario, quarter_label(quarter), *key, figure)

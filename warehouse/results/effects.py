@@ -8,6 +8,7 @@ from typing import NamedTuple
 from warehouse.errors import InputError
 from warehouse.figures.figure import Figure
 from warehouse.guidance.guides import Guide
+from warehouse.guidance.projection import OldGuide
 from warehouse.guidance.settings import outlook_settings
 from warehouse.money.estimates import Line
 from warehouse.money.money_map import ALL
@@ -100,6 +101,12 @@ class Effects:
         """The fiscal years that the outlook holds to the same total, whether or not that was said again."""
         same = (now for was, now in self._guides_met if abs(gap_pct(now.value, was.value) or 0) < IN_LINE_PCT)
         return list(dict.fromkeys(guide.span.fiscal_label for guide in same))
+
+    @property
+    def guides_overtaken(self) -> list[OldGuide]:
+        """Those that the report did not renew, and that the outlook still meets."""
+        own = (series for series in self.after.series.values() if series.vendor == self.report.vendor)
+        return sorted({guide for series in own for guide in series.overtaken.values()})
 
     @property
     def years_carried(self) -> dict[str, float]:

@@ -72,7 +72,7 @@ def _closing(reader: BriefReader, effects: Effects, inputs: Inputs) -> str:
     parts = [
         f"Written on {inputs.today}",
         "periods are calendar unless marked FY",
-        "network sales and buyer spend are our estimates" * bool(effects.money_lines),
+        "AI network sales and buyer spend are our estimates" * bool(effects.money_lines),
         "the notes mark unverified evidence" * any(item.evidence == "unverified" for item in reader.cited),
     ]
     return "; ".join(filter(None, parts)) + "."

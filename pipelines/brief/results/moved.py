@@ -31,13 +31,16 @@ def outlook_sentence(reader: BriefReader, effects: Effects) -> Text | None:
     own = _sales(effects.outlook)
     if not (shift := next(filter(_has_moved, own), own[0] if own else None)):
         return None
-    return _of_sales(reader, effects, "Our {} outlook for its network sales {}.", shift)
+    sentence = _of_sales(reader, effects, "Our {} outlook for its AI network sales {}", shift)
+    if old := [f"{year.fiscal_label} {reader.noun(metric)}" for metric, year in effects.guides_overtaken]:
+        return phrase("{}, but rests on {} guidance from before this report.", sentence, listed(old))
+    return phrase("{}.", sentence)
 
 
 def what_it_moved(reader: BriefReader, effects: Effects) -> Section:
     market = [
         *(
-            _of_sales(reader, effects, "Our estimate of its network sales in calendar {} {}.", s)
+            _of_sales(reader, effects, "Our estimate of its AI network sales in calendar {} {}.", s)
             for s in _sales(effects.market)
         ),
         *_filled(reader, effects),
@@ -46,7 +49,7 @@ def what_it_moved(reader: BriefReader, effects: Effects) -> Section:
     ]
     ahead = _sales(effects.outlook)
     outlook = [
-        *(_of_sales(reader, effects, "Our {} outlook for its network sales {}.", s) for s in ahead[:1]),
+        *(_of_sales(reader, effects, "Our {} outlook for its AI network sales {}.", s) for s in ahead[:1]),
         *(_of_sales(reader, effects, "That for {} {}.", s) for s in ahead[1:]),
         *_reasons(reader, effects),
         *_spend(reader, [shift for shift in effects.outlook if shift.period == effects.outlook[0].period]),
@@ -81,7 +84,11 @@ def _filled(reader: BriefReader, effects: Effects) -> Iterator[Text]:
 def _provisional(reader: BriefReader, effects: Effects) -> Iterator[Text]:
     """Of buyer spend and the vendor's own lines, on what was known with the report."""
     money, vendor = effects.after.money, effects.report.vendor
-    if not effects.market or not (paid := money.quarters.get(effects.quarter)):
+    if not effects.market:
+        return
+    if not (paid := money.quarters.get(effects.quarter)):
+        bases = listed(list(dict.fromkeys(reader.noun(line.base) for line in effects.money_lines.values())))
+        yield (f"These are our projections: it did not give its {bases}.",)
         return
     # Until a seller reports the quarter, it has no sellers' lines at all.
     has_sellers = any(item.record.tier == "direct" for item in paid.starts)
@@ -92,7 +99,7 @@ def _provisional(reader: BriefReader, effects: Effects) -> Iterator[Text]:
     weak = [(item, words) for item in told if (words := paid.weakness(item))]
     reasons = dict.fromkeys([*(paid.weak_bases if has_sellers else []), *(words for _, words in weak)])
     lines = [WeakLine(item.record.vendor, item.is_late) for item, _ in weak]
-    yield provisional_parts(reader, lines, "; ".join(reasons))
+    yield provisional_parts(reader, lines, paid.missing_sellers if has_sellers else [], "; ".join(reasons))
 
 
 def _reasons(reader: BriefReader, effects: Effects) -> Iterator[Text]:
@@ -101,9 +108,11 @@ def _reasons(reader: BriefReader, effects: Effects) -> Iterator[Text]:
         verb, size = "raise" if pct > 0 else "cut", percent_words(pct)
         yield (f"It did not update {period}, so we {verb} that year's guidance by the same {size}.",)
     moved = filter(_has_moved, _sales([*effects.market, *effects.outlook]))
-    if len({shift.after > (shift.before or 0) for shift in moved}) > 1 and effects.years_left_unchanged:
+    old = (guide.year.fiscal_label for guide in effects.guides_overtaken)
+    standing = sorted({*effects.years_left_unchanged, *old})
+    if len({shift.after > (shift.before or 0) for shift in moved}) > 1 and standing:
         yield (
-            f"The periods move apart because guidance for {listed(effects.years_left_unchanged)} stands: "
+            f"The periods move apart because guidance for {listed(standing)} stands: "
             "a higher start leaves a lower finish to grow from, and the reverse.",
         )
     for line, (base, now, assumed) in effects.shares_assumed.items():

@@ -32,7 +32,7 @@ _LONGEST_LABEL = 18
 _EVENTS = ("watch_rule", "signal", "milestone", "deployment")
 _LEADS = {"assumption": "Our assumptions", "exchange_rate": "Exchange rates", "edition": "Our base data"}
 _VERBS = {True: "lifts", False: "lowers"}
-_ASIDES = {"restatement": ", restated", "user_edit": ", as we entered it"}
+_ASIDES = {"restatement": ", restated", "user_edit": ", our own change"}
 _LINES = """
 SELECT figure_id FROM outlook_years
 WHERE scenario = 'base' AND tier IS NOT NULL AND vendor = $1 AND CAST(year AS VARCHAR) = $2
@@ -104,7 +104,7 @@ def _headline(reader: BriefReader, story: Story) -> Text:
         "edition": "A new edition of our base data",
     }.get(story.kind) or {
         "restatement": "A restatement by {}",
-        "user_edit": "Our own figure for {}",
+        "user_edit": "Our own change to the figures for {}",
     }.get(story.cause, "New data from {}").format(reader.name(story.subject))
     return phrase("{} {}.", what, moved)
 
@@ -141,14 +141,14 @@ def _moves(reader: BriefReader, story: Story) -> list[Move]:
 
 
 def _effect(reader: BriefReader, story: Story, most: int = _MOST_COMPANIES) -> Text:
-    """`lifts our 2027 outlook for Acme's network sales by $1.2B (4.0%), and lowers Zenith's by $30M`."""
+    """`lifts our 2027 outlook for Acme's AI network sales by $1.2B (4.0%), and lowers Zenith's by $30M`."""
     effect = story.effect
     assert effect
     first, *others = _moves(reader, story)
     others = [move for move in others if abs(move.pct) >= SLIGHT_PCT][: most - 1]
     period = effect.span.label()
     opening = phrase(
-        "{} our {} {} {} network sales by {} ({})",
+        "{} our {} {} {} AI network sales by {} ({})",
         _VERBS[first.usd > 0],
         period,
         "outlook for" if effect.span.length > 1 else "estimate of",

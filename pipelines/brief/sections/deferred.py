@@ -5,6 +5,7 @@ from pipelines.brief.reader import BriefReader
 from warehouse.database.query import Row
 from warehouse.figures.figure import Figure
 from warehouse.figures.prose import SLIGHT_PCT, change_pct, figure_words, growth_words
+from warehouse.monitor.changes.causes import disagree
 from warehouse.records.periods import quarter_index, quarter_label
 
 _TITLE = "Billed but not yet counted"
@@ -27,7 +28,7 @@ def billed_not_counted(reader: BriefReader) -> Section:
     now, before = (_figures(reader, first, back) for back in (0, 1))
     moves = {key: change_pct(before[key], now[key]) for key in now.keys() & before.keys()}
     name, coverage = reader.name(first["vendor"]), moves.get(_COVERAGE)
-    has_moved = coverage is not None and figure_words(before[_COVERAGE]) != figure_words(now[_COVERAGE])
+    has_moved = coverage is not None and _differ(before[_COVERAGE], now[_COVERAGE])
     lead, earlier = None, phrase("")
     if has_moved and coverage and abs(coverage) >= SLIGHT_PCT:
         lead = f"{name}'s coverage is {'rising' if coverage > 0 else 'falling'}."
@@ -61,6 +62,11 @@ def billed_not_counted(reader: BriefReader) -> Section:
         ),
         _chart(reader, first),
     )
+
+
+def _differ(one: Figure, other: Figure) -> bool:
+    """A move that is lost in the rounding, or in the range of a hedge, has no direction."""
+    return figure_words(one) != figure_words(other) and disagree(one.interval, other.interval)
 
 
 def _figures(reader: BriefReader, latest: Row, quarters_back: int) -> dict[str, Figure]:

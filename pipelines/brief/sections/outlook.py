@@ -1,6 +1,7 @@
 """The outlook: buyer spend in the year ahead, how its mix moves, and how far to trust it."""
 
-from pipelines.brief.document import Chart, Layer, Section, Text, paragraph, phrase, section
+from pipelines.brief.document import Chart, Layer, Note, Section, Text, paragraph, phrase, section
+from pipelines.brief.provisional import companies
 from pipelines.brief.reader import BriefReader
 from warehouse.database.query import Row
 from warehouse.figures.prose import growth_words, percent_words
@@ -13,6 +14,11 @@ _YEARS = "FROM outlook_totals WHERE scenario = 'base' AND length(period) = 4 ORD
 _WHOLE_YEAR = """
 FROM paid_quarters WHERE starts_with(quarter, ?) AND mid_usd IS NOT NULL AND NOT is_provisional
 QUALIFY count(*) OVER () = 4 ORDER BY quarter
+"""
+_OLD_GUIDANCE = "FROM outlook_warnings WHERE vendor IS NOT NULL AND bears_on_spend ORDER BY vendor, detail"
+_OTHER_SELLERS = """
+FROM paid_quarters WHERE starts_with(quarter, ?) AND NOT is_provisional
+    AND missing_sellers <> (SELECT missing_sellers FROM paid_quarters WHERE is_default)
 """
 _NO_FABRIC = {"either": "Either", "other": "Other"}
 
@@ -30,6 +36,7 @@ def outlook(reader: BriefReader) -> Section:
             _spend(reader, wholes[year], wholes.get(str(int(year) - 1))),
             _mix(reader, rows, wholes, "fabric"),
             _mix(reader, rows, wholes, "seller"),
+            _old_guidance(reader),
             warning["detail"] if warning else None,
             "Beyond company guidance, growth and mix are our assumptions.",
         ),
@@ -37,12 +44,23 @@ def outlook(reader: BriefReader) -> Section:
     )
 
 
+def _old_guidance(reader: BriefReader) -> Text:
+    if not (rows := reader.rows(_OLD_GUIDANCE)):
+        return ()
+    sellers = companies(reader, (row["vendor"] for row in rows), most=3)
+    return (
+        f"This rests in part on guidance from {sellers} that predates the latest results.",
+        *(Note(row["detail"]) for row in rows),
+    )
+
+
 def _spend(reader: BriefReader, row: Row, year_before: Row | None) -> Text:
     """A year that is over has no projection, and is the sum of its quarters."""
     figure = reader.figure(row["figure_id"])
-    before = [year_before] if year_before else reader.rows(_WHOLE_YEAR, str(int(row["period"]) - 1))
+    last_year = str(int(row["period"]) - 1)
+    before = [year_before] if year_before else reader.rows(_WHOLE_YEAR, last_year)
     growth: Text = ()
-    if base := sum(each["mid_usd"] for each in before):
+    if (base := sum(each["mid_usd"] for each in before)) and not reader.first(_OTHER_SELLERS, last_year):
         growth = f", {growth_words(100 * (figure.value / base - 1))}", *map(reader.note, before)
     return phrase(
         "We project buyer spend of {} in {}{}, in a range of {} to {}.",

@@ -22,6 +22,7 @@ from pipelines.brief.reader import BriefReader
 from warehouse.database.query import Row
 from warehouse.figures.prose import SLIGHT_PCT, percent_words, rank_words, share_words
 from warehouse.figures.wording import amount, likely_text, listed
+from warehouse.money.coverage import slugs
 from warehouse.money.headline import Answer, headline, places
 
 _QUARTERS_CHARTED = 6
@@ -41,12 +42,14 @@ def who_is_paid(reader: BriefReader, answer: Answer | None) -> Section:
         return section("Who is paid", paragraph("We have no estimate: no seller's revenue is on record."))
     totals = [answer.quarter, *(row for row in answer.totals if row["mid_usd"])]
     fabrics = [row for row in answer.switch_totals if row["fabric"] != "all" and row["mid_usd"]]
-    weak = weak_lines(reader, answer.quarter["quarter"])
+    weak, missing = weak_lines(reader, answer.quarter["quarter"]), slugs(answer.quarter["missing_sellers"])
     return section(
         f"Who is paid, {reader.quarter}",
         paragraph((headline(answer, reader.name)[0], *map(reader.note, totals)), _suppliers(reader, answer)),
-        paragraph(provisional_parts(reader, weak, answer.quarter["weak_bases"])),
-        paragraph(_like_for_like(reader, fabrics[0]), _research(reader, fabrics[0])) if fabrics else None,
+        paragraph(provisional_parts(reader, weak, missing, answer.quarter["weak_bases"])),
+        paragraph(_like_for_like(reader, fabrics[0], answer.switch_totals), _research(reader, fabrics[0]))
+        if fabrics
+        else None,
         _table(reader, answer, [row["fabric"] for row in fabrics]),
         _chart(reader, [row["fabric"] for row in fabrics]),
     )
@@ -69,12 +72,13 @@ def _suppliers(reader: BriefReader, answer: Answer) -> Text:
     return phrase("Upstream, the largest suppliers{} are {}.", among, series(lines)) if lines else ()
 
 
-def _like_for_like(reader: BriefReader, leader: Row) -> Text:
+def _like_for_like(reader: BriefReader, leader: Row, totals: list[Row]) -> Text:
     earlier = reader.first(
         "FROM switch_totals WHERE fabric = ? AND quarter = ?", leader["fabric"], reader.quarters_back(4)
     )
     against: Text = ()
-    if earlier and earlier["share_pct"] is not None:
+    is_comparable = all(row["growth_yoy_pct"] is not None for row in totals if row["fabric"] == "all")
+    if earlier and earlier["share_pct"] is not None and is_comparable:
         gap = leader["share_pct"] - earlier["share_pct"]
         verb = "as" if abs(gap) < SLIGHT_PCT else f"against {percent_words(earlier['share_pct'])}"
         against = phrase(", {} a year earlier", reader.cite(earlier, verb))

@@ -47,6 +47,8 @@ def reported(reader: BriefReader, story: Story) -> Reported | None:
         for sql in (_LINES, _GUIDANCE)
     )
     told = {row["figure_id"] for row in guidance}
+    # When several reports come in at once, an earlier one's guidance must not pass for the latest's.
+    guidance = [row for row in guidance if not lines or row["report"] >= lines[0]["report"]]
     revised = [
         row for change in story.changes if change.figure_id not in told for row in _revision(reader, change)
     ]

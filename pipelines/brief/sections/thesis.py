@@ -5,6 +5,7 @@ from pipelines.brief.provisional import companies, is_material, late_switches, r
 from pipelines.brief.reader import BriefReader
 from warehouse.figures.prose import SLIGHT_PCT, change_pct, growth_verb, growth_words, share_words
 from warehouse.money.headline import Answer
+from warehouse.records.periods import quarter_index, quarter_of
 
 _SPEND = """
 SELECT figure_id, (
@@ -17,11 +18,13 @@ FROM party_totals WHERE quarter = ? AND role = 'seller'
     AND party IN (SELECT seller FROM money_map WHERE NOT is_pool) ORDER BY mid_usd DESC
 """
 _CLEAR_LEAD_PCT = 55
+_OLDEST_QUARTER = 2
+"""Counted back from today's. Every seller has reported a quarter by the end of the next."""
 
 
 def thesis(reader: BriefReader, answer: Answer | None, news: Text) -> Paragraph | None:
     """The first sentence is in bold: the news if there is any, and otherwise who is winning."""
-    sentences = [news, *((_winner(reader, answer), _spend(reader)) if answer else ())]
+    sentences = [news, *((_winner(reader, answer), _spend(reader), _age(reader)) if answer else ())]
     if not (sentences := [sentence for sentence in sentences if sentence]):
         return None
     if len(sentences) == 1:
@@ -31,6 +34,13 @@ def thesis(reader: BriefReader, answer: Answer | None, news: Text) -> Paragraph 
     return paragraph(
         (*second, *(part for part in first if not isinstance(part, str))), *rest, lead=plain(first)
     )
+
+
+def _age(reader: BriefReader) -> Text:
+    today = reader.rows("FROM raw.today")[0]["today"]
+    if quarter_of(today) - quarter_index(str(reader.quarter)) <= _OLDEST_QUARTER:
+        return ()
+    return (f"This view is out of date: we lack the main sellers' results after {reader.quarter}.",)
 
 
 def _winner(reader: BriefReader, answer: Answer) -> Text:
@@ -81,9 +91,10 @@ def _spend(reader: BriefReader) -> Text:
         for other, words, backing in longer
     ]
     return phrase(
-        "Spend on AI networks {} {} to {} in {}{}.",
+        "Spend on AI networks {} {} {} {} in {}{}.",
         (growth_verb(pct), note),
         since,
+        "at" if abs(pct) < SLIGHT_PCT else "to",
         reader.cite(figure),
         str(reader.quarter),
         tail[0] if tail else "",

@@ -44,7 +44,7 @@ def test_a_release_and_a_call_become_a_note_without_leaving_the_page(page, built
                 main.get_by_role("button", name="Next document").click()
 
         expect(main).to_contain_text("Broadcom beat its guidance and raised FY2027.")
-        expect(main).to_contain_text("Our 2027 outlook for its network sales rises")
+        expect(main).to_contain_text("Our 2027 outlook for its AI network sales rises")
         settle(page)
         with page.expect_download() as download:
             main.get_by_role("button", name="Note as Markdown").click()

@@ -35,8 +35,8 @@ def test_the_brief_opens_with_a_beat_a_raise_and_the_change_in_the_outlook(cli, 
     brief = cli("brief").out
     assert rise > 1e9
     assert brief.splitlines()[2].startswith(
-        "**Broadcom beat its guidance and raised FY2027. The news lifts our 2027 outlook for its network "
-        f"sales by ${rise / 1e9:.1f}B"
+        "**Broadcom beat its guidance and raised FY2027. The news lifts our 2027 outlook for its "
+        f"AI network sales by ${rise / 1e9:.1f}B"
     )
     text = body_of(brief)
     assert "revenue was $36.4B, 4.6% above guidance; AI revenue was $23.2B, 6.9% above guidance." in text

@@ -33,7 +33,7 @@ def test_a_quarter_in_which_figures_fall_is_told_as_one(built_home, cli, tmp_pat
         "| $80B | about $115B | Cut 30% |",
         "Deferred revenue was $7.00B, down 53% on the quarter.",
         "That covers 3 weeks of revenue, against 7 weeks a quarter earlier.",
-        "Our 2027 outlook for its network sales falls",
+        "Our 2027 outlook for its AI network sales falls",
         "It did not update FY2028, so we cut that year's guidance by the same 30%.",
         "It did not give its AI networking revenue, so we assume 33.0% of AI revenue, where we had projected",
         "Celestica (customer)",

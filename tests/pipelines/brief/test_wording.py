@@ -115,7 +115,9 @@ def test_it_has_a_thesis_and_answers_each_question_in_order(starter):
 
 def test_the_wording_follows_a_quarter_in_which_figures_fall(turned):
     text = words(turned)
-    assert "**NVIDIA missed its guidance. The news lowers our 2027 outlook for its network sales by" in text
+    assert (
+        "**NVIDIA missed its guidance. The news lowers our 2027 outlook for its AI network sales by" in text
+    )
     assert re.search(r"Spend on AI networks fell \d+% on the quarter to .+ in 2026Q4, but is up", text)
     assert "revenue was $104.0B, 20% below guidance" in text
     assert "Arista's coverage is rising.** Its deferred revenue covered 2.5 quarters" in text
