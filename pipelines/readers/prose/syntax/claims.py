@@ -5,7 +5,7 @@ from typing import Literal, TypeVar
 
 from pipelines.readers.prose.syntax.clauses import Clause
 from pipelines.readers.prose.syntax.times import Clock
-from pipelines.readers.prose.syntax.tokens import Quantity, Token, Tokens, UnclearError, When
+from pipelines.readers.prose.syntax.tokens import Quantity, Token, Tokens, UnclearError, When, has
 from warehouse.records.periods import Span
 
 Role = Literal["level", "run_rate", "change", "growth", "share", "rank", "ports", "ignored", "unclear"]
@@ -63,8 +63,10 @@ class Claim:
         if self.compared_to and self.times:
             own = self.compared_to.periods(clock, default)[-1]
             return [clock.earlier(when, own) for when in self.chosen(list(self.times))]
-        if self.times:
-            return [clock.place(when, forward=self.forward) for when in self.chosen(list(self.times))]
+        if times := self.chosen(list(self.times)):
+            if len(times) > 1 and self.quantity.is_money and not has(self.tokens, "flag", "each"):
+                raise UnclearError("it may be the sum of several periods")
+            return [clock.place(when, forward=self.forward) for when in times]
         if default is None:
             raise UnclearError("it names no period")
         return [default]

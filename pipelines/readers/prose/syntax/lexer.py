@@ -161,8 +161,11 @@ def _by_position(tokens: Tokens, index: int) -> Token:
 
 def _is_bare_rate(tokens: Tokens, index: int) -> bool:
     """ "Reflecting 20% growth" restates a figure, where "reflecting 20% growth in optics" explains it."""
-    rest = list(takewhile(lambda token: token.kind not in ("mark", "joint"), tokens[index + 1 :]))
-    kinds = {token.kind for token in rest}
+    rest = list(tokens[index + 1 :])
+    if [token.kind for token in rest[:3]] == ["quantity", "basis", "joint"]:
+        # "Reflecting 13% sequential and 37% year-over-year growth".
+        rest = rest[3:]
+    kinds = {token.kind for token in takewhile(lambda token: token.kind not in ("mark", "joint"), rest)}
     return {"quantity", "direction"} <= kinds <= {"quantity", "direction", "basis", "filler", "prep", "time"}
 
 

@@ -141,6 +141,9 @@ def _elliptic_growth(claim: Claim, like: Claim | None, later: list[Clause]) -> C
     is_named = any(token.text.lower().startswith("growth") for token in claim.before)
     if not (is_signed or is_named or beside(claim.tokens, claim.index, 1).is_a("basis", "yoy", "qoq")):
         return None
+    if has(claim.before, "direction", "down") and not (is_named or is_signed):
+        # In "the decline narrowed to 4%", the rate has no sign of its own.
+        return None
     # In "a 2% sequential and 5% annual fall", the direction comes last.
     following = [token for clause in later[:1] for token in clause.tokens if token.kind != "filler"][:3]
     is_shared = [token.kind for token in following] == ["quantity", "basis", "direction"]

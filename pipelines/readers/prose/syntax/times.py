@@ -3,11 +3,12 @@
 from dataclasses import dataclass, replace
 from datetime import date
 
-from pipelines.readers.prose.syntax.tokens import Token, Tokens, UnclearError, When, at, seek
+from pipelines.readers.prose.syntax.tokens import Token, Tokens, UnclearError, When, at, beside, seek
 from warehouse.records.fiscal import FiscalCalendar
 from warehouse.records.periods import Span, month_end
 
 _ENDED = ("ended", "ending")
+_UP_TO = ("through", "until")
 _LATE_YEAR_END_MONTH = 6
 _UNCLEAR = "its period is unclear"
 
@@ -28,8 +29,17 @@ def join_times(tokens: Tokens) -> list[Token]:
                     start -= 1
                 joined[start:] = [Token("time", when.kind, f"{earlier.text} {token.text}", times=(when,))]
                 continue
-        joined.append(token)
+        joined.append(_open_ended(token) if beside(joined, len(joined), -1).text.lower() in _UP_TO else token)
     return joined
+
+
+def _open_ended(token: Token) -> Token:
+    """ "Through 2028" says where a period ends and not where it starts, unlike "through the first half"."""
+    when = token.times[0]
+    is_to_date = when.kind == "part" and when.first == 1 and when.last in (2, 3)
+    if is_to_date or when == When("quarter", offset=0):
+        return token
+    return replace(token, value="vague", times=(when._replace(kind="vague"),))
 
 
 def _combined(left: When, link: str, right: When, opener: str) -> When | None:
@@ -38,6 +48,9 @@ def _combined(left: When, link: str, right: When, opener: str) -> When | None:
             return left if left.year else left._replace(year=right.year)
         length = left.last - left.first + 1 if left.kind == "part" else 1
         return right._replace(offset=length)
+    if left.kind == "vague" and link in ("", "the"):
+        # "Since fiscal 2025" is not that year.
+        return left
     if left.is_year and right.is_year and left.year and right.year and left.year < right.year:
         is_span = link in ("-", "–", "to", "through") or (link, opener) == ("and", "between")
         return When("years", left.year, right.year) if is_span else None

@@ -97,3 +97,7 @@ def test_one_sentence_may_speak_of_two_markets():
 )
 def test_what_is_out_of_scope_is_passed_over_and_what_is_unclear_is_listed(text, expected):
     assert said(text) == expected
+
+
+def test_the_sum_of_two_years_is_the_revenue_of_neither():
+    assert said("AI back-end switch sales in 2026 and 2027 together will exceed $80 billion.") == [UNREAD]

@@ -151,6 +151,19 @@ def test_of_two_figures_in_a_long_call_the_one_that_names_its_line_is_proposed()
     assert said(text) == ["revenue FY2027Q3 110 usd_billion", UNREAD]
 
 
+@pytest.mark.parametrize(
+    ("between", "expected"),
+    [
+        ("Turning to networking.", ["networking_revenue FY2027Q3 21 usd_billion"]),
+        ("Turning to gaming.", []),
+        ("Turning to gaming.\n\n## Summary", ["revenue FY2027Q3 21 usd_billion"]),
+    ],
+)
+def test_in_print_a_signpost_on_its_own_holds_until_the_next_heading(between, expected):
+    text = f"These remarks are invented.\n\n{between}\n\nRevenue was $21 billion."
+    assert lines(read(text, vendor="nvidia", period="FY2027Q3")) == expected
+
+
 TITLE = "NVIDIA Announces Financial Results for Third Quarter Fiscal 2027"
 FIRST_LINE = "Revenue of $90.0 billion for the third quarter."
 
