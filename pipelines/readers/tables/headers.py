@@ -27,6 +27,7 @@ _OTHER_HEADINGS = {
         "end date",
     ),
     "qualifier": ("hedge",),
+    "basis": ("a/e", "act/est", "actual/estimate", "actual or estimate", "actual/guidance"),
     "value": ("amount", "figure", "value low"),
     "value_high": ("high value",),
     "unit": ("units",),

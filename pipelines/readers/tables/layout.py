@@ -10,6 +10,7 @@ from pipelines.readers.tables.headers import LongHeader, long_header, misspelt_c
 from pipelines.readers.tables.rows import Row, TableContext
 from pipelines.readers.tables.units import NO_UNIT, find_unit, unit_in_titles
 from pipelines.readers.tables.wide.book import WideBook
+from pipelines.readers.tables.wide.headings import FORECAST_TAG, titles_forecasts
 from pipelines.readers.tables.wide.lines import Why
 from warehouse.figures.wording import listed
 from warehouse.records.entered import VendorFigure
@@ -17,6 +18,7 @@ from warehouse.records.entered import VendorFigure
 _FOOTNOTE = re.compile(r"(sources?|notes?)\s*:|[#*]|```|\(\d\)|©", re.IGNORECASE)
 _RULE = re.compile(r"[-:= ]*")
 _TOTAL = re.compile(r"(grand )?(total|sum)s?:?", re.IGNORECASE)
+_AS_AN_ACTUAL = "this would be stored as an actual. Mark it in a column basis (for a market, is_forecast)"
 _OWN_COLUMNS = ("kind",)
 """Written by `ingest --dry-run`, and not worth a remark when they come back."""
 
@@ -80,6 +82,12 @@ class SheetReader:
                 self._findings.remarks.append(
                     self._at(number).says("it is above the headings, so it was not read.")
                 )
+        if header.model is VendorFigure and self._is_all_actuals(header):
+            above = [" ".join(cells).strip() for _, cells in top[:index]]
+            names = (self._sheet.name or "", *above, header.headings[header.columns["value"]])
+            self._findings.problems += [
+                Problem(self._place, _AS_AN_ACTUAL, value=words) for words in filter(titles_forecasts, names)
+            ]
         rows = chain(top[index + 1 :], rest)
         table: tuple[int, LongHeader] | None = top[index][0], header
         while table:
@@ -97,6 +105,8 @@ class SheetReader:
         headings = {name: header.headings[index] for name, index in columns}
         unheaded = [index for index in header.unused if not header.headings[index]]
         first, absent = columns[0][1] if columns else 0, self._missing(header)
+        notes = [index for name, index in columns if name == "note"]
+        asides = [*header.unused, *notes] if self._is_all_actuals(header) else []
         previous = header_number
         for number, cells in rows:
             is_first, after_gap, previous = previous == header_number, number > previous + 1, number
@@ -116,8 +126,18 @@ class SheetReader:
                 continue
             if any(cells[width:]) or any(cells[index] for index in unheaded):
                 self._note_unheaded(cells, width, number)
+            for index in asides:
+                if cells[index] and FORECAST_TAG.fullmatch(cells[index]):
+                    problem = Problem(self._at(number), _AS_AN_ACTUAL, header.headings[index], cells[index])
+                    self._findings.problems.append(problem)
             yield Row(model, defaults | named, self._at(number), headings, header.unit, absent)
         return None
+
+    def _is_all_actuals(self, header: LongHeader) -> bool:
+        """Whether it has figures, and no column or option to tell forecasts by."""
+        given = header.columns
+        is_of_a_set = header.model is VendorFigure and (self._context.estimate_set or "estimate_set" in given)
+        return "value" in given and not ("basis" in given or "is_forecast" in given or is_of_a_set)
 
     def _is_furniture(self, cells: list[str], number: int) -> bool:
         """A rule, a footnote or a total, none of which is a record."""

@@ -90,9 +90,10 @@ class WideBook:
         for part in parts:
             if not context.override:
                 compare(part.lines, part.vendor, context.known)
+            titles = [*part.table.titles, part.table.place.sheet or ""]
             stale[part.table.place] = [
                 *stale.get(part.table.place, ()),
-                *mark_forecasts(part.lines, context.calendars[part.vendor], saved_on, context.today),
+                *mark_forecasts(part.lines, titles, context.calendars[part.vendor], saved_on, context.today),
             ]
         parts = self._without_other_companies(parts)
         for part in parts:
@@ -187,7 +188,7 @@ class WideBook:
                 names = some_of(column.name for column in columns)
                 remarks.append(
                     place.says(
-                        f"it stops matching the filings, so these were taken as old forecasts: {names}."
+                        f"these are unlike the filed figures, so were taken as old forecasts: {names}."
                     )
                 )
         self._findings.remarks += dict.fromkeys(remarks)

@@ -2,8 +2,13 @@
 
 from collections.abc import Sequence
 from datetime import date, timedelta
+from decimal import Decimal
 
+from pipelines.readers.tables.cells import NumberCell
+from pipelines.readers.tables.notation import Notation
+from pipelines.readers.tables.numbers import parse_amount
 from pipelines.readers.tables.wide.columns import Column
+from pipelines.readers.tables.wide.headings import titles_forecasts
 from pipelines.readers.tables.wide.known import KnownFigures
 from pipelines.readers.tables.wide.lines import Entry, LeftOut, Line, Why
 from pipelines.readers.tables.wide.reading import matches, slack_of
@@ -43,9 +48,9 @@ def is_anchored(lines: Sequence[Line]) -> bool:
 
 
 def mark_forecasts(
-    lines: Sequence[Line], calendar: FiscalCalendar, saved_on: date, today: date
+    lines: Sequence[Line], titles: Sequence[str], calendar: FiscalCalendar, saved_on: date, today: date
 ) -> list[Column]:
-    """Gives the columns that are forecasts only because later filings differ from them."""
+    """Gives the columns that are forecasts only because their figures are unlike filed ones."""
     columns = grouped((entry for line in lines for entry in line.entries), lambda entry: entry.column)
     last = {column: entries[0].span.last for column, entries in columns.items() if entries[0].span}
     verdicts = {column: _verdict(entries) for column, entries in columns.items() if column.mark != "estimate"}
@@ -60,21 +65,50 @@ def mark_forecasts(
     past = [last[column] for column in columns if column.mark == "actual"]
     latest = max([*agreed, *past], default=-1)
     marked = [last[column] for column in columns if column.mark == "estimate" and last[column] > latest]
+    if not past and len(agreed) < _FEWEST_ANCHORS and any(map(titles_forecasts, titles)):
+        marked = list(last.values())
     is_stale = len(agreed) >= _FEWEST_ANCHORS and any(
         verdict is False and last[column] > latest for column, verdict in verdicts.items()
     )
+    worked_out = _worked_out(lines, latest)
     stale = []
     for column, entries in columns.items():
         is_plain = is_unreported(last[column], saved_on) or last[column] >= min(
             marked, default=last[column] + 1
         )
-        is_forecast = column.mark is None and (is_plain or (is_stale and last[column] > latest))
+        is_old = (is_stale and last[column] > latest) or any(last[column] >= at for at in worked_out)
+        is_forecast = column.mark is None and (is_plain or is_old)
         if is_forecast and not is_plain:
             stale.append(column)
         for entry in entries:
             is_marked = column.mark == "estimate" or getattr(entry.cell, "is_estimate", False)
             entry.is_estimate = is_marked or (is_forecast and not entry.basis)
     return stale
+
+
+def _worked_out(lines: Sequence[Line], latest: int) -> set[int]:
+    """The later quarters in which a line that was typed as filed turns into the results of a formula."""
+    typed = (
+        line
+        for line in lines
+        if line.meaning.metric == "revenue"
+        and is_anchored([line])
+        and not any(_is_finer_than_filed(entry) for entry in line.entries if entry.agrees)
+    )
+    return {
+        entry.span.last
+        for line in typed
+        for entry in line.entries
+        if entry.span and entry.span.last > latest and _is_finer_than_filed(entry)
+    }
+
+
+def _is_finer_than_filed(entry: Entry) -> bool:
+    """No vendor reports less than whole thousands."""
+    stored = getattr(entry.cell, "stored", None)
+    amount = parse_amount(NumberCell(stored), Notation()) if stored else entry.amount
+    size = amount.value * Decimal(SCALES.get(entry.unit.scale or "", 1))
+    return abs(size - round(size, -3)) > 1
 
 
 def _verdict(entries: Sequence[Entry]) -> bool | None:

@@ -18,6 +18,12 @@ _ESTIMATE = (
     r"|guid(?:ance|ed?)|outlook|expected"
 )
 _ACTUAL = r"act(?:uals?)?|historical|historic|history|(?:as )?reported"
+FORECAST_TAG = re.compile(
+    rf"(?:(?:my|our|street|company|mgmt) )?(?:{_ESTIMATE}|target)\.?(?: ?\(.*\))?", re.I
+)
+"""A cell that says only that its row is no actual."""
+_NAMES_FORECASTS = re.compile(r"\b(?:guid(?:ance|e)|consensus|estimate[sd]|est|forecasts?)\b", re.I)
+_NAMES_MORE = re.compile(rf"\b(?:{_ACTUAL}|results|model|and|vs|versus|except|not|no)\b|[&=:]", re.I)
 _MARK = re.compile(
     rf"\b(?:(?P<estimate>{_ESTIMATE})|{_ACTUAL})\b\.?|(?:^|(?<=[\dqh)\s]))\(?(?P<letter>[aefpb])\)?$"
     r"|(?<=[1-4])(?P<inner>[ae])(?=[\s'’-])"
@@ -81,6 +87,15 @@ def read_heading(cell: str) -> Heading:
     else:
         heading = _read_words((cell[:7] if isinstance(cell, MonthCell) else str(cell)).casefold())
     return heading._replace(mark="estimate") if cell.is_estimate and heading.is_time else heading
+
+
+def titles_forecasts(title: str) -> bool:
+    """`Revenue guidance ($M)` does. `Actuals and estimates` and `E = estimate` do not."""
+    return (
+        len(title) <= _LONGEST_HEADING
+        and bool(_NAMES_FORECASTS.search(title))
+        and not _NAMES_MORE.search(title)
+    )
 
 
 def is_like_a_year(cell: str) -> bool:

@@ -60,7 +60,7 @@ _PERHAPS_NOT_THE_FIGURES = re.compile(
 _STATEMENT = re.compile(r"balance sheet|cash ?flow|\bgaap\b", re.IGNORECASE)
 _OF_ONE_SECTION = re.compile(
     r"cash ?flow|^s?cfs?$|cost of|\bcogs\b|common[- ]size|backlog|bookings|\borders\b|deferred"
-    r"|gross (?:margin|profit)|operating (?:income|profit)",
+    r"|gross (?:margin|profit)|operating (?:income|profit)|cumulative",
     re.IGNORECASE,
 )
 _OF_A_MODEL = re.compile(r"\band\b|&|income statement|balance sheet|model", re.IGNORECASE)

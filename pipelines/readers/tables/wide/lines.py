@@ -27,6 +27,7 @@ class Why(Enum):
     SIDE_SHEET = "another case or version (read it with --sheet)"
     HIDDEN = "hidden"
     IN_A_SECTION = "something else in its section"
+    TAGGED = "called guidance or an estimate, in a column that is not headed basis"
     NEGATIVE = "negative, so a change or a cost"
     REPEATED = "a name that another line has too"
     WRONG_SORT = "an amount where a rate belongs, or the reverse"

@@ -11,7 +11,7 @@ from pipelines.readers.tables.keywords import Label, keywords
 from pipelines.readers.tables.names import key_of
 from pipelines.readers.tables.units import NO_UNIT, Unit, find_unit, unit_in_titles
 from pipelines.readers.tables.wide.blocks import Block, is_worded
-from pipelines.readers.tables.wide.headings import read_heading
+from pipelines.readers.tables.wide.headings import FORECAST_TAG, read_heading
 from pipelines.readers.tables.wide.labels import (
     Labels,
     Section,
@@ -147,6 +147,8 @@ class WideTable:
             if "basis" in self.stated:
                 line.named.setdefault("basis", self.stated["basis"])
             why = self._interpret(line, section, above, choices.get(line.key))
+            if not (why or line.is_mapped or "basis" in line.named) and self._is_tagged(cells):
+                why = Why.TAGGED
             line.meaning = line.meaning._replace(unit=line.meaning.unit.or_else(own_unit))
             line.why = Why.HIDDEN if number in hidden.rows else why
             above = above if line.above else line if line.meaning.metric and not why else None
@@ -179,6 +181,10 @@ class WideTable:
             return "", words[-1][1] if words else "", NO_UNIT
         outer = [cell for position, cell in words if position < at]
         return outer[-1] if outer else "", cells[at], units[0] if units else NO_UNIT
+
+    def _is_tagged(self, cells: list[str]) -> bool:
+        """Whether a cell between the label and the figures says that they are no actuals."""
+        return any(map(FORECAST_TAG.fullmatch, cells[(self.block.label_at or 0) + 1 : self.block.first]))
 
     def _key(self, label: str) -> str:
         name = f"{self.place.sheet or ''}|{' '.join(label.casefold().split())}"

@@ -98,6 +98,22 @@ def test_old_forecasts_are_no_actuals_though_the_file_was_saved_since():
     assert "old forecasts: FY2025Q1, FY2025Q2 and FY2025" in findings.remarks[1]
 
 
+@pytest.mark.parametrize("look", ["General", "#,##0"])
+def test_an_old_forecast_that_no_filing_covers_is_known_by_its_unrounded_amount(look):
+    later = ["FY2025Q3", "FY2025Q4", "FY2026Q1"]
+    revenue = [*filed("marvell"), 1755.123, (1755.123 * 1.07, look), 2000]
+    book = as_workbook(Model=[["", *QUARTERS, *later], ["Revenue", *revenue]])
+    findings = read(book, estimates="mine")
+    assert list(stored(findings)) == [*QUARTERS, "FY2025Q3"]
+    assert list(stored(findings, kind="estimate")) == ["FY2025Q4", "FY2026Q1"]
+
+
+def test_unrounded_amounts_prove_nothing_in_a_line_whose_past_is_unrounded_too():
+    revenue = [(value + 0.00017, "0") for value in (*filed("marvell"), 1755)]
+    book = as_workbook(Model=[["", *QUARTERS, "FY2025Q3"], ["Revenue", *revenue]])
+    assert stored(read(book))["FY2025Q3"] == 1755
+
+
 def test_a_slip_in_the_past_makes_no_forecast_of_what_follows():
     revenue = filed("cisco")
     revenue[1] += 500
