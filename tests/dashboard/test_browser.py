@@ -9,7 +9,7 @@ from tests.dashboard.support import PAGES, PATIENCE, settle, visit
 
 expect.set_options(timeout=PATIENCE * 1000)
 FIGURES = {
-    "who_gets_paid": ("?quarter=2026Q2", ["$4.9B (likely 4.2 to 5.4)", "$5.5B (likely 4.9 to 6.0)"]),
+    "who_gets_paid": ("?quarter=2026Q2", ["$4.9B (likely 4.3 to 5.4)", "$5.5B (likely 4.9 to 6.1)"]),
     "method": ("", ["When each is left out", "Celestica, rank, 2026Q2: No. 1"]),
     "outlook": ("", ["$130B"]),
     "scenarios": ("?quarter=2026Q2", ["Revenue falls most for NVIDIA", "From $4.86B"]),
@@ -26,7 +26,7 @@ FIGURES = {
     "review": ("", ["Review"]),
     "data_health": ("", ["SEC EDGAR: Arista", "Dell'Oro press releases"]),
     "sql": ("", ["paid.nvidia.infiniband_revenue.2026Q3"]),
-    "figure": ("?id=paid.nvidia.infiniband_revenue.2026Q2", ["$4.9B (likely 4.2 to 5.4)", "$14.8B"]),
+    "figure": ("?id=paid.nvidia.infiniband_revenue.2026Q2", ["$4.9B (likely 4.3 to 5.4)", "$14.8B"]),
 }
 
 

@@ -35,9 +35,9 @@ def test_the_answer_is_on_the_first_screen(page, server, width, height, last):
 def test_it_opens_with_a_sentence_cards_and_switches_by_seller(read_page):
     app = read_page("who_gets_paid")
     text = text_of(app)
-    assert "In 2026Q3, buyers spent an estimated $33.6B (likely $30.8B to $36.7B)" in text
+    assert "In 2026Q3, buyers spent an estimated $33.6B (likely $30.9B to $36.5B)" in text
     assert "NVIDIA and Celestica tied for first in Ethernet, with 25% and 24% of it." in text
-    assert "$13.0B (likely 12.3 to 14.1)○ assumed; base † unverified +145% on the year" in text
+    assert "$13.0B (likely 12.1 to 14.2)○ assumed; base † unverified +145% on the year" in text
     assert "Provisional in part NVIDIA's Networking revenue is hedged" in text
     sellers = [(row["Rank"], row["Seller"], row["Share of fabric"]) for row in tables_of(app)[0]]
     assert sellers[:3] == [

@@ -203,3 +203,18 @@ def test_an_entry_that_does_not_touch_the_market_solves_nothing(settled, tmp_pat
     build(published("ethernet", "share", "2030", 90, is_forecast=True))
     with pytest.raises(NameError, match="Distance"):
         build(published("ethernet", "share", "2026Q3", 75))
+
+
+def test_a_new_quarter_does_not_draw_the_likely_ranges_of_earlier_ones_anew():
+    def likely(*rows):
+        inputs = inputs_of(*rows, starter=True)
+        quarters = estimate_money(inputs, settle_vendors(inputs)).quarters
+        totals = [quarters[quarter].grand_total for quarter in range(Q2 - 4, Q3 + 1)]
+        return max(quarters), [end for total in totals for end in (total.likely_low, total.likely_high)]
+
+    (last, before), (newest, after) = (
+        likely(),
+        likely(stated("nvidia", "networking_revenue", "FY2027Q4", 25_000)),
+    )
+    assert (last, newest) == (Q3, Q3 + 1)
+    assert after == approx(before, rel=0.002)

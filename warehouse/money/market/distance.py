@@ -38,10 +38,10 @@ class Distance:
     def __init__(self, problem: Problem, moving: Collection[str] = ("free",)) -> None:
         self._problem, unknowns = problem, problem.unknowns
         self.start = np.array([item.start for item in unknowns])
-        self._moves = np.array([item.hold in moving for item in unknowns])
+        self.moves = np.array([item.hold in moving for item in unknowns])
         wholes = np.array([item.whole.at(self.start.tolist()) for item in unknowns])
         widths = np.array([item.high - item.low for item in unknowns])
-        self._scales = np.where(self._moves, np.maximum(widths, NARROWEST), widths) * wholes / 4
+        self._scales = np.where(self.moves, np.maximum(widths, NARROWEST), widths) * wholes / 4
         gaps, _ = matrix([item.part - item.whole * item.mid for item in unknowns], len(unknowns))
         self._per_miss = np.linalg.inv(gaps) * self._scales
         wishes = [place for place, row in enumerate(problem.rows) if row.kind == "wish"]
@@ -54,17 +54,17 @@ class Distance:
         """Each miss from the steps: what is carried from the series' last miss, and a step of its own."""
         unknowns = self._problem.unknowns
         misses, latest = np.zeros((len(unknowns), len(unknowns))), dict[int, int]()
-        for index in np.flatnonzero(self._moves).tolist():
+        for index in np.flatnonzero(self.moves).tolist():
             item, carried = unknowns[index], 0.0
             if (before := latest.get(item.series)) is not None:
                 carried = CARRY ** (item.quarter - unknowns[before].quarter)
                 misses[index] = carried * misses[before]
             misses[index, index] = (1 - carried**2) ** 0.5
             latest[item.series] = index
-        return misses[:, self._moves]
+        return misses[:, self.moves]
 
     def _set_up(self, wishes: list[int]) -> None:
-        rows, moves, self.size = self._problem.rows, self._moves, self.effects.shape[1]
+        rows, moves, self.size = self._problem.rows, self.moves, self.effects.shape[1]
         weights, constants = matrix([row.amount for row in rows], len(self.start))
         at_start = weights @ self.start + constants
         normals = np.vstack([weights @ self.effects, self.effects[moves]])
@@ -114,7 +114,7 @@ class Distance:
 
     def held_moves(self, noise: Array) -> Array:
         """What a miss in each unknown that is held, within its range, does to all of them."""
-        return np.asarray(self._per_miss @ (np.clip(noise, -2, 2) * ~self._moves))
+        return np.asarray(self._per_miss @ (np.clip(noise, -2, 2) * ~self.moves))
 
     def pulls(self) -> dict[int, Array]:
         """The last solve's move, split among its statements by their multipliers."""

@@ -1,6 +1,7 @@
 """The mids, with conflicts set aside; their ranges; and each statement left out in turn."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
@@ -78,7 +79,7 @@ def spreads(
 ) -> tuple[list[Spread], list[Ends | None]]:
     """Each sum's bounds and likely range, and each ratio's likely range from the same draws."""
     distance = Distance(problem)
-    draws = _draws(distance, _standing(problem, solution.set_aside), solution)
+    draws = _draws(problem, distance, solution)
     likely = np.percentile(_drawn(sums, draws), _LIKELY_PERCENTILES, axis=1).T.tolist()
     bounds = _bounds(problem, solution, distance.ceilings.tolist(), sums)
     return (
@@ -100,15 +101,26 @@ def _likely_ratio(part: Array, whole: Array) -> Ends | None:
     return low, high
 
 
-def _draws(distance: Distance, standing: list[int], solution: Solution) -> Array:
+def _draws(problem: Problem, distance: Distance, solution: Solution) -> Array:
     """Each noise is used with both signs, which steadies the percentiles."""
-    noises = np.random.default_rng(_SEED).standard_normal((DRAWS // 2, distance.size + len(distance.start)))
-    distance.solve(standing)
+    # Each quarter has its own seed, so that a new quarter does not draw the ranges of the others anew.
+    quarters = np.array([item.quarter for item in problem.unknowns])
+    own = np.zeros((DRAWS // 2, len(quarters)))
+    for quarter, count in Counter(quarters.tolist()).items():
+        own[:, quarters == quarter] = _noise(quarter, count)
+    steps = np.hstack([own[:, distance.moves], _noise(0, distance.size - distance.moves.sum())])
+    distance.solve(_standing(problem, solution.set_aside))
     draws = [np.array(solution.values)]
-    for noise in (*noises, *-noises):
-        if (values := distance.again(noise[: distance.size])) is not None:
-            draws.append(values + distance.held_moves(noise[distance.size :]))
+    for sign in (1, -1):
+        for step, miss in zip(sign * steps, sign * own, strict=True):
+            if (values := distance.again(step)) is not None:
+                draws.append(values + distance.held_moves(miss))
     return np.array(draws)
+
+
+def _noise(stream: int, terms: int) -> Array:
+    """A column for each term. One more term leaves those before it as they were."""
+    return np.random.default_rng([_SEED, stream]).standard_normal((terms, DRAWS // 2)).T
 
 
 def _bounds(
