@@ -1,14 +1,16 @@
 """Join the words of a period into one token, and place it in a calendar."""
 
+import re
 from dataclasses import dataclass, replace
 from datetime import date
 
-from pipelines.readers.prose.syntax.tokens import Token, Tokens, UnclearError, When, at, beside, seek
+from pipelines.readers.prose.syntax.tokens import Token, Tokens, UnclearError, When, at, seek
 from warehouse.records.fiscal import FiscalCalendar
 from warehouse.records.periods import Span, month_end
 
-_ENDED = ("ended", "ending")
+_ENDED = re.compile(r"(?:, )?(?:(?:which|that) )?end(?:ed|ing|s)(?: in| on)?")
 _UP_TO = ("through", "until")
+_POINTS = ("start", "beginning", "middle")
 _LATE_YEAR_END_MONTH = 6
 _UNCLEAR = "its period is unclear"
 
@@ -19,9 +21,9 @@ def join_times(tokens: Tokens) -> list[Token]:
         if token.kind != "time":
             joined.append(token)
             continue
-        start = seek(joined, len(joined), -1, ("filler", "prep", "mark", "verb", "joint"))
+        start = seek(joined, len(joined), -1, ("filler", "prep", "mark", "verb", "joint", "pronoun"))
         earlier = at(joined, start)
-        if earlier.kind == "time" and len(joined) - start <= 4:
+        if earlier.kind == "time" and len(joined) - start <= 5:
             link = " ".join(word.text.lower() for word in joined[start + 1 :])
             opener = at(joined, start - 1).text.lower()
             if when := _combined(earlier.times[0], link, token.times[0], opener):
@@ -29,28 +31,33 @@ def join_times(tokens: Tokens) -> list[Token]:
                     start -= 1
                 joined[start:] = [Token("time", when.kind, f"{earlier.text} {token.text}", times=(when,))]
                 continue
-        joined.append(_open_ended(token) if beside(joined, len(joined), -1).text.lower() in _UP_TO else token)
+        joined.append(_vague(token) if _is_only_a_bound(joined, token.times[0]) else token)
     return joined
 
 
-def _open_ended(token: Token) -> Token:
-    """ "Through 2028" says where a period ends and not where it starts, unlike "through the first half"."""
-    when = token.times[0]
-    is_to_date = when.kind == "part" and when.first == 1 and when.last in (2, 3)
-    if is_to_date or when == When("quarter", offset=0):
-        return token
-    return replace(token, value="vague", times=(when._replace(kind="vague"),))
+def _is_only_a_bound(before: Tokens, when: When) -> bool:
+    """ "Through 2028" and "the start of October" give no whole period, unlike "through the first half"."""
+    link = seek(before, len(before), -1)
+    if at(before, link).is_a("prep", "of"):
+        return at(before, link - 1).text.lower() in _POINTS
+    is_whole = when.is_year_so_far or when == When("quarter", offset=0)
+    return at(before, link).text.lower() in _UP_TO and not is_whole
+
+
+def _vague(token: Token) -> Token:
+    return replace(token, value="vague", times=(token.times[0]._replace(kind="vague"),))
 
 
 def _combined(left: When, link: str, right: When, opener: str) -> When | None:
-    if link in _ENDED and right.kind in ("date", "month", "part"):
+    is_ended = bool(_ENDED.fullmatch(link))
+    if left.kind == "vague" and (is_ended or link in ("", "the", "of", "of the", "of our")):
+        # "Since fiscal 2025" is not that year, nor "the last week of Q3" that quarter.
+        return left
+    if is_ended and right.kind in ("date", "month", "part"):
         if left.year or right.kind == "part":
             return left if left.year else left._replace(year=right.year)
         length = left.last - left.first + 1 if left.kind == "part" else 1
-        return right._replace(offset=length)
-    if left.kind == "vague" and link in ("", "the"):
-        # "Since fiscal 2025" is not that year.
-        return left
+        return right._replace(offset=length, ends_period=True)
     if left.is_year and right.is_year and left.year and right.year and left.year < right.year:
         is_span = link in ("-", "–", "to", "through") or (link, opener) == ("and", "between")
         return When("years", left.year, right.year) if is_span else None
@@ -60,8 +67,8 @@ def _combined(left: When, link: str, right: When, opener: str) -> When | None:
         return _in_year(left, right, link)
     if left.is_year and link in ("", "'s") and right.year is None:
         return _in_year(right, left, link)
-    if left.kind == "month" and link == "" and right == When("quarter", offset=0):
-        return left
+    if left.kind == "month" and (is_ended or link == "") and right == When("quarter", offset=0):
+        return left._replace(ends_period=True)
     if left.kind == "part" and link == "" and right == When("quarter", offset=-4):
         return left._replace(offset=-1)
     return None
@@ -70,6 +77,9 @@ def _combined(left: When, link: str, right: When, opener: str) -> When | None:
 def _in_year(part: When, year: When, link: str) -> When | None:
     if part.year and part.kind == "part":
         return part if year.year is None and link == "" else None
+    if part.kind == "month" and year.year:
+        # Its offset is the length of "the nine months ended October".
+        return part._replace(year=year.year, naming=year.naming)
     if part.kind in ("part", "to_date", "same", "month"):
         return part._replace(year=year.year, offset=year.offset, naming=year.naming)
     return None

@@ -44,6 +44,16 @@ class When(NamedTuple):
     naming: str = ""
     """`fiscal` or `calendar`, where the year was called so."""
     day: date | None = None
+    ends_period: bool = False
+    """For a month or a date, whether it only names a longer period, as in "the October quarter"."""
+
+    @property
+    def is_month_or_day(self) -> bool:
+        return self.kind in ("month", "date") and not self.ends_period
+
+    @property
+    def is_year_so_far(self) -> bool:
+        return self.kind == "to_date" or (self.kind == "part" and self.first == 1 and self.last in (2, 3))
 
     @property
     def is_year(self) -> bool:

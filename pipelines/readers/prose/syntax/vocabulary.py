@@ -17,7 +17,7 @@ WordKind = Literal[
 ]  # fmt: skip
 Cue = Literal[
     "signpost", "looking_back", "against_guidance", "next_question", "correction", "recalled", "musing",
-    "other_measure",
+    "other_measure", "order_book", "closed_with", "taken",
 ]  # fmt: skip
 Phrase = tuple[str, ...]
 
@@ -27,6 +27,7 @@ _CHOICE = re.compile(r"\(([^()]*)\)")
 _MARKET_KINDS = ("scope", "fabric", "outside")
 _TELLING_KINDS = ("line", "margin", "time", "multiple", "fraction")
 _TELLING_MEANINGS = (("forward", "outlook"),)
+_SHORT_PERIODS = ("day", "days", "week", "weeks")
 _NUMERAL = re.compile(r"\d|illion|percent|per cent|times|fold", re.IGNORECASE)
 _HYPERSCALERS = "(hyperscale|hyperscaler|webscale|webscaler|web scale|web scaler)(|s)(| customer| customers)"
 
@@ -121,7 +122,8 @@ class Lexicon:
     @cached_property
     def _telling_words(self) -> set[str]:
         return {
-            max(phrase, key=len)
+            # "The day" is told by its last word, since "the" is in most sentences.
+            phrase[-1] if phrase[-1] in _SHORT_PERIODS else max(phrase, key=len)
             for phrase, meaning in self.meanings.items()
             if meaning[0] in _TELLING_KINDS or meaning in _TELLING_MEANINGS
         }
