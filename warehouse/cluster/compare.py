@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 from warehouse.cluster.bill import Bill, bill_for
 from warehouse.cluster.break_even import MOST_PENALTY_PCT, BreakEven, Economics
@@ -46,7 +45,8 @@ class Network:
         return self.bill.cost if self.bill else None
 
 
-class Comparison(NamedTuple):
+@dataclass(frozen=True)
+class Comparison:
     cluster: Cluster
     economics: Economics
     networks: tuple[Network, ...]

@@ -1,8 +1,9 @@
 """Which fabric is usually chosen, by the rules in the catalog's `[cluster_fit]` section."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from math import log
-from typing import NamedTuple, Self
+from typing import Self
 
 from pydantic import model_validator
 
@@ -60,7 +61,8 @@ class FitRules(Item):
         return catalog.section("cluster_fit", cls)
 
 
-class Fit(NamedTuple):
+@dataclass(frozen=True)
+class Fit:
     gpus: int
     workload: Named
     team: Team
