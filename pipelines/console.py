@@ -43,6 +43,10 @@ def say(message: str) -> None:
     print(printable(message), file=sys.stderr, flush=True)
 
 
+def say_stored(entry: int) -> None:
+    say(f"Stored as ledger entry {entry}. To take it back: fabricscope ledger undo {entry}")
+
+
 def print_rows(
     rows: Sequence[Mapping[str, object]], style: Format, columns: Sequence[str] | None = None
 ) -> None:

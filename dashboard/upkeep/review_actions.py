@@ -16,8 +16,6 @@ from pipelines.edits import review
 from pipelines.readers.tables.findings import counted
 from warehouse.database.query import Row
 from warehouse.errors import InputError
-from warehouse.monitor.readings import dismissals
-from warehouse.stores.ledger import Ledger
 
 _ASKED, _OPEN_FORM, _FORM_ERROR = "_review_asked", "_review_open_form", "_review_form_error"
 _SEEN = ("state", "record", "sentence", "effect", "effect_detail", "conflicts_with")
@@ -57,11 +55,10 @@ def ask_to_dismiss(rows: Sequence[Row]) -> None:
     """`rows` are of `unread_sentences`."""
 
     def work() -> Done:
-        who = access.require_editor()
-        if not (decisions := dismissals(data.inputs(), [row["sentence_id"] for row in rows])):
+        done = review.dismiss(data.home(), [row["sentence_id"] for row in rows], who=access.require_editor())
+        if not done.entry_id:
             return "That was dismissed already.", []
-        entry = Ledger(data.home()).add(decisions, file="review", who=who)
-        return f"Dismissed: {counted(len(decisions), 'sentence')}. Stored as entry {entry.id}.", []
+        return f"Dismissed: {counted(len(done.decided), 'sentence')}. Stored as entry {done.entry_id}.", []
 
     ask(work)
 

@@ -39,7 +39,7 @@ def compose(home: Home, since: date | None = None, *, is_old: bool = False) -> D
     dashboard = load_settings(home).dashboard_url
     with connect(home.warehouse) as connection:
         reader = BriefReader(connection)
-        day = reader.rows("FROM raw.today")[0]["today"]
+        day = reader.today
         quarter = reader.first("FROM paid_quarters WHERE is_default AND mid_usd > 0")
         answer = read_answer(reader.rows, quarter) if quarter else None
         standing = [who_is_paid(reader, answer)]
@@ -47,7 +47,7 @@ def compose(home: Home, since: date | None = None, *, is_old: bool = False) -> D
         always = len(reader.cited)
         for most_stories, most_rules in _LENGTHS:
             del reader.cited[always:]
-            news = what_changed(reader, changes, stories, most_stories) if changes else no_news(reader, day)
+            news = what_changed(reader, changes, stories, most_stories) if changes else no_news(reader)
             document = Document(
                 f"Fabricscope brief, {day}",
                 day,

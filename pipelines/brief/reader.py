@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import date
 from functools import cached_property
-from typing import get_args
+from typing import cast, get_args
 
 import duckdb
 
@@ -38,6 +39,11 @@ class BriefReader:
         name = self.name(slug)
         fabrics = {self.name(fabric) for fabric in get_args(Fabric) if fabric not in ("either", "other")}
         return name if name.partition(" ")[0] in fabrics else inside_a_sentence(name)
+
+    @cached_property
+    def today(self) -> date:
+        """The day of the build."""
+        return cast(date, self.rows("FROM raw.today")[0]["today"])
 
     @cached_property
     def quarter(self) -> str | None:

@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pipelines.console import Format, FormatOption, print_rows, say
+from pipelines.console import Format, FormatOption, print_rows, say, say_stored
 from pipelines.readers.tables.notation import DateOrder, DecimalMark
 from warehouse.home.folder import Home
 
@@ -98,7 +98,7 @@ def _report(intake: "Intake", dry_run: bool) -> None:
     if dry_run:
         say("This was a dry run: nothing was stored.")
     elif entry := intake.receipt.entry_id:
-        say(f"Stored as ledger entry {entry}. To take it back: fabricscope ledger undo {entry}")
+        say_stored(entry)
 
 
 def _say_some(label: str, lines: list[str]) -> None:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import orjson
 import typer
 
-from pipelines.console import Format, FormatOption, print_rows, printable, say
+from pipelines.console import Format, FormatOption, print_rows, printable, say, say_stored
 from pipelines.load.rebuild import ensure_warehouse
 from warehouse.errors import InputError
 from warehouse.home.folder import Home
@@ -81,19 +81,15 @@ def dismiss(
     ids: Annotated[list[str], typer.Argument(metavar="ID...", help="As `review unread` shows it.")],
 ) -> None:
     """Take sentences that could not be read off that list."""
-    from pipelines.load.gather import gather
+    from pipelines.edits import review
     from pipelines.readers.tables.findings import counted
-    from warehouse.monitor.readings import dismissals
-    from warehouse.stores.ledger import Ledger
 
-    ledger = Ledger(home := Home.open())
-    with ledger.lock:
-        if not (decisions := dismissals(gather(home), [text.strip().lower() for text in ids])):
-            say("That was dismissed already.")
-            return
-        entry = ledger.add(decisions, file="review")
-    say(f"Dismissed: {counted(len(decisions), 'sentence')}.")
-    _say_stored(entry.id)
+    outcome = review.dismiss(Home.open(), [text.strip().lower() for text in ids])
+    if not outcome.entry_id:
+        say("That was dismissed already.")
+        return
+    say(f"Dismissed: {counted(len(outcome.decided), 'sentence')}.")
+    say_stored(outcome.entry_id)
 
 
 @group.command()
@@ -161,8 +157,4 @@ def _report(outcome: "Outcome", verdict: str) -> None:
     for warning in outcome.warnings:
         say(f"Warning: {warning}")
     if outcome.entry_id:
-        _say_stored(outcome.entry_id)
-
-
-def _say_stored(entry: int) -> None:
-    say(f"Stored as ledger entry {entry}. To take it back: fabricscope ledger undo {entry}")
+        say_stored(outcome.entry_id)

@@ -8,6 +8,7 @@ from pipelines.edits.entry import plan_entry
 from pipelines.load.gather import gather
 from warehouse.errors import InputError
 from warehouse.home.folder import Home
+from warehouse.monitor.readings import dismissals
 from warehouse.monitor.review_effects import conflicts, figure_of
 from warehouse.monitor.review_queue import Queued, review_queue, waiting
 from warehouse.records.entered import Milestone, Record
@@ -87,6 +88,16 @@ def reject(home: Home, ids: Sequence[str], *, reason: str | None = None, who: st
         entry_id = ledger.add(rows, file=_FILE, who=who).id if rows else None
     already = [key for key, item in chosen.items() if item.state == "rejected"]
     return Outcome([proposal.summary for proposal in proposals], already, entry_id, warnings)
+
+
+def dismiss(home: Home, sentence_ids: Sequence[str], *, who: str | None = None) -> Outcome:
+    """Take sentences that could not be read off that list. The outcome names them by ID."""
+    ledger = Ledger(home)
+    with ledger.lock:
+        rows = dismissals(gather(home), sentence_ids)
+        entry_id = ledger.add(rows, file=_FILE, who=who).id if rows else None
+    decided = [row.proposal_id for row in rows]
+    return Outcome(decided, [key for key in sentence_ids if key not in decided], entry_id)
 
 
 def _take_back(ledger: Ledger, inputs: Inputs, rejected: list[Queued], who: str | None) -> list[str]:

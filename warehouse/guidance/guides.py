@@ -1,7 +1,6 @@
 """One vendor's guidance as amounts, and its record against what followed."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,7 +10,7 @@ from warehouse.guidance.rules import FEWEST_GUIDES, GUIDES_USED, usual_beat
 from warehouse.records.grouping import grouped
 from warehouse.records.periods import Span
 from warehouse.settle.vendors.naming import Naming
-from warehouse.settle.vendors.settled import Outcome, SettledVendor, Statement
+from warehouse.settle.vendors.settled import SettledVendor, Statement
 from warehouse.settle.vendors.winners import current_guidance
 
 Lookup = Callable[[str, int], Figure | None]
@@ -78,12 +77,7 @@ class Guidance:
         return self._without(lambda figure: is_later(figure, day))
 
     def _without(self, is_left_out: Callable[[Figure], bool]) -> "Guidance":
-        outcomes: dict[Statement, Outcome] = {
-            item: outcome
-            for item, outcome in self._settled.outcomes.items()
-            if outcome == "guidance" and not is_left_out(item.figure)
-        }
-        return Guidance(self._naming, replace(self._settled, outcomes=outcomes))
+        return Guidance(self._naming, self._settled.with_guidance(lambda item: not is_left_out(item.figure)))
 
     def is_cut(self, metric: str, guide: Guide, lookup: Lookup) -> bool:
         """Whether it is lower than the guidance that it replaced."""

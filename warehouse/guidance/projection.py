@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from warehouse.figures.figure import Figure, Interval, combine
@@ -193,12 +194,15 @@ class Walk:
                 "guided_year", figure, rate, guide, start=start, length=step[1], is_stale=is_stale
             )
 
+    @cached_property
+    def _last_reported(self) -> int | None:
+        """A money line's history has late quarters too, which are no results."""
+        reported = {span.last for _, span in self.settled.levels}
+        return max(self.subject.history.keys() & reported, default=None)
+
     def _overtaken(self, metric: str, guide: Guide) -> OldGuide | None:
         """By the quarter's end, since a filing bears a later date than the call that gave the guidance."""
-        # A money line's history has late quarters too, which are no results.
-        reported = {span.last for _, span in self.settled.levels}
-        latest = max(self.subject.history.keys() & reported, default=None)
-        day = guide.inputs[0].published_on
+        latest, day = self._last_reported, guide.inputs[0].published_on
         if latest is None or not day or latest < guide.span.first - 1:
             return None
         is_older = last_day(day) < self.settled.calendar.expected_end(latest)

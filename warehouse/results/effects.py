@@ -42,6 +42,11 @@ class Shift(NamedTuple):
     after: float
 
     @property
+    def change_usd(self) -> float:
+        """All of `after`, where nothing was known before."""
+        return self.after - (self.before or 0)
+
+    @property
     def change_pct(self) -> float | None:
         return gap_pct(self.after, self.before)
 

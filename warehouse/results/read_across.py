@@ -74,7 +74,7 @@ def _implied(
         if (part := _part(effects.after, link.record.supplier, line, other, quarter))
     ]
     if supplied:
-        usd = sum(part * change_usd(shift) for shift, part in supplied)
+        usd = sum(part * shift.change_usd for shift, part in supplied)
         return "supplier", usd, list(dict.fromkeys(shift for shift, _ in supplied))
     buys = any(link.record.supplier == effects.report.vendor for link, _ in passed_on(links, *other[:2]))
     alike = [
@@ -84,16 +84,11 @@ def _implied(
     ]
     if not alike:
         return None
-    before, change = sum(shift.before or 0 for shift in alike), sum(map(change_usd, alike))
+    before, change = sum(shift.before or 0 for shift in alike), sum(shift.change_usd for shift in alike)
     if buys:
         return "customer", change * projected / before, alike
     # A small seller's surprise says little about a large one, so it reads across as no more than its dollars.
     return "rival", change * min(projected / before, 1.0), alike
-
-
-def change_usd(shift: Shift) -> float:
-    """Of a line that was known before the report, as all that a read-across follows are."""
-    return shift.after - (shift.before or 0)
 
 
 def _part(outlook: Outlook, supplier: str, sold: Line, other: Line, quarter: int) -> float:

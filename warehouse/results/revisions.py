@@ -1,7 +1,6 @@
 """The guidance that came with a report, against the guidance that stood before it."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from warehouse.figures.figure import Figure
@@ -9,7 +8,7 @@ from warehouse.guidance.guides import Guide, as_amount, figures_in
 from warehouse.records.periods import Span
 from warehouse.results.lines import IN_LINE_PCT, gap_pct
 from warehouse.results.reports import Report, Timing
-from warehouse.settle.vendors.settled import Outcome, SettledVendor, Statement
+from warehouse.settle.vendors.settled import SettledVendor, Statement
 from warehouse.settle.vendors.winners import current_guidance
 
 Move = Literal["raised", "kept", "cut", "new", "reworded"]
@@ -69,13 +68,9 @@ def revisions(settled: SettledVendor, report: Report, lines: Sequence[str]) -> I
 
 def _standing(settled: SettledVendor, report: Report, times: Collection[Timing]) -> dict[_Target, Statement]:
     """A level and a growth rate are one target: the later stands, and of one day's, the level."""
-    outcomes: dict[Statement, Outcome] = {
-        item: outcome
-        for item, outcome in settled.outcomes.items()
-        if outcome == "guidance" and report.timing(item.sourced) in times
-    }
+    known = settled.with_guidance(lambda item: report.timing(item.sourced) in times)
     current = sorted(
-        current_guidance(replace(settled, outcomes=outcomes)).values(),
+        current_guidance(known).values(),
         key=lambda item: (item.figure.published_on or "", item.key.measure == "level"),
     )
     return {(i.key.metric, i.key.span, i.key.of, i.key.measure == "run_rate"): i for i in current}

@@ -137,7 +137,7 @@ def _spend(reader: BriefReader, shifts: list[Shift]) -> list[Text]:
     """The whole, and the fabric that moved by the most dollars."""
     shifts = [shift for shift in shifts if not shift.vendor]
     moved = [shift for shift in shifts if shift.part in _FABRICS and _has_moved(shift)]
-    most = sorted(moved, key=lambda shift: -abs(shift.after - (shift.before or 0)))[:1]
+    most = sorted(moved, key=lambda shift: -abs(shift.change_usd))[:1]
     return [
         *(phrase("Buyer spend in {} {}.", s.period, _move(reader, s)) for s in shifts if s.part == ALL),
         *(phrase("Spend on {} {}.", reader.name(s.part), _move(reader, s)) for s in most),

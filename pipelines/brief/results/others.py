@@ -9,7 +9,7 @@ from warehouse.monitor.changes.totals import signed
 from warehouse.records.grouping import grouped
 from warehouse.records.periods import quarter_label
 from warehouse.results.effects import Effects
-from warehouse.results.read_across import ReadAcross, change_usd, read_across
+from warehouse.results.read_across import ReadAcross, read_across
 
 _TITLE = "Who has yet to report"
 _MOST_ROWS = 6
@@ -71,7 +71,7 @@ def _moves_followed(reader: BriefReader, name: str, rows: list[ReadAcross]) -> B
             "Quarter": shift.period,
             "Before": amount(shift.before),
             "After": amount(shift.after),
-            "Move": _change(change_usd(shift), shift.change_pct or 0),
+            "Move": _change(shift.change_usd, shift.change_pct or 0),
         }
         for shift, own in grouped(pairs, lambda pair: pair[0]).items()
     ]

@@ -1,7 +1,7 @@
 """What changed: the stories that move the most dollars, and whose dollars they are."""
 
 from collections.abc import Sequence
-from datetime import UTC, date
+from datetime import UTC
 from typing import NamedTuple
 
 from pipelines.brief.document import (
@@ -73,8 +73,8 @@ def what_changed(reader: BriefReader, changes: Changes, stories: Sequence[Story]
     return News(section(title, bullets, paragraph(more)), headline)
 
 
-def no_news(reader: BriefReader, built_on: date) -> News:
-    old = f"These figures were built on {built_on} and could not be updated, so changes are left out."
+def no_news(reader: BriefReader) -> News:
+    old = f"These figures were built on {reader.today} and could not be updated, so changes are left out."
     return News(section("What changed", paragraph(old, *latest_report(reader))), ())
 
 

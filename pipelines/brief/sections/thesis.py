@@ -37,8 +37,7 @@ def thesis(reader: BriefReader, answer: Answer | None, news: Text) -> Paragraph 
 
 
 def _age(reader: BriefReader) -> Text:
-    today = reader.rows("FROM raw.today")[0]["today"]
-    if quarter_of(today) - quarter_index(str(reader.quarter)) <= _OLDEST_QUARTER:
+    if quarter_of(reader.today) - quarter_index(str(reader.quarter)) <= _OLDEST_QUARTER:
         return ()
     return (f"This view is out of date: we lack the main sellers' results after {reader.quarter}.",)
 

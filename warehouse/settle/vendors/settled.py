@@ -1,10 +1,11 @@
 """What is known about one vendor once its statements are settled."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from datetime import date
 from enum import IntEnum
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
 
 from warehouse.figures.figure import Figure
 from warehouse.records.entered import Record
@@ -116,6 +117,11 @@ class SettledVendor:
     def _actuals(self) -> dict[int, list[Statement]]:
         actuals = (item for item, outcome in self.outcomes.items() if outcome != "guidance")
         return grouped(actuals, lambda item: item.key.span.last)
+
+    def with_guidance(self, is_kept: Callable[[Statement], bool]) -> Self:
+        """A copy whose only statements are these pieces of guidance."""
+        guidance = (item for item, outcome in self.outcomes.items() if outcome == "guidance")
+        return replace(self, outcomes=dict.fromkeys(filter(is_kept, guidance), "guidance"))
 
     def comparable(self, metric: str, earlier: int, later: int) -> bool:
         """Whether the line means the same in two fiscal quarters."""
