@@ -1,6 +1,6 @@
 """The whole method in order: from inputs to every table that the SQL models read."""
 
-from warehouse.database.lineage import lineage_tables
+from warehouse.database.lineage import figure_table
 from warehouse.database.tables import Table
 from warehouse.money.quarters import estimate_money
 from warehouse.money.tables import money_tables
@@ -39,4 +39,4 @@ def assemble(inputs: Inputs) -> list[Table]:
         *reading_tables(inputs),
         *health_tables(inputs),
     ]
-    return [*tables, *lineage_tables(tables)]
+    return [*tables, figure_table(tables)]

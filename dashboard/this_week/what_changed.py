@@ -9,7 +9,8 @@ from warehouse.figures.wording import UNKNOWN, FigureText, amount, figure_text
 from warehouse.monitor.changes import Changes
 from warehouse.monitor.changes.causes import CAUSE_NAMES, Cause
 from warehouse.monitor.changes.items import Change
-from warehouse.monitor.changes.totals import ALL_FABRICS, TotalChange, signed
+from warehouse.monitor.changes.paid import ALL_FABRICS
+from warehouse.monitor.changes.totals import TotalChange, signed
 from warehouse.monitor.stories import Effect, Story
 
 MOST_ROWS = 300

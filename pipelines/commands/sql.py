@@ -18,9 +18,9 @@ def sql(
     """Query the warehouse, read-only."""
     import duckdb
 
-    from warehouse.database.query import column_names, connect, fetch
+    from warehouse.database.query import column_names, connect_apart, fetch
 
-    with connect(ensure_warehouse(Home.open())) as connection:
+    with connect_apart(ensure_warehouse(Home.open())) as connection:
         try:
             if not connection.extract_statements(query):
                 raise InputError('The query is empty. Try: fabricscope sql "SHOW TABLES"')

@@ -10,6 +10,7 @@ from pipelines.edits.duplicates import Sieve, overlap
 from pipelines.readers.tables.findings import Candidate
 from warehouse.figures.figure import Figure
 from warehouse.figures.wording import UNKNOWN, amount, figure_text
+from warehouse.home.cache import Cache
 from warehouse.records.assumed import Assumed, Driver
 from warehouse.records.entered import Record, VendorFigure
 from warehouse.records.estimates import Estimate
@@ -68,7 +69,9 @@ class EntryEffects:
             if len(positions) > 1 or self._trial.is_taken(topic):
                 self._judge(topic, positions)
         if vendors and not is_large:
-            for vendor, after in sorted(settle_vendors(inputs.with_rows(rows), only=vendors).items()):
+            # Not kept: once stored, the rows have IDs and a time, so no build would ask for this result.
+            with_rows = replace(inputs.with_rows(rows), cache=Cache())
+            for vendor, after in sorted(settle_vendors(with_rows, only=vendors).items()):
                 self.levels += _differences(inputs, self.settled_before[vendor], after)
                 known = set(_conflicts(inputs, self.settled_before[vendor]))
                 self.conflicts += [text for text in _conflicts(inputs, after) if text not in known]

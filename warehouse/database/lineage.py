@@ -1,10 +1,9 @@
-"""Every figure's tree, as tables."""
+"""Every figure's tree, as a table."""
 
 from collections.abc import Callable
 from io import BytesIO
-from itertools import islice
 
-from warehouse.database.tables import StagedFigure, Table
+from warehouse.database.tables import Figures, StagedFigure, Table
 from warehouse.errors import FabricscopeError
 from warehouse.figures.figure import Figure, walk
 from warehouse.home.cache import Cache
@@ -32,13 +31,7 @@ class _Node:
     is_edited: bool
     likely_low: float | None
     likely_high: float | None
-
-
-@frozen()
-class _Edge:
-    figure_id: str
-    position: int
-    input_id: str
+    inputs: Figures
 
 
 def reuse_tables(cache: Cache, function: Callable[..., list[Table]], *arguments: object) -> list[Table]:
@@ -49,47 +42,34 @@ def reuse_tables(cache: Cache, function: Callable[..., list[Table]], *arguments:
 def _stage(function: Callable[..., list[Table]], *arguments: object) -> list[Table]:
     tables = function(*arguments)
     figures = _figures(tables)
-    rows, edges = (BytesIO(table.lines()) for table in (Table("figures", _Node, figures), _edges(figures)))
+    rows = BytesIO(Table("figures", _Node, figures).lines())
     trees = {
-        figure.figure_id: StagedFigure(
-            tuple(figure.interval), row, b"".join(islice(edges, len(figure.inputs)))
-        )
-        for figure, row in zip(figures, rows, strict=True)
+        figure.figure_id: (tuple(figure.interval), row) for figure, row in zip(figures, rows, strict=True)
     }
     first, *rest = [Table(table.name, table.row_type, (), [table.lines()]) for table in tables]
     return [first._replace(staged_figures=trees), *rest]
 
 
-def lineage_tables(tables: list[Table]) -> list[Table]:
+def figure_table(tables: list[Table]) -> Table:
     figures, staged = _figures(tables), dict[str, StagedFigure]()
     for table in tables:
         for figure_id, tree in (table.staged_figures or {}).items():
-            _require_same(figure_id, tree, staged.setdefault(figure_id, tree))
+            if staged.setdefault(figure_id, tree)[0] != tree[0]:
+                raise _clash(figure_id)
     for figure in figures:
-        _require_same(figure.figure_id, figure, staged.pop(figure.figure_id, figure))
+        if (twin := staged.pop(figure.figure_id, None)) and twin[0] != figure.interval:
+            raise _clash(figure.figure_id)
     # A figure has every field of a node, so it serves as the row.
-    return [
-        Table("figures", _Node, figures, [tree.row for tree in staged.values()]),
-        _edges(figures)._replace(staged=[tree.input_rows for tree in staged.values()]),
-    ]
+    return Table("figures", _Node, figures, [row for _, row in staged.values()])
 
 
 def _figures(tables: list[Table]) -> list[Figure]:
     figures: dict[str, Figure] = {}
     for figure in walk(root for table in tables for root in table.figures()):
-        _require_same(figure.figure_id, figure, figures.setdefault(figure.figure_id, figure))
+        if figures.setdefault(figure.figure_id, figure).interval != figure.interval:
+            raise _clash(figure.figure_id)
     return [figures[figure_id] for figure_id in sorted(figures)]
 
 
-def _require_same(figure_id: str, one: Figure | StagedFigure, other: Figure | StagedFigure) -> None:
-    if one.interval != other.interval:
-        raise FabricscopeError(f"Two different figures have the ID {figure_id}; nothing was published.")
-
-
-def _edges(figures: list[Figure]) -> Table:
-    edges = [
-        _Edge(figure.figure_id, position, item.figure_id)
-        for figure in figures
-        for position, item in enumerate(figure.inputs, start=1)
-    ]
-    return Table("figure_inputs", _Edge, edges)
+def _clash(figure_id: str) -> FabricscopeError:
+    return FabricscopeError(f"Two different figures have the ID {figure_id}; nothing was published.")

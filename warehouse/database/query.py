@@ -1,14 +1,19 @@
-"""Short, read-only connections to a warehouse file."""
+"""Short connections to a warehouse file."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
 import duckdb
 
 Row = dict[str, Any]
-OFFLINE: dict[str, Any] = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
+_OFFLINE: dict[str, Any] = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
+# Our statements are many and small, so each takes one thread. A build keeps no log, and there a commit that
+# meets a checkpoint can be lost, so DuckDB must not begin one of its own accord.
+_OURS: dict[str, Any] = _OFFLINE | {"threads": 1, "checkpoint_threshold": "1TB"}
+_IDLE = deque[duckdb.DuckDBPyConnection](maxlen=1)
 
 
 def sql_text(text: str) -> str:
@@ -17,11 +22,34 @@ def sql_text(text: str) -> str:
 
 
 @contextmanager
-def connect(path: Path) -> Iterator[duckdb.DuckDBPyConnection]:
+def attached(path: Path, options: str) -> Iterator[duckdb.DuckDBPyConnection]:
+    """For our own statements, which leave nothing behind: so one idle engine is kept for the next caller."""
+    try:
+        engine = _IDLE.pop()
+    except IndexError:
+        engine = duckdb.connect(":memory:", config=_OURS)
+    with ExitStack() as on_failure:
+        on_failure.callback(engine.close)
+        yield _attach(engine, path, options)
+        engine.execute("USE memory; DETACH warehouse")
+        on_failure.pop_all()
+    _IDLE.append(engine)
+
+
+def connect(path: Path) -> AbstractContextManager[duckdb.DuckDBPyConnection]:
+    return attached(path, "READ_ONLY")
+
+
+@contextmanager
+def connect_apart(path: Path) -> Iterator[duckdb.DuckDBPyConnection]:
+    """For a user's SQL, which may change the engine's settings."""
+    with duckdb.connect(":memory:", config=_OFFLINE) as engine:
+        yield _attach(engine, path, "READ_ONLY")
+
+
+def _attach(engine: duckdb.DuckDBPyConnection, path: Path, options: str) -> duckdb.DuckDBPyConnection:
     # `duckdb.connect(path)` would give the old data while this process has the replaced file open.
-    with duckdb.connect(":memory:", config=OFFLINE) as connection:
-        connection.execute(f"ATTACH {sql_text(str(path))} AS warehouse (READ_ONLY); USE warehouse")
-        yield connection
+    return engine.execute(f"ATTACH {sql_text(str(path))} AS warehouse ({options}); USE warehouse")
 
 
 def column_names(result: duckdb.DuckDBPyConnection) -> list[str]:

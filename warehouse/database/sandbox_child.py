@@ -11,7 +11,7 @@ from pathlib import Path
 
 import duckdb
 
-from warehouse.database.query import column_names, connect
+from warehouse.database.query import column_names, connect_apart
 from warehouse.database.sandbox import EXIT_OUT_OF_MEMORY, Limits, out_of_memory
 from warehouse.errors import InputError
 
@@ -69,7 +69,7 @@ def _cell(value: object) -> object:
 
 
 def _answer(path: Path, sql: str, limits: Limits) -> str:
-    with connect(path) as connection:
+    with connect_apart(path) as connection:
         connection.execute(_LOCKDOWN.format(memory_mb=limits.memory_mb // 2))
         _confine(limits)
         _require_one_read(connection, sql)

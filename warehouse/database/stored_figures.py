@@ -9,16 +9,12 @@ from warehouse.database.query import column_names, connect, fetch, sql_text
 from warehouse.errors import InputError
 from warehouse.figures.figure import Figure, Interval
 
-_ALL = """
-FROM figures LEFT JOIN (
-    SELECT figure_id, list(input_id ORDER BY position) AS input_ids FROM raw.figure_inputs GROUP BY figure_id
-) USING (figure_id)
-"""
-_ONE_TREE = f"""
+_ONE_TREE = """
 WITH RECURSIVE tree(figure_id) AS (
-    SELECT {{root}} UNION SELECT input_id FROM raw.figure_inputs JOIN tree USING (figure_id)
+    SELECT {root}
+    UNION SELECT unnest(string_split(inputs, chr(10))) FROM raw.figures JOIN tree USING (figure_id)
 )
-{_ALL} SEMI JOIN tree USING (figure_id)
+FROM raw.figures SEMI JOIN tree USING (figure_id)
 """
 
 
@@ -26,7 +22,7 @@ class StoredFigures:
     """Every figure, or those in the tree of `root`. It outlives its connection."""
 
     def __init__(self, connection: duckdb.DuckDBPyConnection, root: str | None = None) -> None:
-        sql = _ALL if root is None else _ONE_TREE.format(root=sql_text(root))
+        sql = "FROM raw.figures" if root is None else _ONE_TREE.format(root=sql_text(root))
         result = connection.execute(sql)
         self._columns = column_names(result)
         # A page shows few of them, so each stays a plain row, ID first, until it is asked for.
@@ -40,7 +36,7 @@ class StoredFigures:
         if figure_id not in self._made:
             row = dict(zip(self._columns, self._rows[figure_id], strict=True))
             interval = Interval(row.pop("value"), row.pop("low"), row.pop("high"))
-            inputs = tuple(self[input_id] for input_id in row.pop("input_ids") or ())
+            inputs = tuple(self[input_id] for input_id in (row.pop("inputs") or "").splitlines())
             # Trees are walked by identity, so of two threads' copies the first must stand.
             self._made.setdefault(figure_id, Figure(interval=interval, inputs=inputs, **row))
         return self._made[figure_id]

@@ -26,5 +26,5 @@ SELECT
 FROM raw.fabric_shares AS shares
 JOIN raw.figures AS figures USING (figure_id)
 LEFT JOIN raw.evidence_fit AS own ON own.figure_id = shares.figure_id AND own.unit = 'percent'
-LEFT JOIN raw.figure_inputs AS inputs ON inputs.figure_id = shares.figure_id
-LEFT JOIN raw.evidence_fit AS other ON other.figure_id = inputs.input_id AND other.unit = 'percent'
+-- The other fabric's stated share is a derived one's only input.
+LEFT JOIN raw.evidence_fit AS other ON other.figure_id = figures.inputs AND other.unit = 'percent'

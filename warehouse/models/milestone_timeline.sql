@@ -3,12 +3,12 @@
 WITH parts AS (
     SELECT
         *,
-        regexp_replace(lower(organisation || product), '[^\pL\pN]', '', 'g') AS product_key,
         CAST(left(date, 4) AS INTEGER) AS year,
         CASE substr(date, 5, 1) WHEN '-' THEN 1 WHEN 'Q' THEN 3 WHEN 'H' THEN 6 ELSE 12 END AS months,
         coalesce(TRY_CAST(substr(date, 6, 2) AS INTEGER), 1) AS place,
         CASE WHEN length(date) = 10 THEN TRY_CAST(date AS DATE) END AS day
     FROM milestones
+    JOIN raw.products USING (organisation, product)
 ),
 periods AS (
     SELECT *, make_date(year, (place - 1) * months + 1, 1) AS opens, last_day(make_date(year, place * months, 1)) AS closes

@@ -8,6 +8,7 @@ from warehouse.catalog import Catalog
 from warehouse.figures.figure import Figure, combine
 from warehouse.figures.wording import short_words
 from warehouse.guidance.projector import Projector
+from warehouse.home.cache import fingerprint
 from warehouse.money.assumptions import Assumption, Share, covering, in_force
 from warehouse.money.estimates import USD, Allocator, Estimate, Line, Rates, exchange_rates
 from warehouse.money.late_bases import projectors_of
@@ -17,8 +18,9 @@ from warehouse.money.market.problem import sum_of
 from warehouse.money.market.reconciled import Market, reconcile
 from warehouse.money.totals import Flow, flows_of, total, weighted_total
 from warehouse.records.assumed import Allocation, Pool, SupplyLink
+from warehouse.records.entered import ExchangeRate, MarketFigure
 from warehouse.records.grouping import grouped
-from warehouse.records.periods import quarter_label
+from warehouse.records.periods import quarter_label, quarter_of
 from warehouse.settle.market import MarketStatement, settle_market
 from warehouse.settle.vendors.settled import SettledVendor
 from warehouse.stores.inputs import Inputs
@@ -228,6 +230,13 @@ class Money:
 
     def is_provisional(self, quarter: int) -> bool:
         return self.default_quarter is None or quarter > self.default_quarter
+
+
+def money_fingerprint(inputs: Inputs, settled_vendors: Iterable[SettledVendor]) -> str:
+    """Of all that `estimate_money` reads."""
+    vendors = [settled.fingerprint for settled in settled_vendors]
+    rows = [inputs.of(model) for model in (Allocation, SupplyLink, Pool, ExchangeRate, MarketFigure)]
+    return fingerprint(inputs.catalog, quarter_of(inputs.today), vendors, rows)
 
 
 def estimate_money(

@@ -12,25 +12,23 @@ from warehouse.guidance.settings import outlook_settings
 from warehouse.home.cache import fingerprint
 from warehouse.money.assumptions import STALE_AFTER_DAYS
 from warehouse.money.money_map import ALL
-from warehouse.money.quarters import Money
+from warehouse.money.quarters import Money, money_fingerprint
 from warehouse.outlook.backtest import BeatRecord, Evidence, Replay, backtest_tables
 from warehouse.outlook.beside import Comparison, Forecast, comparisons, forecasts
 from warehouse.outlook.capex import Intensity, capex_intensity, soaring
 from warehouse.outlook.drivers import drivers_in_force
 from warehouse.outlook.figures import OutlookFigures
 from warehouse.outlook.forward import project
-from warehouse.records.assumed import Allocation, Driver, Pool, SupplyLink
-from warehouse.records.entered import ExchangeRate, MarketFigure, Record, VendorFigure
+from warehouse.records.assumed import Driver
+from warehouse.records.entered import VendorFigure
 from warehouse.records.estimates import Estimate
 from warehouse.records.extracted import FiledFact, MonthlyRevenue
 from warehouse.records.grouping import grouped
-from warehouse.records.periods import Span, quarter_label, quarter_of
+from warehouse.records.periods import Span, quarter_label
 from warehouse.settle.estimates import latest_estimates
 from warehouse.settle.market import MarketStatement
 from warehouse.settle.vendors.naming import Naming
 from warehouse.stores.inputs import Inputs
-
-_READ: tuple[type[Record], ...] = Allocation, SupplyLink, Pool, Driver, ExchangeRate, MarketFigure, Estimate
 
 
 class _Line(NamedTuple):
@@ -103,9 +101,8 @@ class _Stage:
     @property
     def fingerprint(self) -> str:
         """Of all that the money and the outlook are made from."""
-        vendors = [projector.settled.fingerprint for projector in self.money.projectors.values()]
-        rows = [self.inputs.of(model) for model in _READ]
-        return fingerprint(self.inputs.catalog, quarter_of(self.inputs.today), vendors, rows)
+        money = money_fingerprint(self.inputs, (item.settled for item in self.money.projectors.values()))
+        return fingerprint(money, self.inputs.of(Driver), self.inputs.of(Estimate))
 
 
 def outlook_tables(inputs: Inputs, statements: list[MarketStatement], money: Money) -> list[Table]:

@@ -68,8 +68,20 @@ def _listed(inputs: Inputs, model: type[Record]) -> Sequence[Record]:
     return listed_prices(inputs) if model is Price else [row.record for row in standing(inputs, model)]
 
 
+class _Product(NamedTuple):
+    organisation: str
+    product: str
+    product_key: str
+
+
 def event_tables(inputs: Inputs) -> list[Table]:
-    return [Table(f"{model.kind}s", model, _listed(inputs, model)) for model in IDENTITY]
+    named = dict.fromkeys(
+        (row.record.organisation, row.record.product) for row in standing(inputs, Milestone)
+    )
+    return [
+        *(Table(f"{model.kind}s", model, _listed(inputs, model)) for model in IDENTITY),
+        Table("products", _Product, [_Product(*names, name_key("".join(names))) for names in named]),
+    ]
 
 
 class CheckRule(Item):

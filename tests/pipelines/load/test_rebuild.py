@@ -112,7 +112,7 @@ def test_readers_in_other_processes_see_no_error_and_no_mixed_state_through_50_r
     for view in reversed(load_views()):
         if any(re.search(rf"(FROM|JOIN)\s+{view.name}\b", sql) for sql in [READER, *(v.sql for v in views)]):
             views.insert(0, view)
-    monkeypatch.setattr("warehouse.database.publish.load_views", lambda: views)
+    monkeypatch.setattr("warehouse.database.draft.load_views", lambda: views)
     needed = {"figures", *re.findall(r"raw\.(\w+)", " ".join(view.sql for view in views))}
 
     def build(value):

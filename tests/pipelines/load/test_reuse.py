@@ -32,7 +32,10 @@ def build(home):
 
 
 def entries(home):
-    return {path.relative_to(home.cache) for path in home.cache.glob("*/*")}
+    # These are named after a warehouse's bytes: one for the present file, and one for that before it.
+    notes = set(home.cache.glob("file_contents/*"))
+    assert len(notes) <= 2
+    return {path.relative_to(home.cache) for path in set(home.cache.glob("*/*")) - notes}
 
 
 def add_vendor(home, slug, name):

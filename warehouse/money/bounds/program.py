@@ -5,9 +5,11 @@ from collections.abc import Iterable, Sequence
 
 import highspy
 import numpy as np
+from numpy.typing import NDArray
 
 from warehouse.money.bounds.problem import Inequality
 
+Array = NDArray[np.float64]
 _TINY = 1e-9
 _VIOLATION = 1e-7
 _DUAL, _PRIMAL = 1, 4
@@ -62,9 +64,24 @@ class FeasibleProgram(Program):
                 elif weight < 0:
                     ceilings[variable] = min(ceilings[variable], row.bound / weight)
         super().__init__(dict(enumerate(floors)), [row for row in rows if len(row.terms) > 1])
-        self._highs.changeColsBounds(variables, range(variables), floors, np.maximum(floors, ceilings))
+        self._floors, self._ceilings = np.array(floors), np.maximum(floors, ceilings)
+        self._highs.changeColsBounds(variables, range(variables), self._floors, self._ceilings)
         self._highs.setOptionValue("simplex_scale_strategy", 0)
         self._highs.setOptionValue("primal_simplex_bound_perturbation_multiplier", 0.0)
+
+    def least(self, weights: Array, known: Sequence[float]) -> Array:
+        """The least of each row's weighted sum. `known` is a feasible point to start from."""
+        limits = np.where(weights > 0, self._floors, np.where(weights < 0, self._ceilings, 0.0))
+        allowed = (weights * limits).sum(axis=1)
+        least = weights @ np.asarray(known)
+        # The longest sums go first: they push their parts to their own limits, and those need no solve.
+        for row in np.argsort(-np.count_nonzero(weights, axis=1), kind="stable").tolist():
+            if least[row] > allowed[row] + _TINY:
+                columns = np.flatnonzero(weights[row])
+                costs = dict(zip(columns.tolist(), weights[row, columns].tolist(), strict=True))
+                if values := self.minimise(costs):
+                    least = np.minimum(least, weights @ values)
+        return np.asarray(least)
 
     def minimise(self, costs: dict[int, float]) -> Sequence[float] | None:
         # Unperturbed, the primal simplex can stall at a corner where many rows meet.

@@ -72,13 +72,40 @@ def _own_ends(problem: Problem, variables: Sequence[int], rows: Iterable[int]) -
     return ends
 
 
+def _by_arithmetic(problem: Problem, rows: list[int], own: Ends) -> Ends | None:
+    """Most groups are one figure, or one sum of figures. None for any other, or if it may not hold."""
+    joint = [row for row in rows if len(problem.rows[row].terms) > 1]
+    if joint and not (len(joint) == 2 and _are_ends_of_one_sum(*(problem.rows[row] for row in joint))):
+        return None
+    ends = dict(own)
+    for row in joint:
+        terms, bound, *_ = problem.rows[row]
+        for variable, weight in terms:
+            others = [(size, own[v, _HIGH if size > 0 else _LOW]) for v, size in terms if v != variable]
+            if all(end.value is not None for _, end in others):
+                value = (bound - sum(size * (end.value or 0) for size, end in others)) / weight
+                way = _LOW if weight > 0 else _HIGH
+                known = own[variable, way].value
+                if known is None or (way * value > way * known and not _is_same(value, known)):
+                    ends[variable, way] = End(value, sorted([row, *(r for _, e in others for r in e.rows)]))
+    pairs = ((low.value, ends[variable, _HIGH].value) for (variable, way), low in ends.items() if way == _LOW)
+    return ends if all(low is None or high is None or low <= high for low, high in pairs) else None
+
+
+def _are_ends_of_one_sum(one: Inequality, other: Inequality) -> bool:
+    mirrored = {variable: -weight for variable, weight in other.terms}
+    return one.terms == tuple(mirrored.items()) and one.bound <= -other.bound
+
+
+def _is_same(value: float, other: float) -> bool:
+    return math.isclose(value, other, rel_tol=1e-12, abs_tol=1e-9)
+
+
 def _extremes(problem: Problem, variables: list[int], rows: list[int]) -> Ends | None:
     """None if the rows contradict each other."""
     ends = _own_ends(problem, variables, rows)
-    if len(variables) == 1:
-        low, high = ends[variables[0], _LOW].value, ends[variables[0], _HIGH].value
-        if low is None or high is None or low <= high:
-            return ends
+    if found := _by_arithmetic(problem, rows, ends):
+        return found
     program = Program(*_part(problem, variables, rows))
     if (values := program.minimise({})) is None:
         return None
@@ -107,6 +134,6 @@ def _extremes(problem: Problem, variables: list[int], rows: list[int]) -> Ends |
     for (variable, way), (own, _) in pending.items():
         column = program.columns[variable]
         values = program.minimise({column: way})
-        if values and (own is None or not math.isclose(values[column], own, rel_tol=1e-12, abs_tol=1e-9)):
+        if values and (own is None or not _is_same(values[column], own)):
             ends[variable, way] = End(values[column], [rows[row] for row in program.binding_rows()])
     return ends

@@ -136,9 +136,11 @@ def _bounds(
         if floor.terms
     ]
 
+    weights, constants = matrix(sums, len(problem.unknowns))
+
     def ends(way: int) -> list[float]:
-        program = FeasibleProgram(len(problem.unknowns), rows)
-        return [amount.at(program.minimise(dict((amount * way).terms)) or solution.values) for amount in sums]
+        least = FeasibleProgram(len(problem.unknowns), rows).least(way * weights, solution.values)
+        return list((way * least + constants).tolist())
 
     # HiGHS lets other threads run while it solves.
     with ThreadPoolExecutor(2) as pool:

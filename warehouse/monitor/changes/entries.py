@@ -104,17 +104,14 @@ def market_entries(state: State) -> Entries:
 
 def estimate_entries(state: State) -> Entries:
     return {
-        (line.figure.figure_id,): Entry(
-            "estimate", line.record.vendor, line.figure.label, money.label, None, line.figure
-        )
-        for money in state.money.quarters.values()
-        for line in money.estimates
+        (figure.figure_id,): Entry("estimate", vendor, figure.label, quarter, None, figure)
+        for vendor, quarter, figure in state.paid.lines
     }
 
 
 def assumption_entries(before: State, after: State) -> tuple[Entries, Entries]:
     """Each side's shares, cut at every quarter where either side steps, so that like is set against like."""
-    sides = before.money.shares, after.money.shares
+    sides = before.paid.shares, after.paid.shares
     steps: dict[tuple[str, ...], set[int]] = {}
     for row in (*sides[0], *sides[1]):
         steps.setdefault(subject_of(row.record), set()).update((row.span.first, row.span.last + 1))

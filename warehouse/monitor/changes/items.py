@@ -1,7 +1,7 @@
 """Each figure, assumption, event and watch rule that one step changed."""
 
-from collections.abc import Iterator
-from typing import Literal, NamedTuple, get_args
+from collections.abc import Callable, Iterator
+from typing import Any, Literal, NamedTuple, TypeVar, cast, get_args
 
 from warehouse.figures.figure import EVIDENCE_GRADES, Figure
 from warehouse.figures.wording import amount, ranged
@@ -12,6 +12,7 @@ from warehouse.monitor.changes.entries import Entries, Entry, Topic
 from warehouse.monitor.changes.states import State, Step
 from warehouse.records.periods import quarter_index
 
+T = TypeVar("T")
 Action = Literal["new", "revised", "confirmed", "withdrawn"]
 
 
@@ -42,7 +43,7 @@ class Change(NamedTuple):
 
 def changes_in(steps: list[Step]) -> list[Change]:
     """By cause; within one, by topic and then the newest quarter first."""
-    changes, listed = [], dict[int, Entries]()
+    changes, listed = [], _Listed()
     for step in steps:
         found = [
             _change(step.cause, action, old.get(key), new.get(key), present.get(key))
@@ -59,23 +60,30 @@ def _order(change: Change) -> tuple[object, ...]:
     return get_args(Topic).index(change.topic), age, change.label
 
 
-def _compared(
-    step: Step, now: State, listed: dict[int, Entries]
-) -> Iterator[tuple[Entries, Entries, Entries]]:
+class _Listed:
+    """One state ends a step, begins the next and may be the present, so each listing is made once."""
+
+    def __init__(self) -> None:
+        self._made: dict[tuple[object, ...], Any] = {}
+
+    def __call__(self, listing: Callable[..., T], *arguments: object) -> T:
+        if (key := (listing, *map(id, arguments))) not in self._made:
+            self._made[key] = listing(*arguments)
+        return cast(T, self._made[key])
+
+
+def _compared(step: Step, now: State, listed: _Listed) -> Iterator[list[Entries]]:
     """The entries of each kind before the step, after it, and at present."""
+    states, catalog = (step.before, step.after, now), now.inputs.catalog
     for vendor, settled in step.after.settled_vendors.items():
         if settled is not step.before.settled_vendors[vendor]:
-            sides = [state.settled_vendors[vendor] for state in (step.before, step.after, now)]
-            for side in sides:
-                if id(side) not in listed:
-                    listed[id(side)] = entries.vendor_entries(now.inputs.catalog, side)
-            yield listed[id(sides[0])], listed[id(sides[1])], listed[id(sides[2])]
+            yield [listed(entries.vendor_entries, catalog, side.settled_vendors[vendor]) for side in states]
     for listing in (entries.market_entries, entries.estimate_entries, entries.driver_entries):
-        yield listing(step.before), listing(step.after), listing(now)
+        yield [listed(listing, side) for side in states]
     for listing in (entries.event_entries, entries.watch_entries):
-        yield listing(step.before), listing(step.after), {}
-    was, after = entries.assumption_entries(step.before, step.after)
-    yield was, after, entries.assumption_entries(step.before, now)[1]
+        yield [listed(listing, step.before), listed(listing, step.after), {}]
+    was, after = listed(entries.assumption_entries, step.before, step.after)
+    yield [was, after, listed(entries.assumption_entries, step.before, now)[1]]
 
 
 def _action(old: Entry | None, new: Entry | None) -> Action | None:

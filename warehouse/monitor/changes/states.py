@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from warehouse.catalog import Catalog
-from warehouse.money.quarters import Money, estimate_money
+from warehouse.money.quarters import Money, estimate_money, money_fingerprint
 from warehouse.monitor.changes.baseline import Baseline
 from warehouse.monitor.changes.causes import CAUSE_NAMES, Cause, Known, reviewed_entries
+from warehouse.monitor.changes.paid import Paid, paid_in
 from warehouse.records.entered import Record, VendorFigure
 from warehouse.records.extracted import FiledFact, MonthlyRevenue, fact_identity
 from warehouse.records.grouping import grouped
@@ -40,6 +41,14 @@ class State:
     def money(self) -> Money:
         return self.known_money or estimate_money(self.inputs, self.settled_vendors, self.market)
 
+    @cached_property
+    def paid(self) -> Paid:
+        """A baseline's is the same in every build until the next brief."""
+        if self.known_money:
+            return _paid(self)
+        key = money_fingerprint(self.inputs, self.settled_vendors.values())
+        return self.inputs.cache.reuse(_paid, self, key=key)
+
     def altered(self, added: Rows, removed: Rows) -> "State":
         """Only the vendors whose rows differ are settled again."""
         if not added and not removed:
@@ -50,6 +59,10 @@ class State:
         )
         vendors = vendors_of([*added, *removed])
         return State(inputs, self.settled_vendors | (settle_vendors(inputs, only=vendors) if vendors else {}))
+
+
+def _paid(state: State) -> Paid:
+    return paid_in(state.money)
 
 
 @dataclass(frozen=True)

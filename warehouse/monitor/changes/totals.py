@@ -2,13 +2,12 @@
 
 from typing import NamedTuple
 
-from warehouse.figures.figure import Figure
 from warehouse.figures.wording import amount, listed
 from warehouse.monitor.changes.causes import CAUSE_NAMES, Cause
-from warehouse.monitor.changes.states import State, Step
+from warehouse.monitor.changes.paid import ALL_FABRICS, Total
+from warehouse.monitor.changes.states import Step
 from warehouse.records.periods import quarter_label
 
-ALL_FABRICS = "all"
 _UNKNOWN: tuple[int | None, int | None, int | None] = None, None, None
 
 
@@ -42,32 +41,11 @@ def signed(dollars: int, digits: int = 3) -> str:
     return ("+" if dollars > 0 else "") + amount(dollars, digits=digits)
 
 
-class _Total(NamedTuple):
-    figure: Figure
-    sellers: set[str]
-
-    @property
-    def dollars(self) -> tuple[int, int, int]:
-        return round(self.figure.low), round(self.figure.value), round(self.figure.high)
-
-
-def _totals(state: State) -> dict[tuple[int, str], _Total]:
-    totals = {}
-    for quarter, money in state.money.quarters.items():
-        for fabric, figure in (money.totals | {ALL_FABRICS: money.grand_total}).items():
-            lines = [line.record for line in money.buyer_spend if fabric in (line.record.fabric, ALL_FABRICS)]
-            if figure:
-                totals[quarter, fabric] = _Total(
-                    figure, {state.inputs.catalog.label(row.vendor) for row in lines}
-                )
-    return totals
-
-
 def total_changes(steps: list[Step]) -> list[TotalChange]:
     """The newest quarter first. A total that no step moved has no row."""
     if not steps:
         return []
-    first, after_each = _totals(steps[0].before), {step.cause: _totals(step.after) for step in steps}
+    first, after_each = steps[0].before.paid.totals, {step.cause: step.after.paid.totals for step in steps}
     last = after_each[steps[-1].cause]
     rows = []
     for key in sorted(first | last, key=lambda key: (-key[0], key[1] == ALL_FABRICS, key[1])):
@@ -81,7 +59,7 @@ def total_changes(steps: list[Step]) -> list[TotalChange]:
     return rows
 
 
-def _effects(start: _Total, after_each: list[_Total | None]) -> list[int]:
+def _effects(start: Total, after_each: list[Total | None]) -> list[int]:
     """Where a cause has no step, or leaves the total unknown for the moment, its last value is carried on."""
     effects, reached = [], round(start.figure.value)
     for total in after_each:
@@ -91,7 +69,7 @@ def _effects(start: _Total, after_each: list[_Total | None]) -> list[int]:
 
 
 def _row(
-    quarter: str, fabric: str, old: _Total | None, new: _Total | None, effects: list[int] | None
+    quarter: str, fabric: str, old: Total | None, new: Total | None, effects: list[int] | None
 ) -> TotalChange:
     starter_edition, new_data, restatement, user_edit = effects or (None, *_UNKNOWN)
     return TotalChange(
@@ -110,7 +88,7 @@ def _row(
     )
 
 
-def _coverage_note(old: _Total, new: _Total) -> str | None:
+def _coverage_note(old: Total, new: Total) -> str | None:
     """A seller that was unknown before did not sell nothing, so the total's rise is not growth."""
     sides = ("now counts", new.sellers - old.sellers), ("no longer counts", old.sellers - new.sellers)
     return "; ".join(f"{verb} {listed(sorted(names))}" for verb, names in sides if names) or None
