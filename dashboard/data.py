@@ -25,6 +25,8 @@ from warehouse.stores.inputs import Inputs
 P = ParamSpec("P")
 T = TypeVar("T")
 _DATES_IN_MEMORY = 4
+_WHO_GETS_PAID = "split_part(figure_id, '.', 1) IN ('paid', 'total', 'flow', 'kept', 'map', 'switches')"
+"""The front page's figures, a small part of all. They are read first, and the rest only if a page asks."""
 _RUN_CONNECTION = ContextVar[Callable[[], DuckDBPyConnection] | None]("connection", default=None)
 
 
@@ -151,13 +153,19 @@ def labels() -> Callable[[str], str]:
         return stored_labels(connection)
 
 
-@at_hand(1)
+@at_hand(2)
 @per_build
-def figures() -> StoredFigures:
+def _figures(roots: str | None) -> StoredFigures:
     with _connected() as connection:
-        return StoredFigures(connection)
+        return StoredFigures(connection, roots)
+
+
+def stored_figure(figure_id: str) -> Figure:
+    """One that a view names."""
+    paid = _figures(_WHO_GETS_PAID)
+    return (paid if figure_id in paid else _figures(None))[figure_id]
 
 
 def figure(figure_id: str | None) -> Figure | None:
-    stored = figures()
-    return stored[figure_id] if figure_id and figure_id in stored else None
+    is_stored = figure_id and (figure_id in _figures(_WHO_GETS_PAID) or figure_id in _figures(None))
+    return stored_figure(figure_id) if figure_id and is_stored else None

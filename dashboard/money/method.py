@@ -60,7 +60,7 @@ def _place(row: Row) -> str:
 
 
 def _statement(row: Row) -> Markup:
-    figure = data.figures()[row["figure_id"]]
+    figure = data.stored_figure(row["figure_id"])
     source = ui.joined(
         ui.link(figure.source, figure.source_url),
         figure.published_on,

@@ -79,7 +79,7 @@ def _estimate(row: Row, *, first: bool) -> go.Scatter:
         marker={"color": colour, "size": 12 if fails else 10, "symbol": "x" if fails else "circle"},
         error_x={**charts.error_bars([data.figure(row["figure_id"])]), "color": colour, "thickness": 2},
         customdata=[row["figure_id"]],
-        hovertext=[charts.tooltip(data.figures()[row["figure_id"]])],
+        hovertext=[charts.tooltip(data.stored_figure(row["figure_id"]))],
     )
 
 

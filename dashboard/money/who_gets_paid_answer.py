@@ -63,7 +63,7 @@ def _seller_rows(answer: Answer, fabric: str) -> list[dict[str, object]]:
                 amount(row["fabric_share_pct"], "percent", 2),
             ),
             "Switch revenue": ui.figure_cell(row["figure_id"], marks=False),
-            "Rests on": footing_mark(data.figures()[row["figure_id"]]),
+            "Rests on": footing_mark(data.stored_figure(row["figure_id"])),
         }
         for row in sorted(sellers, key=lambda row: row["rank"] is None)
     ]

@@ -38,7 +38,9 @@ def _tooltip(figure_id: str) -> str:
 
 
 def _label(node: Row) -> str:
-    return charts.label(f"{ui.name(node['slug'])} {likely_text(data.figures()[node['figure_id']], 3).value}")
+    return charts.label(
+        f"{ui.name(node['slug'])} {likely_text(data.stored_figure(node['figure_id']), 3).value}"
+    )
 
 
 def _in_flow_order(nodes: Sequence[Row], links: Sequence[Row]) -> list[Row]:

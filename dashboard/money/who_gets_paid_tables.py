@@ -30,7 +30,7 @@ def _working(row: Row) -> Markup:
     if row["base_figure_id"] is None:
         return ui.joined(f"A pool, from {row['mid_pct']:g}%", ui.small(f"of {ui.name(row['base'])}"))
     share = ui.page_link(f"{row['mid_pct']:g}%", "assumptions", vendor=row["vendor"], quarter=row["quarter"])
-    base = ui.figure_cell(row["base_figure_id"], text=_short(data.figures()[row["base_figure_id"]]))
+    base = ui.figure_cell(row["base_figure_id"], text=_short(data.stored_figure(row["base_figure_id"])))
     scaled = ", scaled to fit" if row["fit"] != 1 or row["printed_mid"] else ""
     return ui.joined(share, "of", base, ui.small(ui.name(row["base"]) + scaled))
 

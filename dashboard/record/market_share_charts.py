@@ -30,7 +30,7 @@ OF_VENDORS = (
 
 
 def _share_traces(fabric: str, rows: list[Row], heights: list[float]) -> list[go.Scatter]:
-    figures = [data.figures()[row["figure_id"]] for row in rows]
+    figures = [data.stored_figure(row["figure_id"]) for row in rows]
     words = [f"{figure.words or 'implied'} {charts.evidence_sign(figure)}".strip() for figure in figures]
     points = go.Scatter(
         name=charts.label(ui.name(fabric)),
@@ -107,7 +107,7 @@ def _series(rows: list[Row]) -> Series:
     series: dict[str, dict[str, Figure]] = {}
     for row in rows:
         line = row["subject"] if row["subject"] in charts.FABRIC_COLOURS else row["subject_name"]
-        series.setdefault(line, {})[row["period"]] = data.figures()[row["figure_id"]]
+        series.setdefault(line, {})[row["period"]] = data.stored_figure(row["figure_id"])
     return series
 
 
@@ -171,7 +171,7 @@ def forecast_charts(market: Market) -> dict[str, go.Figure]:
     """By title: a line through the versions of each forecast. An axis has one measure, length and unit."""
     groups: dict[str, dict[str, dict[str, Figure]]] = {}
     for row in data.rows(f"FROM forecast_revisions WHERE {IN_MARKET} ORDER BY period, revision", *market):
-        figure = data.figures()[row["figure_id"]]
+        figure = data.stored_figure(row["figure_id"])
         currency = f" ({figure.unit})" if figure.unit.isupper() else ""
         title = f"{ui.name(row['measure'])} {_length(row['period'])}{currency}"
         points = groups.setdefault(title, {}).setdefault(f"{row['subject_name']}, {row['period']}", {})

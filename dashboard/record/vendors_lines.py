@@ -62,7 +62,7 @@ def _by_name(slug: str) -> str:
 
 def point(row: Row, at_13_weeks: bool = False) -> Point:
     """For a row of `vendor_series`."""
-    stored = data.figures()[row["figure_id"]]
+    stored = data.stored_figure(row["figure_id"])
     if not (at_13_weeks and row["has_extra_week"]):
         return Point(stored, row["fiscal_period"], row["weeks"])
     shortened = replace(

@@ -36,7 +36,7 @@ def _past(vendor: str, metric: str) -> dict[str, Point]:
         metric,
     )
     return {
-        row["quarter"]: Point(data.figures()[row["figure_id"]], row["fiscal_period"], row["weeks"])
+        row["quarter"]: Point(data.stored_figure(row["figure_id"]), row["fiscal_period"], row["weeks"])
         for row in estimates
     } | {row["quarter"]: point(row) for row in vendor_rows(vendor).get(metric, [])}
 
@@ -60,7 +60,7 @@ def carried_on(vendor: str, scenario: str, group: str) -> Lines:
     }
     for row in rows:
         method = METHODS[row["method"]] + (", likely to be stale" if row["is_stale"] else "")
-        figure = data.figures()[row["figure_id"]]
+        figure = data.stored_figure(row["figure_id"])
         lines[ui.name(row["metric"])][row["quarter"]] = Point(figure, row["fiscal_period"], method=method)
     return lines
 

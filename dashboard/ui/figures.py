@@ -64,7 +64,7 @@ _stored_cell = data.at_hand(4000)(_cell)
 @data.at_hand(1000)
 def _sources(figure_id: str) -> Markup:
     """The newest document alone would pass for the source of all of it, as one seller's would for a pool."""
-    figure = data.figures()[figure_id]
+    figure = data.stored_figure(figure_id)
     others = {item.source for item in walk([figure]) if item.evidence and not item.inputs} - {figure.source}
     more = others and page_link(f"and {len(others)} more", "figure", id=figure_id)
     return joined(link(figure.source, figure.source_url), small(more))
@@ -134,7 +134,7 @@ def workings(title: str, figures: Sequence[Figure]) -> None:
 
 @data.at_hand(20)
 def _stored_tree(figure_id: str) -> Markup:
-    return _tree(data.figures()[figure_id], stored=True)
+    return _tree(data.stored_figure(figure_id), stored=True)
 
 
 def _tree(figure: Figure, *, stored: bool) -> Markup:

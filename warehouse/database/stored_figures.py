@@ -9,9 +9,9 @@ from warehouse.database.query import column_names, connect, fetch, sql_text
 from warehouse.errors import InputError
 from warehouse.figures.figure import Figure, Interval
 
-_ONE_TREE = """
+_TREES = """
 WITH RECURSIVE tree(figure_id) AS (
-    SELECT {root}
+    SELECT figure_id FROM raw.figures WHERE {roots}
     UNION SELECT unnest(string_split(inputs, chr(10))) FROM raw.figures JOIN tree USING (figure_id)
 )
 FROM raw.figures SEMI JOIN tree USING (figure_id)
@@ -19,11 +19,10 @@ FROM raw.figures SEMI JOIN tree USING (figure_id)
 
 
 class StoredFigures:
-    """Every figure, or those in the tree of `root`. It outlives its connection."""
+    """Every figure, or the trees of those that meet the SQL condition `roots`. It outlives its connection."""
 
-    def __init__(self, connection: duckdb.DuckDBPyConnection, root: str | None = None) -> None:
-        sql = "FROM raw.figures" if root is None else _ONE_TREE.format(root=sql_text(root))
-        result = connection.execute(sql)
+    def __init__(self, connection: duckdb.DuckDBPyConnection, roots: str | None = None) -> None:
+        result = connection.execute(_TREES.format(roots=roots) if roots else "FROM raw.figures")
         self._columns = column_names(result)
         # A page shows few of them, so each stays a plain row, ID first, until it is asked for.
         self._rows = {row[0]: row for row in result.fetchall()}
@@ -44,7 +43,7 @@ class StoredFigures:
 
 def load_figure(path: Path, figure_id: str) -> Figure:
     with connect(path) as connection:
-        if figure_id in (tree := StoredFigures(connection, figure_id)):
+        if figure_id in (tree := StoredFigures(connection, f"figure_id = {sql_text(figure_id)}")):
             return tree[figure_id]
         known = [row["figure_id"] for row in fetch(connection, "SELECT figure_id FROM figures")]
     hint = "".join(f" Did you mean {near}?" for near in get_close_matches(figure_id, known, 1, 0.85))
