@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from typing import Literal
 
 from pipelines.readers.prose.syntax.tokens import Token
-from pipelines.readers.words import HALF_WORDS, HEDGES, ORDINALS, QUARTER_WORDS, Hedge
+from pipelines.readers.words import HALF_WORDS, HEDGES, MONTHS, ORDINALS, QUARTER_WORDS, Hedge
 from warehouse.catalog import Catalog, Item
 from warehouse.errors import InputError
 
@@ -121,7 +121,8 @@ class Lexicon:
 
     @cached_property
     def _telling_words(self) -> set[str]:
-        return {
+        # "May" is mostly a verb.
+        return (set(MONTHS) - {"may"}) | {
             # "The day" is told by its last word, since "the" is in most sentences.
             phrase[-1] if phrase[-1] in _SHORT_PERIODS else max(phrase, key=len)
             for phrase, meaning in self.meanings.items()
