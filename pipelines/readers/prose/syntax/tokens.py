@@ -56,6 +56,12 @@ class When(NamedTuple):
         return self.kind == "to_date" or (self.kind == "part" and self.first == 1 and self.last in (2, 3))
 
     @property
+    def is_several_quarters(self) -> bool:
+        if self.ends_period:
+            return (self.offset or 1) > 1
+        return self.kind == "to_date" or (self.kind == "part" and self.last > self.first)
+
+    @property
     def is_year(self) -> bool:
         return self.kind == "part" and (self.first, self.last) == (1, 4)
 
