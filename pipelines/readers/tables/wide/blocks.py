@@ -123,6 +123,9 @@ def _is_heading(cells: list[str], labels: Labels) -> bool:
     known = [heading for heading in map(read_heading, others) if heading != NOTHING]
     if not known or len(known) * 2 < len(others) or _OTHER_DATES.search(label):
         return False
+    # A short line may have as many notes, such as "my estimate", as figures.
+    if labels.is_known(label) and any(is_figure(cell) and read_heading(cell) == NOTHING for cell in others):
+        return False
     if all(heading.is_foreign for heading in known) and len(filled) == 1 and filled[0][0] < 3:
         return False
     if all(map(is_like_a_year, others)):

@@ -12,7 +12,13 @@ from pipelines.readers.tables.rows import Row, RowReader, TableContext
 from pipelines.readers.tables.wide.blocks import find_blocks
 from pipelines.readers.tables.wide.columns import Column
 from pipelines.readers.tables.wide.emitting import Emitter, as_read
-from pipelines.readers.tables.wide.forecasts import compare, drop_other_lines, is_anchored, mark_forecasts
+from pipelines.readers.tables.wide.forecasts import (
+    compare,
+    drop_noted_forecasts,
+    drop_other_lines,
+    is_anchored,
+    mark_forecasts,
+)
 from pipelines.readers.tables.wide.labels import Labels
 from pipelines.readers.tables.wide.lines import Entry, LeftOut, Why, some_of
 from pipelines.readers.tables.wide.markets import market_of, read_subjects
@@ -96,6 +102,7 @@ class WideBook:
                 *mark_forecasts(part.lines, titles, context.calendars[part.vendor], saved_on, context.today),
             ]
         parts = self._without_other_companies(parts)
+        drop_noted_forecasts([line for table in self._tables for line in table.lines], self.left_out)
         for part in parts:
             drop_other_lines(part.lines, self.left_out)
             sifter.drop_idle_totals(part.lines)
@@ -104,6 +111,9 @@ class WideBook:
         if not context.estimate_set:
             emitter.set_aside_estimates(parts)
         drop_repeats(lines, self.left_out)
+        for table in self._tables:
+            for line in filter(lambda line: line.entries, table.lines):
+                self.left_out.notes(line, table.block.columns)
         rows = [
             *(row for part in parts for row in emitter.vendor_rows(part)),
             *(

@@ -5,12 +5,13 @@ from datetime import date, timedelta
 from decimal import Decimal
 
 from pipelines.readers.tables.cells import NumberCell
+from pipelines.readers.tables.findings import quoted
 from pipelines.readers.tables.notation import Notation
 from pipelines.readers.tables.numbers import parse_amount
 from pipelines.readers.tables.wide.columns import Column
 from pipelines.readers.tables.wide.headings import titles_forecasts
 from pipelines.readers.tables.wide.known import KnownFigures
-from pipelines.readers.tables.wide.lines import Entry, LeftOut, Line, Why
+from pipelines.readers.tables.wide.lines import Entry, LeftOut, Line, Why, some_of
 from pipelines.readers.tables.wide.reading import matches, slack_of
 from warehouse.records.fields import SCALES
 from warehouse.records.fiscal import FiscalCalendar
@@ -117,6 +118,23 @@ def _verdict(entries: Sequence[Entry]) -> bool | None:
     sound = [entry for entry in compared if agreeing(entry.line)]
     deciding = [entry for entry in sound if entry.line.meaning.metric == "revenue"] or sound
     return any(entry.agrees for entry in deciding) if deciding else None
+
+
+def drop_noted_forecasts(lines: Sequence[Line], left_out: LeftOut) -> None:
+    """A note does not say which figures it means, so only those that are filed, or forecasts anyway, stay."""
+    for line in lines:
+        doubted = [entry for entry in line.entries if line.forecast_note and not _is_vouched_for(entry)]
+        if doubted:
+            names = some_of(entry.column.name for entry in doubted)
+            said = f"{line.name} under {names}, by {quoted(line.forecast_note or '')}"
+            left_out.add(Why.TAGGED, line.place.sheet, said)
+            line.entries = [entry for entry in line.entries if entry not in doubted]
+            line.why = line.why if line.entries else Why.TAGGED
+
+
+def _is_vouched_for(entry: Entry) -> bool:
+    is_forecast = entry.is_estimate or entry.is_stated_forecast or entry.column.mark == "estimate"
+    return is_forecast or bool(entry.agrees)
 
 
 def drop_other_lines(lines: Sequence[Line], left_out: LeftOut) -> None:

@@ -24,6 +24,14 @@ FORECAST_TAG = re.compile(
 """A cell that says only that its row is no actual."""
 _NAMES_FORECASTS = re.compile(r"\b(?:guid(?:ance|e)|consensus|estimate[sd]|est|forecasts?)\b", re.I)
 _NAMES_MORE = re.compile(rf"\b(?:{_ACTUAL}|results|model|and|vs|versus|except|not|no)\b|[&=:]", re.I)
+_SPEAKS_OF_FORECASTS = re.compile(
+    rf"\b(?:{_ESTIMATE}|targets?|guess\w*|assum\w+|modell?ed|placeholder|extrapolated)\b", re.I
+)
+_AGAINST_A_FORECAST = re.compile(
+    r"\b(?:beats?|miss(?:e[sd])?|met|exceeded|above|below|ahead of|in[- ]line with|vs|versus|than|not an?)\b\.?"
+    rf"(?: \S+){{0,2}}? (?:{_ESTIMATE}|targets?)\b",
+    re.I,
+)
 _MARK = re.compile(
     rf"\b(?:(?P<estimate>{_ESTIMATE})|{_ACTUAL})\b\.?|(?:^|(?<=[\dqh)\s]))\(?(?P<letter>[aefpb])\)?$"
     r"|(?<=[1-4])(?P<inner>[ae])(?=[\s'’-])"
@@ -96,6 +104,12 @@ def titles_forecasts(title: str) -> bool:
         and bool(_NAMES_FORECASTS.search(title))
         and not _NAMES_MORE.search(title)
     )
+
+
+def notes_a_forecast(note: str) -> bool:
+    """`2Q is my estimate` and `E` do. `Beat guidance` does not."""
+    rest = _AGAINST_A_FORECAST.sub("", note)
+    return bool(_SPEAKS_OF_FORECASTS.search(rest)) or read_heading(rest).mark == "estimate"
 
 
 def is_like_a_year(cell: str) -> bool:

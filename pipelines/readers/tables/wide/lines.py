@@ -34,6 +34,7 @@ class Why(Enum):
     EMPTY_TOTAL = "worked out from empty cells"
     NOT_A_NUMBER = "errors and text"
     NO_PERIOD = "columns with no usable period"
+    NOTE = "notes beside figures that were taken"
     UNSETTLED = "its vendor, unit or periods are not settled"
     SKIPPED = "skipped by you"
     UNKNOWN = "not in the catalog"
@@ -55,6 +56,10 @@ class Line:
     section: str = ""
     above: "Line | None" = None
     """For `y/y`, the line that it is the growth of."""
+    notes: dict[int, str] = field(default_factory=dict)
+    """Words among or beside its figures, outside columns such as Source, by position."""
+    forecast_note: str | None = None
+    """Words on its row by which any of its figures may be no actual."""
     needs_proof: bool = False
     is_mapped: bool = False
     """The user said what it is."""
@@ -133,6 +138,12 @@ class LeftOut:
 
     def cell(self, line: Line, column: Column, why: Why) -> None:
         self.add(why, line.place.sheet, f"{column_letter(column.at)}{line.place.row}")
+
+    def notes(self, line: Line, columns: Iterable[Column]) -> None:
+        """Those under a period are told as cells that hold no number."""
+        for at in sorted(line.notes.keys() - {column.at for column in columns}):
+            said = f"{quoted(line.notes[at])} ({column_letter(at)}{line.place.row})"
+            self.add(Why.NOTE, line.place.sheet, said)
 
     def has(self, why: Why) -> bool:
         return why in self._names

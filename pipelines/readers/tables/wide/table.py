@@ -11,7 +11,7 @@ from pipelines.readers.tables.keywords import Label, keywords
 from pipelines.readers.tables.names import key_of
 from pipelines.readers.tables.units import NO_UNIT, Unit, find_unit, unit_in_titles
 from pipelines.readers.tables.wide.blocks import Block, is_worded
-from pipelines.readers.tables.wide.headings import FORECAST_TAG, read_heading
+from pipelines.readers.tables.wide.headings import FORECAST_TAG, notes_a_forecast, read_heading
 from pipelines.readers.tables.wide.labels import (
     Labels,
     Section,
@@ -30,6 +30,18 @@ _OF_A_PERIOD = ("published_on", "source", "source_url", "evidence", "basis", "no
 _CARRIED_DOWN = ("vendor", "publisher", "market")
 _CLOSES_A_SECTION = re.compile(r"total\b|gross (?:profit|margin)", re.IGNORECASE)
 _LONGEST_VENDOR_HEADING = 5
+
+
+def _is_note(cell: str) -> bool:
+    return any(map(str.isalpha, cell)) and not (is_blank(cell) or is_figure(cell) or find_unit(cell))
+
+
+def _forecast_note(line: Line) -> str | None:
+    """A source must say no more than "my estimate", since a release may be titled "Results and outlook"."""
+    source = line.named.get("source", "")
+    notes = filter(notes_a_forecast, (*line.notes.values(), line.named.get("note", "")))
+    inherited = line.above.forecast_note if line.above else None
+    return source if FORECAST_TAG.fullmatch(source) else next(notes, inherited)
 
 
 class WideTable:
@@ -147,8 +159,10 @@ class WideTable:
             if "basis" in self.stated:
                 line.named.setdefault("basis", self.stated["basis"])
             why = self._interpret(line, section, above, choices.get(line.key))
-            if not (why or line.is_mapped or "basis" in line.named) and self._is_tagged(cells):
-                why = Why.TAGGED
+            line.notes = self._notes(cells)
+            if not (line.is_mapped or line.named.keys() & {"basis", "is_forecast"}):
+                line.forecast_note = _forecast_note(line)
+                why = why or (Why.TAGGED if self._is_tagged(cells) else None)
             line.meaning = line.meaning._replace(unit=line.meaning.unit.or_else(own_unit))
             line.why = Why.HIDDEN if number in hidden.rows else why
             above = above if line.above else line if line.meaning.metric and not why else None
@@ -185,6 +199,15 @@ class WideTable:
     def _is_tagged(self, cells: list[str]) -> bool:
         """Whether a cell between the label and the figures says that they are no actuals."""
         return any(map(FORECAST_TAG.fullmatch, cells[(self.block.label_at or 0) + 1 : self.block.first]))
+
+    def _notes(self, cells: list[str]) -> dict[int, str]:
+        """A note may stand under a period for which its line has no figure."""
+        taken = self.block.fields.values()
+        return {
+            at: cell
+            for at, cell in enumerate(cells)
+            if at > (self.block.label_at or 0) and at not in taken and _is_note(cell)
+        }
 
     def _key(self, label: str) -> str:
         name = f"{self.place.sheet or ''}|{' '.join(label.casefold().split())}"
@@ -268,7 +291,8 @@ class WideTable:
         ]
         for at in sorted({at for cells in ours for at, cell in enumerate(cells) if cell} - used):
             heading = block.headings[at] if at < len(block.headings) else ""
+            filled = (cell for cells in ours for cell in cells[at : at + 1] if cell)
             if heading and (meant := misspelt_column(block.model, heading, block.fields)):
                 self.problems.append(Problem(self.place._replace(row=block.number), meant, value=heading))
-            elif heading or at > block.first:
+            elif heading or (at > block.first and not all(map(_is_note, filled))):
                 left_out.add(Why.NO_PERIOD, sheet, quoted(heading) if heading else column_letter(at))

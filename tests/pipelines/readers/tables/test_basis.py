@@ -85,3 +85,48 @@ def test_a_wide_line_that_is_tagged_as_guidance_is_left_out():
     findings = read("Arista ($M),Type,1Q26,2Q26\nAI revenue,Guidance,500,650\nAI revenue,Actual,600,700\n")
     assert [item.record.value for item in findings.candidates] == [600, 700]
     assert "Called guidance or an estimate" in findings.remarks[-1]
+
+
+def noted(heading, note):
+    return read(f"Arista ($M),1Q26,2Q26,{heading}\nAI revenue,600,700,{note}\ny/y,50%,60%,\nRPO,41,42,\n")
+
+
+@pytest.mark.parametrize(
+    ("heading", "note"),
+    [
+        ("", "my estimate"),
+        ("", "E"),
+        ("3Q26", "rough guess"),
+        ("Notes", "assumes 20% growth"),
+        ("Comment", "2Q is my estimate vs. consensus"),
+        ("Type", "Guidance"),
+        ("Source", "Our est."),
+    ],
+)
+def test_a_wide_line_whose_note_speaks_of_a_forecast_is_left_out_with_its_rates(heading, note):
+    findings = noted(heading, note)
+    assert [item.record.value for item in findings.candidates] == [41, 42]
+    assert f'"AI revenue" (row 2) under 1Q26 and 2Q26, by "{note}"' in findings.remarks[-1]
+
+
+@pytest.mark.parametrize("note", ["Beat guidance", "above our own estimate", "from the call"])
+def test_any_other_note_beside_a_wide_line_is_quoted(note):
+    findings = noted("", note)
+    assert [item.record.value for item in findings.candidates] == [600, 700, 50, 60, 41, 42]
+    assert f'Notes beside figures that were taken: "{note}" (D2).' in findings.remarks[-1]
+
+
+def test_a_basis_column_outweighs_a_note():
+    findings = read("Arista ($M),1Q26,Basis,Notes\nAI revenue,600,actual,replaces my estimate\n")
+    assert [(item.record.value, item.record.basis) for item in findings.candidates] == [(600, "reported")]
+
+
+def test_a_share_that_is_noted_as_an_estimate_is_not_the_research_firms():
+    text = "Dell'Oro AI back-end switch share,,\n,1Q26,\nEthernet,60%,my estimate\nInfiniBand,40%,\n"
+    assert [item.record.subject for item in read(text).candidates] == ["infiniband"]
+
+
+def test_a_first_line_with_one_figure_and_a_note_is_no_row_of_headings():
+    findings = read("Arista ($M),1Q26,\nAI revenue,600,my estimate\nRPO,41,\n")
+    assert [item.record.value for item in findings.candidates] == [41]
+    assert '"AI revenue" (row 2) under 1Q26, by "my estimate"' in findings.remarks[-1]

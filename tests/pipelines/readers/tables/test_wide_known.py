@@ -175,3 +175,15 @@ def test_a_real_model_goes_in_as_it_is(corpus, shipped_data, vendor, last_actual
     assert all(
         float(row.value) * 1e6 == pytest.approx(level.value, rel=1e-3) for row, level in pairs if level
     )
+
+
+def test_a_note_of_an_estimate_spares_the_filed_figures_and_the_marked_estimates():
+    rows = [
+        ["Cisco ($M)", *QUARTERS, "FY2025Q3", "FY2025Q4E", ""],
+        ["Revenue", *filed("cisco"), 16000, 17000, "my estimate"],
+    ]
+    records = [item.record for item in read(as_workbook(Model=rows), estimates="mine").candidates]
+    assert [(record.kind, record.value) for record in records] == [
+        *(("vendor_figure", value) for value in filed("cisco")),
+        ("estimate", 17000),
+    ]
