@@ -6,6 +6,7 @@ from dashboard import data, ui
 from dashboard.money.outlook_charts import spend_chart
 from dashboard.money.outlook_checks import backtest, beside
 from dashboard.money.outlook_drivers import drivers
+from dashboard.money.shared import warn_if_out_of_date
 from warehouse.database.query import Row
 from warehouse.guidance.rules import METHODS
 from warehouse.outlook import reading
@@ -128,6 +129,7 @@ def _line_cell(row: Row) -> object:
 
 
 ui.header("Outlook", "Who gets paid next: guidance and each vendor's usual beat, then drivers that you own.")
+warn_if_out_of_date()
 tabs, picker = st.columns([4, 1.2], vertical_alignment="bottom")
 with tabs:
     tab = ui.pick_tab(TABS)

@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from dashboard import data, ui
 from warehouse.database.query import Row
+from warehouse.money.age import out_of_date
 from warehouse.money.quarters import Money, estimate_money
 from warehouse.settle.vendors.settle import settle_vendors
 from warehouse.settle.vendors.settled import SettledVendor
@@ -62,6 +63,11 @@ def editor_link(text: str, figure_id: str) -> Markup:
             place = {"vendor": row["vendor"], "quarter": min(usual, row["to_quarter"] or usual)}
             return ui.page_link(text, "assumptions", **place, assumption=assumption_name(row))
     return Markup()
+
+
+def warn_if_out_of_date() -> None:
+    if words := out_of_date(data.rows):
+        st.warning(ui.plain(words), icon=":material/warning:")
 
 
 def note_weak_bases(quarter: Row) -> None:

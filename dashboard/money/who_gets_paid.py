@@ -4,7 +4,7 @@ import streamlit as st
 
 from dashboard import data, ui
 from dashboard.money import who_gets_paid_charts
-from dashboard.money.shared import NO_ESTIMATES, add_styles, pick_quarter
+from dashboard.money.shared import NO_ESTIMATES, add_styles, pick_quarter, warn_if_out_of_date
 from dashboard.money.who_gets_paid_answer import overview, switches_by_seller
 from dashboard.money.who_gets_paid_tables import VIEWS
 from dashboard.ui.downloads import export_buttons
@@ -124,6 +124,7 @@ if chosen is None:
     ui.empty(NO_ESTIMATES)
 else:
     answer = read_answer(data.rows, chosen)
+    warn_if_out_of_date()
     overview(answer)
     _alerts(chosen["quarter"])
     switches_by_seller(answer)

@@ -1,4 +1,4 @@
-"""What `paid` and `market` share: the quarter, a row's amounts in words, and what is provisional."""
+"""What the commands on the money share: the quarter, amounts in words, and what is provisional or old."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -35,6 +35,14 @@ def amounts(row: Row, heading: str = "mid") -> dict[str, object]:
         "rests on": row["status"] and footing(row["status"], row["evidence"], row["is_edited"]),
         "figure_id": row["figure_id"],
     }
+
+
+def say_if_out_of_date(connection: "DuckDBPyConnection") -> None:
+    from warehouse.database.query import fetch
+    from warehouse.money.age import out_of_date
+
+    if words := out_of_date(lambda sql: fetch(connection, sql)):
+        say(f"{words} Run `fabricscope refresh`, or add them with `fabricscope ingest`.")
 
 
 def say_provisional(quarter: Row) -> None:

@@ -54,7 +54,7 @@ class Report:
     def _line(self, row: Row) -> str:
         return f"{self._name(row['vendor'])}: {self._name(row['metric'])}"
 
-    def _warn(self) -> None:
+    def warn(self) -> None:
         for row in self._rows(reading.WARNINGS):
             if self._vendor is None or row["vendor"] in (None, self._vendor):
                 say(row["detail"])
@@ -95,7 +95,6 @@ class Report:
         )
         say(reading.RANGES if rows else reading.NO_OUTLOOK)
         self._say_score()
-        self._warn()
 
     def lines(self, scenario: str, by: str) -> None:
         def readable(row: Row) -> Row:
@@ -109,7 +108,6 @@ class Report:
         say(f"{whose}, projected in US dollars, {scenario} scenario, by calendar {by}")
         empty = f"{whose} has no projected {by}: that needs its guidance, or a money line."
         self._print(self._rows(reading.LINES[by], scenario, self._vendor), readable, empty)
-        self._warn()
 
     def backtest(self) -> None:
         self._say_score()
@@ -185,7 +183,6 @@ class Report:
             reading.NO_CAPEX,
         )
         say(reading.INDEX)
-        self._warn()
 
 
 def print_ranking(home: Home, seller: str, year: int, style: Format) -> None:

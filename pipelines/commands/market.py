@@ -2,7 +2,7 @@ from collections.abc import Callable
 
 import typer
 
-from pipelines.commands._money import Row, amounts, chosen_quarter, say_provisional
+from pipelines.commands._money import Row, amounts, chosen_quarter, say_if_out_of_date, say_provisional
 from pipelines.commands._options import QuarterOption
 from pipelines.console import Format, FormatOption, print_rows, say
 from pipelines.load.rebuild import ensure_warehouse
@@ -28,6 +28,7 @@ def market(quarter: QuarterOption = None, style: FormatOption = Format.TABLE) ->
 
     with connect(ensure_warehouse(Home.open())) as connection:
         chosen = chosen_quarter(connection, quarter)
+        say_if_out_of_date(connection)
         rows, totals = (fetch(connection, sql, [chosen["quarter"]]) for sql in (_SELLERS, _TOTALS))
         set_aside, name = fetch(connection, _SET_ASIDE), stored_labels(connection)
 

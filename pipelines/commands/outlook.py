@@ -2,6 +2,7 @@ from typing import Annotated, Literal
 
 import typer
 
+from pipelines.commands._money import say_if_out_of_date
 from pipelines.commands._options import vendor_slug
 from pipelines.console import Format, FormatOption
 from pipelines.load.rebuild import ensure_warehouse
@@ -44,21 +45,23 @@ def outlook(
         raise InputError(f"--beside {beside} is about the whole market, so it takes no --vendor.")
     home = Home.open()
     slug = None if vendor is None else _seller(home, vendor)
-    if rank is not None:
-        if slug is None:
-            raise InputError("Say whose year to rank the drivers for, with --vendor.")
-        print_ranking(home, slug, rank, style)
-        return
+    if rank is not None and slug is None:
+        raise InputError("Say whose year to rank the drivers for, with --vendor.")
     with connect(ensure_warehouse(home)) as connection:
         report = Report(connection, style, slug)
+        say_if_out_of_date(connection)
         if backtest:
             report.backtest()
+            return
+        if slug and rank is not None:
+            print_ranking(home, slug, rank, style)
         elif beside:
             {"estimates": report.estimates, "forecasts": report.forecasts, "capex": report.capex}[beside]()
         elif slug:
             report.lines(scenario, by)
         else:
             report.spend(scenario, by)
+        report.warn()
 
 
 def _seller(home: Home, vendor: str) -> str:

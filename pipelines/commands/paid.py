@@ -3,7 +3,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from pipelines.commands._money import amounts, chosen_quarter, say_provisional
+from pipelines.commands._money import amounts, chosen_quarter, say_if_out_of_date, say_provisional
 from pipelines.commands._options import QuarterOption
 from pipelines.console import Format, FormatOption, print_rows, say
 from pipelines.load.rebuild import ensure_warehouse
@@ -47,6 +47,7 @@ def paid(
 
     with connect(ensure_warehouse(Home.open())) as connection:
         state = chosen_quarter(connection, quarter)
+        say_if_out_of_date(connection)
         chosen = state["quarter"]
         needed: list[MoneyView] = [view, "totals", "exposure"]
         rows, totals, lines = (fetch(connection, _query(shown), [chosen]) for shown in needed)

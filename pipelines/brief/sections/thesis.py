@@ -4,8 +4,8 @@ from pipelines.brief.document import Paragraph, Text, paragraph, phrase, plain, 
 from pipelines.brief.provisional import companies, is_material, late_switches, reasons_note, weak_lines
 from pipelines.brief.reader import BriefReader
 from warehouse.figures.prose import SLIGHT_PCT, change_pct, growth_verb, growth_words, share_words
+from warehouse.money.age import out_of_date
 from warehouse.money.headline import Answer
-from warehouse.records.periods import quarter_index, quarter_of
 
 _SPEND = """
 SELECT figure_id, (
@@ -18,8 +18,6 @@ FROM party_totals WHERE quarter = ? AND role = 'seller'
     AND party IN (SELECT seller FROM money_map WHERE NOT is_pool) ORDER BY mid_usd DESC
 """
 _CLEAR_LEAD_PCT = 55
-_OLDEST_QUARTER = 2
-"""Counted back from today's. Every seller has reported a quarter by the end of the next."""
 
 
 def thesis(reader: BriefReader, answer: Answer | None, news: Text) -> Paragraph | None:
@@ -37,9 +35,7 @@ def thesis(reader: BriefReader, answer: Answer | None, news: Text) -> Paragraph 
 
 
 def _age(reader: BriefReader) -> Text:
-    if quarter_of(reader.today) - quarter_index(str(reader.quarter)) <= _OLDEST_QUARTER:
-        return ()
-    return (f"This view is out of date: we lack the main sellers' results after {reader.quarter}.",)
+    return (words,) if (words := out_of_date(reader.rows)) else ()
 
 
 def _winner(reader: BriefReader, answer: Answer) -> Text:

@@ -1,10 +1,13 @@
 import re
+from datetime import datetime
 from itertools import combinations
 
 import pytest
+import time_machine
 from playwright.sync_api import expect
 
 from pipelines.edits.entry import enter
+from pipelines.load.rebuild import ensure_warehouse
 from tests.dashboard.support import PATIENCE, tables_of, text_of, visit
 from tests.money_support import allocation, nvidia
 from tests.support import stated
@@ -118,3 +121,14 @@ def test_a_base_stated_as_a_range_is_not_printed_to_the_last_digit(open_page, ho
 def test_a_pool_does_not_pass_for_one_sellers_filing(read_page):
     pool = next(row for row in tables_of(read_page("who_gets_paid"))[1] if "Optics makers" in row["Seller"])
     assert re.search(r" and \d+ more$", pool["Source"])
+
+
+@pytest.mark.parametrize("name", ["who_gets_paid", "outlook"])
+def test_a_page_says_when_the_record_is_out_of_date(open_page, home, name):
+    def warnings():
+        return " ".join(warning.value for warning in open_page(name).warning)
+
+    assert "out of date" not in warnings()
+    with time_machine.travel(datetime(2027, 4, 1, 12)):
+        ensure_warehouse(home)
+        assert "out of date" in warnings()

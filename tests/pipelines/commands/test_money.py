@@ -1,7 +1,9 @@
 import csv
 import io
+from datetime import datetime
 
 import pytest
+import time_machine
 
 from pipelines.edits.entry import enter
 from tests.money_support import BILLION, nvidia, published
@@ -140,3 +142,12 @@ def test_a_reset_that_would_pass_100_percent_is_refused(cli, home):
     result = cli("assumptions", "reset", "--line", "nvlink_revenue")
     assert result.status == 2 and "111%" in result.err
     assert "Took back 1" in cli("assumptions", "reset", "--line", "infiniband_revenue").err
+
+
+def test_the_commands_say_that_the_record_is_out_of_date_and_keep_it_out_of_their_rows(cli):
+    commands = [["paid"], ["market"], ["outlook"], ["outlook", "--vendor", "arista", "--rank", "2028"]]
+    assert "out of date" not in cli("paid").err
+    with time_machine.travel(datetime(2027, 4, 1, 12)):
+        for result in (cli(*command, "--format", "json") for command in commands):
+            assert "out of date: we lack the main sellers' results after 2026Q3." in result.err
+            assert result.status == 0 and result.rows and "out of date" not in result.out

@@ -1,8 +1,12 @@
+from datetime import datetime
+
 import pytest
+import time_machine
 from pytest import approx
 
+from pipelines.edits.entry import enter
 from tests.outlook_support import guided, mids
-from tests.support import TODAY, inputs_of
+from tests.support import TODAY, inputs_of, stated
 from warehouse.database.query import query
 from warehouse.outlook.capex import capex_intensity, soaring
 from warehouse.outlook.figures import OutlookFigures
@@ -98,3 +102,15 @@ def test_a_file_of_drivers_and_an_estimate_are_entered_and_the_drivers_reset(cli
     assert "Took back 1 of your rows" in cli("drivers", "reset").err
     refused = cli("drivers", "set", "cpo_share_of_ports", "--mid", "150", "--why", "Invented example")
     assert refused.status == 2 and "from 0 to 100" in refused.err
+
+
+@pytest.mark.parametrize(
+    "options",
+    [(), ("--beside", "estimates"), ("--beside", "forecasts"), ("--vendor", "NVDA", "--rank", "2028")],
+)
+def test_every_view_of_the_outlook_names_guidance_that_is_older_than_the_results(cli, built_home, options):
+    rows = [stated("nvidia", "revenue", "FY2027Q4", 118000, published_on="2027-02-24")]
+    rows += [guided("nvidia", "revenue", "FY2028", 700000, published_on="2026-11-18")]
+    with time_machine.travel(datetime(2027, 2, 25, 12)):
+        enter(built_home, rows, file=None)
+        assert "NVIDIA's revenue: its guidance for FY2028" in cli("outlook", *options).err
