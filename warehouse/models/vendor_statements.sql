@@ -14,7 +14,7 @@ SELECT
     figures.unit,
     candidates.basis,  -- Whether it was reported (printed), stated (spoken) or guidance.
     candidates.origin,  -- filed, override, user, starter, archive (a sum of fetched months) or worked_out.
-    candidates.outcome,  -- won, restated (a later one replaced it), rounder, outranked or guidance.
+    candidates.outcome,  -- won, restated (a later one replaced it), rounder, repeated (on weaker evidence), outranked or guidance.
     figures.status,
     figures.evidence,
     figures.published_on,

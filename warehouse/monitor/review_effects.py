@@ -13,7 +13,7 @@ from warehouse.records.periods import Span, last_day
 from warehouse.records.proposals import Proposal, ProposedRecord, product_key
 from warehouse.records.provenance import Sourced
 from warehouse.settle.events import standing
-from warehouse.settle.succession import only_rounds
+from warehouse.settle.succession import adds_nothing, only_rounds
 from warehouse.settle.trial import Trial, agrees, rows_by_topic, settle_topic, topic_of
 from warehouse.settle.vendors.implied import level_or_sum
 from warehouse.settle.vendors.naming import Naming
@@ -88,7 +88,7 @@ class Acceptance:
         if old is None:
             return Effect()
         quarters_stand = all(level_key(metric, Span.single(q)) in settled.winners for q in span.quarters)
-        is_rounder = old.status == "derived" and only_rounds(new, old)
+        is_rounder = old.status == "derived" and adds_nothing(new, old)
         if quarters_stand or is_rounder or (old.evidence == "filed" and agrees(new, old)):
             return _compare(new, old, would_win=False)
         if (metric, span) in settled.levels:

@@ -12,7 +12,7 @@ from warehouse.records.entered import MarketFigure
 from warehouse.records.periods import Span
 from warehouse.records.provenance import Sourced
 from warehouse.settle.hedges import stated_figure, stated_range
-from warehouse.settle.succession import entered_alike, only_rounds
+from warehouse.settle.succession import adds_nothing, entered_alike
 from warehouse.stores.inputs import Inputs
 
 
@@ -72,7 +72,7 @@ def settle_market(inputs: Inputs) -> list[MarketStatement]:
             group.values(), key=lambda version: (_strength(version[0]), version[1].figure_id)
         )
         for sourced, figure in later:
-            if sourced.override or not only_rounds(figure, current):
+            if sourced.override or not adds_nothing(figure, current):
                 current = figure
         statements += [
             MarketStatement(sourced.record, figure, figure is current) for sourced, figure in group.values()

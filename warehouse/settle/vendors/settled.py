@@ -18,7 +18,7 @@ from warehouse.records.periods import Span, quarter_label
 from warehouse.records.provenance import Sourced
 from warehouse.settle.vendors.filed_vintages import Vintage, continues, on_one_footing
 
-Outcome = Literal["won", "restated", "rounder", "outranked", "guidance"]
+Outcome = Literal["won", "restated", "rounder", "repeated", "outranked", "guidance"]
 
 
 class Rank(IntEnum):

@@ -1,18 +1,24 @@
 """The winner rule: one statement stands per metric, measure, `of` and period."""
 
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from warehouse.catalog import Catalog
+from warehouse.figures.figure import Figure
 from warehouse.records.entered import Record, VendorFigure
 from warehouse.records.fields import period_span
 from warehouse.records.grouping import grouped
 from warehouse.records.periods import Span
 from warehouse.records.provenance import Sourced
 from warehouse.settle.hedges import stated_figure
-from warehouse.settle.succession import entered_alike, only_rounds
+from warehouse.settle.succession import (
+    adds_nothing,
+    entered_alike,
+    is_better_evidenced,
+    only_repeats,
+    only_rounds,
+)
 from warehouse.settle.vendors.gaps import GapFiller
 from warehouse.settle.vendors.naming import Naming
 from warehouse.settle.vendors.settled import Key, Outcome, Rank, SettledVendor, Statement
@@ -56,7 +62,7 @@ def pick_winners(settled: SettledVendor, statements: Iterable[Statement]) -> Non
 
 
 def yield_to_derived(naming: Naming, settled: SettledVendor) -> None:
-    """An entered level that only rounds what the other levels add up to, or leave, gives way to that."""
+    """An entered level that only rounds or repeats what the other levels add up to, or leave, gives way."""
     families = [{whole, *parts} for whole, parts in naming.catalog.identities(settled.vendor)]
     years = grouped(
         (item for key, item in settled.winners.items() if key.measure == "level"),
@@ -66,31 +72,44 @@ def yield_to_derived(naming: Naming, settled: SettledVendor) -> None:
         # A sum or a difference is no narrower than any of its terms, so most levels need no trial.
         levels.sort(key=_width)
         narrowest = _width(levels[0])
+        # What filings alone give ranks as filed, and has won already.
+        is_graded = any(item.figure.evidence in ("primary", "secondary") for item in levels)
         for statement in reversed(levels):
-            if statement.rank == Rank.USER and (width := _width(statement)) > narrowest:
-                metric, narrower = statement.key.metric, bisect_left(levels, width, key=_width)
-                kin = {metric}.union(*(family for family in families if metric in family))
-                terms = [item for item in levels[:narrower] if item.key.metric in kin]
-                if len(terms) > 1 and _rounds_their_result(naming, settled, statement, terms):
-                    settled.outcomes[statement] = "rounder"
-                    del settled.winners[statement.key]
+            figure, metric, width = statement.figure, statement.key.metric, _width(statement)
+            if statement.rank != Rank.USER or not (is_graded or width > narrowest):
+                continue
+            kin = {metric}.union(*(family for family in families if metric in family))
+            rivals = [item for item in levels if item.key.metric in kin and item.key in settled.winners]
+            narrower = [item for item in rivals if _width(item) < width]
+            better = [item for item in rivals if is_graded and is_better_evidenced(item.figure, figure)]
+            if (derived := _result_of(naming, settled, statement, narrower)) and only_rounds(figure, derived):
+                settled.outcomes[statement] = "rounder"
+            elif (derived := _result_of(naming, settled, statement, better)) and only_repeats(
+                figure, derived
+            ):
+                settled.outcomes[statement] = "repeated"
+            else:
+                continue
+            del settled.winners[statement.key]
 
 
 def _width(statement: Statement) -> int:
     return round(statement.figure.interval.width)
 
 
-def _rounds_their_result(
+def _result_of(
     naming: Naming, settled: SettledVendor, statement: Statement, terms: list[Statement]
-) -> bool:
+) -> Figure | None:
+    """What the terms alone give for the statement's level."""
+    if len(terms) < 2:
+        return None
     levels = {(item.key.metric, item.key.span): item.figure for item in terms}
     winners = {item.key: item for item in terms}
     trial = replace(
         settled, winners=winners, levels=levels, spare_bridges=[], withheld=dict(settled.withheld)
     )
     GapFiller(naming, trial).run()
-    derived = trial.levels.get((statement.key.metric, statement.key.span))
-    return derived is not None and only_rounds(statement.figure, derived)
+    return trial.levels.get((statement.key.metric, statement.key.span))
 
 
 def winner_among(naming: Naming, rows: Sequence[Sourced[VendorFigure]], filed: Statement | None) -> Statement:
@@ -116,9 +135,9 @@ def _latest_guidance(group: list[Statement]) -> Statement:
 
     current, *later = sorted(group, key=order)
     for item in later:
-        # On a later day, a rounder figure may be a raise or a cut, so it counts.
+        # On a later day, a rounder figure may be a raise or a cut, and the same one is reaffirmed.
         is_same_day = item.figure.published_on == current.figure.published_on
-        if item.sourced.override or not (is_same_day and only_rounds(item.figure, current.figure)):
+        if item.sourced.override or not (is_same_day and adds_nothing(item.figure, current.figure)):
             current = item
     return current
 
@@ -128,6 +147,8 @@ def _pick(outcomes: dict[Statement, Outcome], group: list[Statement]) -> Stateme
     for statement in later:
         if _yields_to_precision(statement, winner) and only_rounds(statement.figure, winner.figure):
             outcomes[statement] = "rounder"
+        elif statement.rank < Rank.FILED and only_repeats(statement.figure, winner.figure):
+            outcomes[statement] = "repeated"
         else:
             outcomes[winner] = "restated" if statement.rank == winner.rank else "outranked"
             winner = statement
