@@ -10,7 +10,7 @@ from pipelines.brief.summary import summary
 from pipelines.exports.notes import of_market
 from tests.money_support import allocation
 from tests.outlook_support import guided
-from tests.pipelines.brief.test_wording import document_of, words
+from tests.pipelines.brief.test_wording import document_of, share, words
 from tests.support import inputs_of, stated
 from tests.warehouse.results.test_results import half
 from warehouse.assemble import assemble
@@ -18,6 +18,7 @@ from warehouse.database.publish import publish
 from warehouse.database.query import query
 from warehouse.home.folder import Home
 from warehouse.outlook.forward import outlook_of
+from warehouse.records.entered import Milestone
 
 OLD_YEAR = guided("nvidia", "revenue", "FY2028", 700000, published_on="2026-11-18")
 
@@ -98,3 +99,29 @@ def test_a_quarter_for_which_no_seller_has_given_a_base_is_called_a_projection(t
     note = words(compose_note(home, inputs, "nvidia", "FY2027Q4"))
     assert "These are our projections: it did not give its networking revenue." in note
     assert "but rests on FY2028 revenue guidance from before this report." in note
+
+
+def switch(fabric, speed):
+    cells = {"organisation": "Acme", "product": f"{fabric} {speed}", "source": "Invented example"}
+    return Milestone(
+        date="2026-01", fabric=fabric, layer="switch_system", stage="volume", port_speed_gbps=speed, **cells
+    )
+
+
+@pytest.mark.parametrize(
+    ("ethernet", "sold", "market", "lead", "speeds"),
+    [
+        (400, "400g", "ai_backend_switch", "InfiniBand is ahead", "800G on InfiniBand and 400G on Ethernet."),
+        (400, "800g", "ai_backend_ethernet_switch", None, "800G."),
+        (400, "800g", "ai_backend_switch", None, "800G."),
+        (800, "1600g", "ai_backend_ethernet_switch", None, "800G."),
+        (1600, "1600g", "ai_backend_ethernet_switch", "Ethernet is ahead", "1.6T on Ethernet and 800G on"),
+    ],
+)
+def test_no_fabric_is_given_a_top_speed_that_its_sales_may_pass(
+    tmp_path, ethernet, sold, market, lead, speeds
+):
+    rows = [switch("infiniband", 800), switch("ethernet", ethernet), share(sold, 30, "2026Q2", market=market)]
+    text = words(document_of(tmp_path, inputs_of(*rows)))
+    assert f"run at {speeds}" in text and ("InfiniBand's fastest" in text) == (lead is None)
+    assert f"**{lead} on speed.**" in text if lead else "on speed" not in text
