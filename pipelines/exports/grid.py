@@ -1,6 +1,6 @@
 """A sheet with periods across and a row for each line. A cell's place follows from its row and period."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from math import inf
 from typing import Literal
@@ -127,12 +127,23 @@ class Grid:
         for back, label in _GROWTH.items():
             self.add((of, back), label, "detail", GROWTH)
 
-    def put_growth(self, of: Hashable, *, on_the_quarter: bool = True) -> None:
+    def put_growth(
+        self,
+        of: Hashable,
+        *,
+        on_the_quarter: bool = True,
+        is_comparable: Callable[[int, int], bool] = lambda *_: True,
+    ) -> None:
+        """`is_comparable` says whether two quarters count the same things."""
         for back in (4, 1) if on_the_quarter else (4,):
             for period in (period for period in self.periods if period.length <= back):
                 now, before = self.get(of, period), self.get(of, period.shifted(-back))
-                if now and before and before.value > 0:
+                if not (now and before and before.value > 0):
+                    continue
+                if all(is_comparable(quarter - back, quarter) for quarter in period.quarters):
                     self.put((of, back), period, _or_unknown(now / before - 1))
+                else:
+                    self.set((of, back), period, UNKNOWN)
 
     def put_ratios(self, key: Hashable, part: Hashable, whole: Hashable, until: float = inf) -> None:
         """In each period up to a quarter that has both, and no ratio yet."""

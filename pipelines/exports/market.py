@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 
-from pipelines.exports.grid import PERCENT, Grid
+from pipelines.exports.grid import PERCENT, UNKNOWN, Grid
 from pipelines.exports.mix import Cells
 from pipelines.exports.seller import Seller
 from pipelines.exports.seller_layout import LAYERS, Entry
@@ -107,8 +107,8 @@ def market_grid(
         if isinstance(row, tuple) and row[-1] in sellers:
             reported = sellers[row[-1]].grid.last_actual
             grid.rows[row].unreported = {quarter for quarter in grid.quarters if quarter > reported}
-    grid.put_growth("all")
-    grid.put_growth(("layer", "switches"))
+    for total in ("all", ("layer", "switches")):
+        grid.put_growth(total, is_comparable=outlook.money.is_comparable)
     grid.put_ratios("ethernet_share", ("switches", "ethernet"), ("layer", "switches"))
     return grid
 
@@ -138,6 +138,8 @@ def summary_grid(catalog: Catalog, entries: Sequence[Entry], market: Grid, subti
             if found := market.get(key, period):
                 grid.put(key, period, found)
                 row.unreported = market.rows[key].unreported
+            elif key in market.rows and market.rows[key].cells.get(period) == UNKNOWN:
+                grid.set(key, period, UNKNOWN)
     left_out = market.rows["left_out"].cells
     for period in grid.periods:
         if counts := [str(count) for quarter, count in left_out.items() if quarter.first in period.quarters]:

@@ -228,6 +228,14 @@ class Money:
         before = self.quarters.get(quarter.quarter - 4)
         return before if before and before.is_comparable(quarter, fabric) else None
 
+    def is_comparable(self, one: int, other: int) -> bool:
+        """Whether growth in all buyer spend can be measured between two quarters, past or projected.
+
+        A projected quarter has the sellers of the default one, from which the outlook starts.
+        """
+        first, second = (self.quarters.get(min(at, self.default_quarter or at)) for at in (one, other))
+        return bool(first and second and first.is_comparable(second, "all"))
+
     def is_provisional(self, quarter: int) -> bool:
         return self.default_quarter is None or quarter > self.default_quarter
 

@@ -11,6 +11,7 @@ from pipelines.exports.grid import year_span
 from pipelines.exports.model import formula_model
 from pipelines.exports.seller_layout import Block, sheet_name
 from pipelines.exports.workbook import workbook_bytes
+from tests.money_support import allocation
 from tests.pipelines.exports.support import HOSTILE, NVIDIA_LINES, every_case, recalculate, share, type_mid
 from tests.support import inputs_of, stated
 from warehouse.assemble import assemble
@@ -290,3 +291,28 @@ def test_a_sellers_name_and_a_drivers_reason_stay_text(text):
 )
 def test_a_sheets_name_is_one_that_excel_takes(label, name):
     assert sheet_name(label, ["Market"]) == name
+
+
+@pytest.mark.parametrize("row", ["all", ("layer", "switches")])
+def test_growth_is_unknown_across_a_missing_seller_as_in_the_warehouse(tmp_path, model, row):
+    switches = {"from_quarter": "2024Q1", "layer": "switch_system"}
+    rows = [
+        allocation(vendor, "revenue", "ai_backend_revenue", 50, 50, 50, **switches)
+        for vendor in ("arista", "celestica")
+    ]
+    quarters = [f"FY{year}Q{n}" for year in (2024, 2025, 2026) for n in (1, 2, 3, 4)][:-1]
+    rows += [stated("arista", "revenue", period, 1000 + 10 * n) for n, period in enumerate(quarters)]
+    rows += [stated("celestica", "revenue", period, 500) for period in quarters[2:]]
+    publish(assemble(inputs := inputs_of(*rows)), path := tmp_path / "warehouse.duckdb")
+    sheets = formula_model(inputs)
+
+    def growth(back, period):
+        found = sheets.market.get((row, back), period)
+        return found and 100 * found.value
+
+    for total in query(path, "FROM switch_totals WHERE fabric = 'all'"):
+        assert growth(4, quarter_index(total["quarter"])) == pytest.approx(total["growth_yoy_pct"])
+    on_the_quarter = [growth(1, quarter_index(f"2024Q{n}")) for n in (2, 3, 4)]
+    assert on_the_quarter == pytest.approx([1, None, 100 * (1530 / 1520 - 1)])
+    assert sheets.summary.rows[row, 4].cells[year_span(2025)] == "n/a"
+    assert all(model.summary.get((row, 4), year_span(year)) for year in (2026, 2027))
