@@ -13,6 +13,7 @@ SELECT
     figures.likely_low AS likely_low_usd,
     figures.likely_high AS likely_high_usd,
     quarters.reported_pct,  -- The part of the named sellers' money whose bases are reported, hedged or not.
-    quarters.missing_sellers  -- Direct sellers with an allocation but no base, as slugs joined by commas.
+    quarters.missing_sellers,  -- Direct sellers with an allocation but no base, as slugs joined by commas.
+    quarters.is_comparable  -- False if this quarter or the default one misses a seller that the other counts.
 FROM raw.paid_quarters AS quarters
 LEFT JOIN raw.figures AS figures USING (figure_id)

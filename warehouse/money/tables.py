@@ -104,6 +104,7 @@ class _Quarter(NamedTuple):
     missing_upstream: str
     missing_sellers: str
     reported_pct: float
+    is_comparable: bool
     figure: Figure | None
 
 
@@ -273,6 +274,7 @@ def _quarter(money: Money, quarter: QuarterMoney) -> _Quarter:
         ", ".join(quarter.missing_upstream),
         ", ".join(quarter.missing_sellers),
         100 * quarter.reported_share,
+        quarter.is_comparable(money.quarters[money.default_quarter or quarter.quarter], "all"),
         quarter.grand_total,
     )
 

@@ -16,10 +16,7 @@ FROM paid_quarters WHERE starts_with(quarter, ?) AND mid_usd IS NOT NULL AND NOT
 QUALIFY count(*) OVER () = 4 ORDER BY quarter
 """
 _OLD_GUIDANCE = "FROM outlook_warnings WHERE vendor IS NOT NULL AND bears_on_spend ORDER BY vendor, detail"
-_OTHER_SELLERS = """
-FROM paid_quarters WHERE starts_with(quarter, ?) AND NOT is_provisional
-    AND missing_sellers <> (SELECT missing_sellers FROM paid_quarters WHERE is_default)
-"""
+_UNLIKE = "FROM paid_quarters WHERE starts_with(quarter, ?) AND NOT is_provisional AND NOT is_comparable"
 _NO_FABRIC = {"either": "Either", "other": "Other"}
 
 
@@ -60,7 +57,7 @@ def _spend(reader: BriefReader, row: Row, year_before: Row | None) -> Text:
     last_year = str(int(row["period"]) - 1)
     before = [year_before] if year_before else reader.rows(_WHOLE_YEAR, last_year)
     growth: Text = ()
-    if (base := sum(each["mid_usd"] for each in before)) and not reader.first(_OTHER_SELLERS, last_year):
+    if (base := sum(each["mid_usd"] for each in before)) and not reader.first(_UNLIKE, last_year):
         growth = f", {growth_words(100 * (figure.value / base - 1))}", *map(reader.note, before)
     return phrase(
         "We project buyer spend of {} in {}{}, in a range of {} to {}.",

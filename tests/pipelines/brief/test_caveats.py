@@ -9,7 +9,7 @@ from pipelines.brief.results import compose_note
 from pipelines.brief.summary import summary
 from pipelines.exports.notes import of_market
 from tests.money_support import allocation
-from tests.outlook_support import guided
+from tests.outlook_support import driver, guided
 from tests.pipelines.brief.test_wording import document_of, share, words
 from tests.support import inputs_of, stated
 from tests.warehouse.results.test_results import half
@@ -125,3 +125,16 @@ def test_no_fabric_is_given_a_top_speed_that_its_sales_may_pass(
     text = words(document_of(tmp_path, inputs_of(*rows)))
     assert f"run at {speeds}" in text and ("InfiniBand's fastest" in text) == (lead is None)
     assert f"**{lead} on speed.**" in text if lead else "on speed" not in text
+
+
+@pytest.mark.parametrize(("first", "has_growth"), [(1, True), (2, False)])
+def test_the_outlook_gives_no_growth_from_a_year_that_misses_a_seller(tmp_path, first, has_growth):
+    rows = [
+        allocation(vendor, "revenue", "ai_backend_revenue", 50, 50, 50, from_quarter="2026Q1")
+        for vendor in ("arista", "celestica")
+    ]
+    rows += [stated("arista", "revenue", f"FY2026Q{n}", 1000) for n in (1, 2, 3)]
+    rows += [stated("celestica", "revenue", f"FY2026Q{n}", 1000) for n in range(first, 4)]
+    rows += [driver("growth_beyond_guidance", 20, 20, 20)]
+    text = words(document_of(tmp_path, inputs_of(*rows)))
+    assert "We project buyer spend of" in text and (" in 2027, up " in text) == has_growth
