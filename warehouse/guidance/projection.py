@@ -17,6 +17,8 @@ from warehouse.settle.vendors.settled import SettledVendor
 LONGEST_WAIT = 4
 """In quarters. A line that is silent for longer has ended."""
 _LEAST_FALL = -0.005
+_STEEPEST_OLD_FALL = -0.2
+"""A quarter. Guidance from before the latest results that asks for more has been left behind by them."""
 
 
 class AssumedShare(NamedTuple):
@@ -175,7 +177,11 @@ class Walk:
         rate = rules.rate_to_meet(left, base.value, list(steps.values()))
         pace = f"{amount(100 * rate, 'percent')} a quarter"
         is_fall, old = rate < _LEAST_FALL, self._overtaken(self.subject.metric, guide)
-        if is_stale := is_fall and not self.guidance.is_cut(self.subject.metric, guide, self._lookup):
+        is_stale = is_fall and not self.guidance.is_cut(self.subject.metric, guide, self._lookup)
+        if is_stale and old and rate < _STEEPEST_OLD_FALL:
+            self._warn(f"{guide.words}, is older than its latest results and far below them, and is not used")
+            return
+        if is_stale:
             self._warn(f"{guide.words}, implies a fall ({pace}), and is likely to be stale", old)
         elif guide.carried != 1:
             self._warn(f"the outlook takes {guide.words}. Enter it again if it still stands")

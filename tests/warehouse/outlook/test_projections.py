@@ -79,6 +79,20 @@ def test_a_years_guide_that_implies_a_fall_is_flagged(year, left, words):
     assert words in found.series["arista", "revenue"].warnings[0]
 
 
+@pytest.mark.parametrize(
+    ("year", "day", "left", "words"),
+    [
+        (312, "2026-02-10", 0, "far below them, and is not used"),
+        (412, "2026-02-10", 200, "likely to be stale"),
+        (312, "2026-08-04", 100, "likely to be stale"),
+    ],
+)
+def test_a_years_guide_that_later_results_have_left_behind_is_not_used(year, day, left, words):
+    found = outlook(*RECORD[:4], guided("arista", "revenue", "FY2026", year, published_on=day))
+    assert sum(mids(found, "arista", "revenue").values()) == approx(left)
+    assert words in found.series["arista", "revenue"].warnings[0]
+
+
 def test_a_fall_that_comes_of_a_cut_is_not_called_stale():
     year = [
         guided("arista", "revenue", "FY2026", usd, published_on=day)
