@@ -28,8 +28,8 @@ _SPEAKS_OF_FORECASTS = re.compile(
     rf"\b(?:{_ESTIMATE}|targets?|guess\w*|assum\w+|modell?ed|placeholder|extrapolated)\b", re.I
 )
 _AGAINST_A_FORECAST = re.compile(
-    r"\b(?:beats?|miss(?:e[sd])?|met|exceeded|above|below|ahead of|in[- ]line with|vs|versus|than|not an?)\b\.?"
-    rf"(?: \S+){{0,2}}? (?:{_ESTIMATE}|targets?)\b",
+    r"\b(?:beats?|miss(?:e[sd])?|met|exceeded|above|below|ahead of|in[- ]line with|vs|versus|than|not an?)"
+    rf"\b\.?(?: \S+){{0,2}}? (?:{_ESTIMATE}|targets?)\b",
     re.I,
 )
 _MARK = re.compile(
