@@ -2,6 +2,7 @@ import random
 from dataclasses import replace
 from itertools import combinations
 
+import numpy as np
 import pytest
 from pytest import approx
 
@@ -11,7 +12,7 @@ from warehouse.database.query import query
 from warehouse.home.cache import Cache
 from warehouse.money.bounds import solver
 from warehouse.money.bounds.problem import Inequality, Problem
-from warehouse.money.bounds.program import Program
+from warehouse.money.bounds.program import FeasibleProgram, Program
 from warehouse.money.bounds.record import record_bounds
 from warehouse.records.entered import MarketFigure
 from warehouse.settle.vendors.settle import settle_vendors
@@ -127,9 +128,23 @@ def test_the_first_conflict_is_as_small_as_brute_force_finds(seed):
     assert min(sizes, default=None) == smallest
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_the_shortcuts_give_what_one_solve_for_each_end_gives(seed):
-    problem = random_problem(seed, 6)
+def random_sum(seed):
+    """One signed sum within a range, and some of its parts' own ends."""
+    draw = random.Random(seed)
+    terms = tuple((variable, draw.choice([1.0, 1.0, -1.0, 0.5])) for variable in range(4))
+    low = draw.randint(-5, 20)
+    ends = [(terms, low), (tuple((v, -weight) for v, weight in terms), -low - draw.randint(0, 4))]
+    for variable in range(4):
+        least = draw.randint(0, 5)
+        own = [(((variable, 1.0),), least), (((variable, -1.0),), -least - draw.randint(0, 12))]
+        ends += draw.sample(own, draw.choice([0, 1, 2, 2]))
+    return Problem((0.0,) * 4, tuple(Inequality(*end, statement) for statement, end in enumerate(ends)))
+
+
+@pytest.mark.parametrize(
+    "problem", [*(random_problem(seed, 6) for seed in range(12)), *map(random_sum, range(40))]
+)
+def test_the_shortcuts_give_what_one_solve_for_each_end_gives(problem):
     solution = solver.solve(problem)
     left_out = {conflict.statements[0] for conflict in solution.conflicts}
     rows = [row for row in problem.rows if row.statement not in left_out]
@@ -140,6 +155,20 @@ def test_the_shortcuts_give_what_one_solve_for_each_end_gives(seed):
             if end.rows:
                 holders = program_of([problem.rows[row] for row in end.rows])
                 assert holders.minimise({variable: way})[variable] == approx(end.value)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_many_sums_at_once_are_as_low_as_one_solve_for_each(seed):
+    draw = np.random.default_rng(seed)
+    known = draw.uniform(1, 5, 4)
+    shapes = [*np.eye(4), *-np.eye(4), *draw.choice([-1.0, 1.0, 2.0], (5, 4))]
+    rows = [
+        Inequality(tuple((v, w) for v, w in enumerate(shape) if w), shape @ known - draw.uniform(0, 3), None)
+        for shape in shapes
+    ]
+    sums = np.array([*shapes[:8], *draw.choice([-1.0, 0.0, 1.0], (10, 4))])
+    plain = [weights @ program_of(rows).minimise(dict(enumerate(weights))) for weights in sums]
+    assert FeasibleProgram(4, rows).least(sums, known) == approx(plain)
 
 
 def test_a_new_statement_solves_only_its_own_vendor_again(tmp_path, monkeypatch):
