@@ -3,10 +3,9 @@
 from tests.support import TODAY, inputs_of, stated
 from warehouse.outlook.backtest import Evidence, backtest_tables
 from warehouse.records.assumed import Driver
-from warehouse.records.entered import VendorFigure
 from warehouse.records.periods import quarter_label
 from warehouse.settle.vendors.naming import Naming
-from warehouse.settle.vendors.settle import settle_vendors
+from warehouse.settle.vendors.settle import settle_vendors, vendor_rows
 
 
 def guided(*row, **columns):
@@ -25,5 +24,5 @@ def mids(outlook, *key):
 
 def replays(*rows):
     inputs, vendor = inputs_of(*rows), rows[0].vendor
-    evidence = Evidence(settle_vendors(inputs, only=[vendor])[vendor], [], inputs.of(VendorFigure), [])
+    evidence = Evidence(settle_vendors(inputs, only=[vendor])[vendor], vendor_rows(inputs, vendor))
     return backtest_tables(Naming(inputs.catalog, vendor), evidence)[0].rows

@@ -10,7 +10,6 @@ from pipelines.edits.duplicates import Sieve, overlap
 from pipelines.readers.tables.findings import Candidate
 from warehouse.figures.figure import Figure
 from warehouse.figures.wording import UNKNOWN, amount, figure_text
-from warehouse.home.cache import Cache
 from warehouse.records.assumed import Assumed, Driver
 from warehouse.records.entered import Record, VendorFigure
 from warehouse.records.estimates import Estimate
@@ -69,8 +68,7 @@ class EntryEffects:
             if len(positions) > 1 or self._trial.is_taken(topic):
                 self._judge(topic, positions)
         if vendors and not is_large:
-            # Not kept: once stored, the rows have IDs and a time, so no build would ask for this result.
-            with_rows = replace(inputs.with_rows(rows), cache=Cache())
+            with_rows = replace(inputs.with_rows(rows), cache=replace(inputs.cache, is_read_only=True))
             for vendor, after in sorted(settle_vendors(with_rows, only=vendors).items()):
                 self.levels += _differences(inputs, self.settled_before[vendor], after)
                 known = set(_conflicts(inputs, self.settled_before[vendor]))

@@ -119,8 +119,8 @@ def _create_tables(connection: duckdb.DuckDBPyConnection, schema: Schema) -> Non
 
 
 def _declared(column: str, kind: str) -> str:
-    # Left to choose, DuckDB builds a symbol table for each text column: a third of the time to publish.
-    return f'"{column}" {kind}' + (" USING COMPRESSION zstd" if kind == "VARCHAR" else "")
+    # Left to choose, DuckDB tries each method on each column: a third of the time to publish.
+    return f'"{column}" {kind} USING COMPRESSION {"zstd" if kind == "VARCHAR" else "uncompressed"}'
 
 
 def _create_view(connection: duckdb.DuckDBPyConnection, view: View) -> None:

@@ -36,6 +36,8 @@ _IMPORT = re.compile(r"^ *(?:from (\w[\w.]*) import (\([^)]*\)|.+)|import (\w[\w
 class Cache:
     folder: Path | None = None
     """With none, nothing is kept."""
+    is_read_only: bool = False
+    """For a preview, whose own results no build would ask for."""
     _used: list[str] = field(default_factory=list)
 
     def reuse(
@@ -59,6 +61,8 @@ class Cache:
             stored = _read(path, packed, (status.st_ino, status.st_size, status.st_mtime_ns))
             self._used.extend(stored.inner)
             return cast(T, stored.result)
+        if self.is_read_only:
+            return function(*arguments)
         start = len(self._used)
         result = function(*arguments)
         content = pickle.dumps((result, self._used[start:]), pickle.HIGHEST_PROTOCOL)

@@ -1,6 +1,6 @@
 """Each guided quarter, projected again from only what was public before its results."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from datetime import date, timedelta
 from typing import NamedTuple
 
@@ -10,12 +10,11 @@ from warehouse.guidance import rules
 from warehouse.guidance.guides import Guidance, Guide
 from warehouse.home.cache import Cache
 from warehouse.records.entered import Record, VendorFigure
-from warehouse.records.extracted import FiledFact, MonthlyRevenue
 from warehouse.records.fiscal import FiscalCalendar
 from warehouse.records.periods import Span
 from warehouse.records.provenance import USUAL_DELAY, Sourced
 from warehouse.settle.vendors.naming import Naming
-from warehouse.settle.vendors.settle import settle_vendor
+from warehouse.settle.vendors.settle import VendorRows, settle_vendor
 from warehouse.settle.vendors.settled import SettledVendor
 
 _LONGEST_DELAY = timedelta(days=90)
@@ -50,9 +49,7 @@ class Evidence(NamedTuple):
     """A vendor, and the rows that it was settled from."""
 
     settled: SettledVendor
-    facts: Sequence[Sourced[FiledFact]]
-    rows: Sequence[Sourced[VendorFigure]]
-    months: Sequence[Sourced[MonthlyRevenue]]
+    rows: VendorRows
     cache: Cache = Cache()
 
     @property
@@ -94,24 +91,20 @@ def backtest_tables(naming: Naming, evidence: Evidence) -> list[Table]:
 
 
 def _replays(naming: Naming, evidence: Evidence, guidance: Guidance, metric: str) -> Iterator[Replay]:
-    settled, facts, rows, months, cache = evidence
+    settled, (facts, rows, months), cache = evidence
     needed = {metric, *(row.record.of for row in rows if row.record.metric == metric)}
     facts = [row for row in facts if row.record.metric in needed]
     rows = [row for row in rows if row.record.metric in needed]
     for past in guidance.past(metric):
         quarter = past.guide.span.last
         eve = results_day(settled, quarter) - timedelta(days=1)
-        # What was known then seldom changes, though the vendor's record does.
-        foreseen = cache.reuse(
-            _foresee,
-            naming,
-            settled.calendar,
-            metric,
-            quarter,
+        known = VendorRows(
             [row for row in facts if row.was_public(eve, presume=True)],
             [row for row in rows if was_known(row, quarter, eve)],
             [row for row in months if row.was_public(eve, presume=True)],
         )
+        # What was known then seldom changes, though the vendor's record does.
+        foreseen = cache.reuse(_foresee, naming, settled.calendar, metric, quarter, known)
         if foreseen and foreseen.guide.unit == past.actual.unit:
             guide, ratios, trend = foreseen
             yield Replay(
@@ -130,15 +123,9 @@ def _replays(naming: Naming, evidence: Evidence, guidance: Guidance, metric: str
 
 
 def _foresee(
-    naming: Naming,
-    calendar: FiscalCalendar,
-    metric: str,
-    quarter: int,
-    facts: list[Sourced[FiledFact]],
-    rows: list[Sourced[VendorFigure]],
-    months: list[Sourced[MonthlyRevenue]],
+    naming: Naming, calendar: FiscalCalendar, metric: str, quarter: int, rows: VendorRows
 ) -> _Foreseen | None:
-    then = settle_vendor(naming, calendar, facts, rows, months)
+    then = settle_vendor(naming, calendar, rows, Cache())
     known = Guidance(naming, then)
     guide = known.for_quarter(metric, quarter, then.level)
     ratios = [item.ratio for item in known.past(metric) if item.guide.span.last < quarter]

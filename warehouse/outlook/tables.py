@@ -20,14 +20,13 @@ from warehouse.outlook.drivers import drivers_in_force
 from warehouse.outlook.figures import OutlookFigures
 from warehouse.outlook.forward import project
 from warehouse.records.assumed import Driver
-from warehouse.records.entered import VendorFigure
 from warehouse.records.estimates import Estimate
-from warehouse.records.extracted import FiledFact, MonthlyRevenue
 from warehouse.records.grouping import grouped
 from warehouse.records.periods import Span, quarter_label
 from warehouse.settle.estimates import latest_estimates
 from warehouse.settle.market import MarketStatement
 from warehouse.settle.vendors.naming import Naming
+from warehouse.settle.vendors.settle import vendor_rows
 from warehouse.stores.inputs import Inputs
 
 
@@ -114,15 +113,10 @@ def outlook_tables(inputs: Inputs, statements: list[MarketStatement], money: Mon
 
 
 def _backtests(inputs: Inputs, money: Money) -> Iterator[Table]:
-    filed = grouped(inputs.of(FiledFact), lambda row: row.record.vendor)
-    stated = grouped(inputs.of(VendorFigure), lambda row: row.record.vendor)
-    monthly = grouped(inputs.of(MonthlyRevenue), lambda row: row.record.vendor)
     yield from (Table("outlook_backtest", Replay, []), Table("guidance_record", BeatRecord, []))
     for vendor, projector in money.projectors.items():
         if any(map(projector.guidance.past, projector.guidance.statements)):
-            evidence = Evidence(
-                projector.settled, filed[vendor], stated[vendor], monthly[vendor], inputs.cache
-            )
+            evidence = Evidence(projector.settled, vendor_rows(inputs, vendor), inputs.cache)
             yield from reuse_tables(inputs.cache, backtest_tables, Naming(inputs.catalog, vendor), evidence)
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import grimp
 import pytest
 
+from pipelines.edits.entry import plan_entry
 from pipelines.load import filings
 from pipelines.load.gather import gather
 from pipelines.load.rebuild import build_file
@@ -20,6 +21,7 @@ from warehouse.home import cache
 from warehouse.home.folder import Home
 from warehouse.records.entered import ExchangeRate
 from warehouse.records.proposals import Proposal
+from warehouse.settle.vendors import filed_levels
 from warehouse.stores.archive import Archive
 from warehouse.stores.ledger import Ledger
 
@@ -102,6 +104,18 @@ def test_a_reusing_build_equals_one_from_nothing_and_keeps_nothing_old(home, tmp
         before, last = last, build(home)
         assert last == build(anew) != before
         assert entries(home) == entries(anew)
+
+
+def test_an_entry_and_its_preview_leave_the_vendors_filings_settled(home, monkeypatch):
+    store_facts(home)
+    build(home)
+    kept, settled = entries(home), calls_to(monkeypatch, filed_levels, "filed_statements")
+    row = stated("acme", "revenue", "FY2025Q1", 120, note="Invented")
+    assert plan_entry(gather(home, starter=False), [row], override=True).effects
+    assert entries(home) == kept
+    Ledger(home).add([row], file=None, override=True)
+    assert 120e6 in {row["value"] for row in build(home)["figures"]}
+    assert not settled
 
 
 def test_a_damaged_entry_is_worked_out_again(home):

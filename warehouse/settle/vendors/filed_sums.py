@@ -11,7 +11,7 @@ from warehouse.settle.vendors.filed_versions import FiledRecord
 from warehouse.settle.vendors.filed_vintages import Vintage, can_subtract, on_one_footing
 from warehouse.settle.vendors.naming import Naming
 from warehouse.settle.vendors.routes import combined
-from warehouse.settle.vendors.settled import Key, Rank, SettledVendor, Statement, level_key
+from warehouse.settle.vendors.settled import Key, Rank, Statement, Withheld, level_key
 
 _DAY = timedelta(days=1)
 _SLACK_DAYS = 7
@@ -24,7 +24,7 @@ _UNLIKE = "its longer and shorter periods were filed on different bases, so thei
 class FiledSums:
     naming: Naming
     record: FiledRecord
-    settled: SettledVendor
+    withheld: Withheld
 
     def add_missing_quarters(self) -> None:
         """A fourth quarter, or any other that exists only inside a longer period. Like is taken from like."""
@@ -49,7 +49,7 @@ class FiledSums:
                     stands = all(term is self.record.standing(term.key) for term in terms)
                     self._add(key, terms, "−", None if stands else _OLD_BASIS)
                 elif routes:
-                    self.settled.withheld[metric, key.span] = _UNLIKE
+                    self.withheld[metric, key.span] = _UNLIKE
 
     def add_parts_and_totals(self) -> None:
         quarters = sorted({key.span for key in self.record.versions if key.span.length == 1})
@@ -98,7 +98,7 @@ class FiledSums:
         if complete:
             self._add(key, parts, "+")
         else:
-            self.settled.withheld[key.metric, key.span] = (
+            self.withheld[key.metric, key.span] = (
                 "the figure filed as the total is smaller than one of its own parts"
             )
 
@@ -107,7 +107,7 @@ class FiledSums:
         formula = f" {sign} ".join(self.naming.term(term.key.metric, term.key.span) for term in terms)
         if not self.naming.catalog.metrics[key.metric].signed:
             if interval.value < 0:
-                self.settled.withheld[key.metric, key.span] = f"{formula} is negative"
+                self.withheld[key.metric, key.span] = f"{formula} is negative"
                 return
             interval = interval._replace(low=max(interval.low, 0))
         figure = combine(
@@ -128,7 +128,7 @@ class FiledSums:
         if first.key.metric != key.metric:
             most_recast = max(map(_vintage, terms), key=lambda each: abs(each.recast - 1))
             vintage = most_recast._replace(line=None)
-        self.settled.withheld.pop((key.metric, key.span), None)
+        self.withheld.pop((key.metric, key.span), None)
         statement = Statement(
             key,
             figure,

@@ -11,17 +11,17 @@ from warehouse.records.grouping import grouped
 from warehouse.records.periods import Span
 from warehouse.settle.vendors.filed_copies import Copy
 from warehouse.settle.vendors.naming import Naming
-from warehouse.settle.vendors.settled import Break, SettledVendor
+from warehouse.settle.vendors.settled import Break, Withheld
 
 _STEP = 10
 """Times larger or smaller than the figure filed before, at which the two may not be the same thing."""
 
 
-def without_minor_parts(naming: Naming, settled: SettledVendor, copies: list[Copy]) -> list[Copy]:
+def without_minor_parts(naming: Naming, copies: list[Copy]) -> tuple[list[Copy], Withheld]:
     """Those that the catalog names are left out. Those that a change of tag shows fail a check too."""
     since = _totals_since(naming)
     copies = [copy for copy in copies if copy.span.first >= since.get(copy.fact.metric, 0)]
-    parts: dict[tuple[str, Span], str] = {}
+    parts: Withheld = {}
     for before, after in _steps(naming, copies):
         is_rise = after[0].fact.value > before[-1].fact.value
         run, small, large = (before, before[-1], after[0]) if is_rise else (after, after[0], before[-1])
@@ -33,8 +33,7 @@ def without_minor_parts(naming: Naming, settled: SettledVendor, copies: list[Cop
             )
             alike = (copy for copy in run if copy.fact.concept == small.fact.concept)
             parts |= {(copy.fact.metric, copy.span): reason for copy in alike}
-    settled.withheld |= parts
-    return [copy for copy in copies if (copy.fact.metric, copy.span) not in parts]
+    return [copy for copy in copies if (copy.fact.metric, copy.span) not in parts], parts
 
 
 def minor_part_breaks(naming: Naming, copies: list[Copy]) -> Iterator[Break]:

@@ -2,10 +2,12 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from operator import attrgetter
+from typing import NamedTuple
 
 from warehouse.errors import FabricscopeError
 from warehouse.figures.figure import Figure
-from warehouse.home.cache import fingerprint
+from warehouse.home.cache import Cache, fingerprint
 from warehouse.records.entered import VendorFigure
 from warehouse.records.extracted import FiledFact, MonthlyRevenue
 from warehouse.records.fiscal import FiscalCalendar
@@ -14,33 +16,44 @@ from warehouse.records.periods import Span
 from warehouse.records.provenance import Sourced
 from warehouse.settle.vendors.breaks import find_breaks
 from warehouse.settle.vendors.calendars import date_quarters, vendor_calendars
-from warehouse.settle.vendors.filed_copies import ANNUAL_ONLY_FORMS, filed_copies
-from warehouse.settle.vendors.filed_sums import FiledSums
-from warehouse.settle.vendors.filed_versions import filed_statements
+from warehouse.settle.vendors.filed_levels import filed_levels
 from warehouse.settle.vendors.gaps import GapFiller
-from warehouse.settle.vendors.minor_parts import without_minor_parts
 from warehouse.settle.vendors.months import summed_quarters
 from warehouse.settle.vendors.naming import Naming
 from warehouse.settle.vendors.settled import Rank, SettledVendor, Statement, level_key
 from warehouse.settle.vendors.winners import pick_winners, stated_statement, yield_to_derived
-from warehouse.stores.inputs import Inputs
+from warehouse.stores.inputs import Inputs, R
+
+
+class VendorRows(NamedTuple):
+    """What one vendor is settled from."""
+
+    facts: list[Sourced[FiledFact]]
+    stated: list[Sourced[VendorFigure]]
+    months: list[Sourced[MonthlyRevenue]]
+
+
+def vendor_rows(inputs: Inputs, vendor: str) -> VendorRows:
+    models = FiledFact, VendorFigure, MonthlyRevenue
+    return VendorRows._make(inputs.once(_by_vendor, model).get(vendor, []) for model in models)
+
+
+def _by_vendor(inputs: Inputs, model: type[R]) -> dict[str, list[Sourced[R]]]:
+    return grouped(inputs.of(model), attrgetter("record.vendor"))
 
 
 def settle_vendors(inputs: Inputs, only: Collection[str] | None = None) -> dict[str, SettledVendor]:
-    catalog = inputs.catalog
     for sourced in inputs.of(VendorFigure):
         _require_known_names(inputs, sourced)
-    filed = grouped(inputs.of(FiledFact), lambda row: row.record.vendor)
-    stated = grouped(inputs.of(VendorFigure), lambda row: row.record.vendor)
-    monthly = grouped(inputs.of(MonthlyRevenue), lambda row: row.record.vendor)
-    calendars = vendor_calendars(inputs)
-    settled = {}
-    for vendor in catalog.vendors:
+    calendars, cache, settled = vendor_calendars(inputs), inputs.cache, {}
+    for vendor in inputs.catalog.vendors:
         if only is None or vendor in only:
-            calendar = calendars.get(vendor, FiscalCalendar())
-            given = Naming(catalog, vendor), calendar, filed[vendor], stated[vendor], monthly[vendor]
-            key = fingerprint(settle_vendor, *given)
-            settled[vendor] = replace(inputs.cache.reuse(settle_vendor, *given, key=key), fingerprint=key)
+            naming, calendar = Naming(inputs.catalog, vendor), calendars.get(vendor, FiscalCalendar())
+            rows = vendor_rows(inputs, vendor)
+            filed_key = fingerprint(naming, calendar, rows.facts)
+            key = fingerprint(settle_vendor, filed_key, rows.stated, rows.months)
+            found = cache.reuse(settle_vendor, naming, calendar, rows, cache, filed_key, key=key)
+            settled[vendor] = replace(found, fingerprint=key)
     return settled
 
 
@@ -59,26 +72,13 @@ def _require_known_names(inputs: Inputs, sourced: Sourced[VendorFigure]) -> None
 
 
 def settle_vendor(
-    naming: Naming,
-    calendar: FiscalCalendar,
-    facts: list[Sourced[FiledFact]],
-    rows: list[Sourced[VendorFigure]],
-    months: list[Sourced[MonthlyRevenue]],
+    naming: Naming, calendar: FiscalCalendar, rows: VendorRows, cache: Cache, filed_key: str | None = None
 ) -> SettledVendor:
-    settled = SettledVendor(naming.vendor, calendar)
-    if all(sourced.record.form.removesuffix("/A") in ANNUAL_ONLY_FORMS for sourced in facts):
-        # Its year-end balances would look like the quarters that it does not report.
-        facts = [sourced for sourced in facts if sourced.record.period_start]
-    copies = without_minor_parts(naming, settled, filed_copies(naming.catalog, calendar, facts))
-    record = filed_statements(naming, calendar, copies)
-    sums = FiledSums(naming, record, settled)
-    sums.add_missing_quarters()
-    sums.add_parts_and_totals()
-    settled.outcomes |= record.losers
-    standing = [versions[-1] for versions in record.versions.values()]
-    standing += summed_quarters(naming, calendar, months)
-    pick_winners(settled, [*standing, *(stated_statement(naming, sourced) for sourced in rows)])
-    settled.breaks = find_breaks(naming, settled, copies)
+    filed = cache.reuse(filed_levels, naming, calendar, rows.facts, key=filed_key)
+    settled = SettledVendor(naming.vendor, calendar, dict(filed.losers), withheld=dict(filed.withheld))
+    stated = (stated_statement(naming, sourced) for sourced in rows.stated)
+    pick_winners(settled, [*filed.standing, *summed_quarters(naming, calendar, rows.months), *stated])
+    settled.breaks = find_breaks(naming, settled, filed.copies)
     yield_to_derived(naming, settled)
     for key, winner in settled.winners.items():
         if key.measure == "level":

@@ -19,6 +19,8 @@ from warehouse.records.provenance import Sourced
 from warehouse.settle.vendors.filed_vintages import Vintage, continues, on_one_footing
 
 Outcome = Literal["won", "restated", "rounder", "repeated", "outranked", "guidance"]
+Withheld = dict[tuple[str, Span], str]
+"""Levels that arithmetic would give but that would be wrong, each with the reason."""
 
 
 class Rank(IntEnum):
@@ -98,8 +100,7 @@ class SettledVendor:
     """Other routes to a level, which lost to the one in `levels`."""
     quarters: dict[int, FiscalQuarter] = field(default_factory=dict)
     breaks: list[Break] = field(default_factory=list)
-    withheld: dict[tuple[str, Span], str] = field(default_factory=dict)
-    """Levels that arithmetic would give but that would be wrong, each with the reason."""
+    withheld: Withheld = field(default_factory=dict)
     fingerprint: str = ""
     """Of all that it was settled from, so that later stages can be reused."""
 
