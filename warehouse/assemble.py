@@ -33,7 +33,7 @@ def assemble(inputs: Inputs) -> list[Table]:
         *money_tables(inputs, settled_vendors, market, money),
         *outlook_tables(inputs, market, money),
         *results_tables(inputs, settled_vendors),
-        *watch_tables(inputs, settled_vendors, market),
+        *watch_tables(inputs, settled_vendors, market, money),
         *change_tables(inputs, settled_vendors, money),
         *proposal_tables(inputs, settled_vendors),
         *reading_tables(inputs),

@@ -23,8 +23,8 @@ SELECT paid.quarter, paid.vendor, paid.line, paid.figure_id, kept.figure_id AS p
 FROM who_gets_paid AS paid
 JOIN who_keeps_it AS kept
     ON (kept.quarter, kept.fabric, kept.keeper) = (paid.quarter, paid.fabric, paid.vendor)
-JOIN estimate_workings AS workings ON workings.figure_id = paid.figure_id
-JOIN assumptions ON assumptions.figure_id = workings.assumption_id
+JOIN raw.paid_lines AS lines ON lines.figure_id = paid.figure_id
+JOIN raw.assumptions ON assumptions.figure_id = lines.assumption_id
 WHERE paid.tier = 'upstream' AND paid.quarter <= ?
 QUALIFY row_number() OVER (PARTITION BY paid.vendor, paid.line ORDER BY paid.quarter DESC) = 1
     AND paid.mid_usd > kept.mid_usd

@@ -30,7 +30,7 @@ def ensure_warehouse(home: Home) -> Path:
 def update_warehouse(home: Home) -> str | None:
     """Build it if it is missing, altered or behind its inputs. If the disk forbids that, say so."""
     try:
-        if not _is_fresh(home):
+        if not _is_fresh(home, _fingerprint(home)):
             rebuild(home, unless_fresh=True)
     except (DiskError, OSError) as error:
         if not home.warehouse.exists():
@@ -49,15 +49,15 @@ def rebuild(home: Home, *, unless_fresh: bool = False) -> None:
     from warehouse.starter.editions import keep_edition
 
     with FileLock(home.lock("build")):
-        if unless_fresh and _is_fresh(home):
+        # Taken first, so that an entry made during the build leaves it stale.
+        fingerprint = _fingerprint(home)
+        if unless_fresh and _is_fresh(home, fingerprint):
             return
         if home.as_of:
             _make_room(home)
         for leftover in home.warehouse.parent.glob(f".{home.warehouse.name}.*{TEMPORARY_SUFFIX}"):
             shutil.rmtree(leftover, ignore_errors=True)
         keep_edition(home)
-        # Taken first, so that an entry made during the build leaves it stale.
-        fingerprint = _fingerprint(home)
         build_file(home, home.warehouse)
         write_atomically(_stamp_path(home), _stamp(home, fingerprint), durable=False)
 
@@ -106,9 +106,9 @@ def _checksum(path: Path, _build_id: str) -> int:
     return zlib.crc32(path.read_bytes())
 
 
-def _is_fresh(home: Home) -> bool:
+def _is_fresh(home: Home, fingerprint: str) -> bool:
     try:
-        return _stamp_path(home).read_bytes() == _stamp(home, _fingerprint(home))
+        return _stamp_path(home).read_bytes() == _stamp(home, fingerprint)
     except FileNotFoundError:
         return False
 

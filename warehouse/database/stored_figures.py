@@ -10,9 +10,10 @@ from warehouse.errors import InputError
 from warehouse.figures.figure import Figure, Interval
 
 _TREES = """
-WITH RECURSIVE tree(figure_id) AS (
+WITH RECURSIVE links AS MATERIALIZED (SELECT figure_id, inputs FROM raw.figures WHERE inputs IS NOT NULL),
+tree(figure_id) AS (
     SELECT figure_id FROM raw.figures WHERE {roots}
-    UNION SELECT unnest(string_split(inputs, chr(10))) FROM raw.figures JOIN tree USING (figure_id)
+    UNION SELECT unnest(string_split(inputs, chr(10))) FROM links SEMI JOIN tree USING (figure_id)
 )
 FROM raw.figures SEMI JOIN tree USING (figure_id)
 """

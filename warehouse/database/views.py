@@ -8,6 +8,7 @@ and then its comment. A column with no comment takes the one in `models/columns.
 import re
 import tomllib
 from dataclasses import dataclass
+from functools import cache
 from graphlib import TopologicalSorter
 from itertools import takewhile
 from pathlib import Path
@@ -28,6 +29,7 @@ class View:
     column_comments: dict[str, str]
 
 
+@cache
 def load_views() -> list[View]:
     """Each view after those that it reads."""
     glossary = tomllib.loads((FOLDER / "columns.toml").read_text(encoding="utf-8"))

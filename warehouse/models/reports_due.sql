@@ -1,23 +1,13 @@
 -- What should come next: the next report of each vendor and publisher that feeds a figure, and each open promise.
 -- A report's date is predicted from past ones, not announced. Overdue means that the record lacks it.
 -- key: kind, who, what, period
-WITH used AS (
-    SELECT figure_id FROM raw.evidence_fit UNION SELECT figure_id FROM raw.watch_evidence
-),
-feeders AS (
-    SELECT vendor AS who FROM raw.assumptions WHERE to_quarter IS NULL OR to_quarter >= (SELECT max(quarter) FROM raw.paid_lines)
-    UNION SELECT vendor FROM raw.levels SEMI JOIN used USING (figure_id)
-    UNION SELECT vendor FROM raw.metrics SEMI JOIN used USING (figure_id)
-    UNION SELECT publisher FROM market_figures SEMI JOIN used USING (figure_id)
-),
-reports AS (
+WITH reports AS (
     SELECT
         kind,
         who,
         coalesce((SELECT min(name) FROM names WHERE slug = who AND section = kind), upper(who)) AS name,
         what, period, period_end, expected_on, state, basis
     FROM raw.reports_due
-    SEMI JOIN feeders USING (who)
 ),
 promises AS (
     SELECT

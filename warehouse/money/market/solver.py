@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -79,11 +79,13 @@ def spreads(
 ) -> tuple[list[Spread], list[Ends | None]]:
     """Each sum's bounds and likely range, and each ratio's likely range from the same draws."""
     distance = Distance(problem)
-    draws = _draws(problem, distance, solution)
-    likely = np.percentile(_drawn(sums, draws), _LIKELY_PERCENTILES, axis=1).T.tolist()
-    bounds = _bounds(problem, solution, distance.ceilings.tolist(), sums)
+    # Both solvers let other threads run while they solve.
+    with ThreadPoolExecutor(2) as pool:
+        bounds = pool.map(_bounder(problem, solution, distance.ceilings.tolist(), sums), (1, -1))
+        draws = _draws(problem, distance, solution)
+    likely = np.percentile(_drawn(sums, draws), _LIKELY_PERCENTILES, axis=1).tolist()
     return (
-        [Spread(*ends, *inner) for ends, inner in zip(bounds, likely, strict=True)],
+        [Spread(*ends) for ends in zip(*bounds, *likely, strict=True)],
         [_likely_ratio(*_drawn(ratio, draws)) for ratio in ratios],
     )
 
@@ -123,9 +125,10 @@ def _noise(stream: int, terms: int) -> Array:
     return np.random.default_rng([_SEED, stream]).standard_normal((terms, DRAWS // 2)).T
 
 
-def _bounds(
+def _bounder(
     problem: Problem, solution: Solution, ceilings: list[float], sums: Sequence[Sum]
-) -> Iterator[tuple[float, float]]:
+) -> Callable[[int], list[float]]:
+    """It gives each sum's least value for 1, and its greatest for -1."""
     from warehouse.money.bounds.problem import Inequality
     from warehouse.money.bounds.program import FeasibleProgram
 
@@ -142,10 +145,7 @@ def _bounds(
         least = FeasibleProgram(len(problem.unknowns), rows).least(way * weights, solution.values)
         return list((way * least + constants).tolist())
 
-    # HiGHS lets other threads run while it solves.
-    with ThreadPoolExecutor(2) as pool:
-        lows, highs = pool.map(ends, (1, -1))
-    return zip(lows, highs, strict=True)
+    return ends
 
 
 def _floors(problem: Problem, solution: Solution, ceilings: list[float]) -> Iterator[Sum]:
