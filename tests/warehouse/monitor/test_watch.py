@@ -4,7 +4,9 @@ from datetime import date
 
 import pytest
 
+from tests.money_support import allocation
 from tests.support import TODAY, inputs_of, stated
+from warehouse.assemble import assemble
 from warehouse.catalog import load_catalog
 from warehouse.database.query import query
 from warehouse.errors import InputError
@@ -262,3 +264,19 @@ def test_a_finding_names_a_tie_and_the_way_that_hedged_figures_moved():
     found = judged(*commitments(9000, 10900, qualifier="more_than"))[SECOND].findings["commitments"]
     assert found.verdict == "unclear"
     assert "up from" in found.words and found.words.endswith("though their ranges overlap.")
+
+
+@pytest.mark.parametrize(
+    ("until", "listed"), [(None, {"cisco", "hpe"}), ("2026Q2", {"cisco", "hpe"}), ("2026Q1", {"hpe"})]
+)
+def test_a_vendor_is_awaited_only_while_a_share_of_its_revenue_is_assumed(until, listed):
+    rows = [stated(vendor, "revenue", "FY2026Q1", 100) for vendor in ("cisco", "hpe", "dell")]
+    rows += [
+        stated("hpe", "revenue", "FY2026Q3", 100),
+        allocation("hpe", "revenue", "ai_backend_revenue", 10, 20, 30),
+        allocation(
+            "cisco", "revenue", "ai_backend_revenue", 10, 20, 30, from_quarter="2025Q1", to_quarter=until
+        ),
+    ]
+    (awaited,) = (table for table in assemble(inputs_of(*rows)) if table.name == "reports_due")
+    assert {row.who for row in awaited.rows} == listed

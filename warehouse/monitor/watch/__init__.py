@@ -63,7 +63,8 @@ def watch_tables(
 
 def _feeders(market: list[MarketStatement], money: Money, watched: list[Figure]) -> set[str]:
     """The vendors and publishers whose next report would move an estimate or a rule."""
-    used = {figure.figure_id for figure in [*watched, *(item.figure for item in money.market.conditions)]}
+    stated = [item.figure for item in money.market.conditions if item.kind != "identity"]
+    used = {figure.figure_id for figure in [*watched, *stated]}
     latest = max((quarter for quarter, own in money.quarters.items() if own.estimates), default=OPEN_END)
     return {
         *(row.record.vendor for row in money.allocations if row.span.last >= latest),
