@@ -160,12 +160,15 @@ def _figures(roots: str | None) -> StoredFigures:
         return StoredFigures(connection, roots)
 
 
+def _figures_for(figure_id: str) -> StoredFigures:
+    paid = _figures(_WHO_GETS_PAID)
+    return paid if figure_id in paid else _figures(None)
+
+
 def stored_figure(figure_id: str) -> Figure:
     """One that a view names."""
-    paid = _figures(_WHO_GETS_PAID)
-    return (paid if figure_id in paid else _figures(None))[figure_id]
+    return _figures_for(figure_id)[figure_id]
 
 
 def figure(figure_id: str | None) -> Figure | None:
-    is_stored = figure_id and (figure_id in _figures(_WHO_GETS_PAID) or figure_id in _figures(None))
-    return stored_figure(figure_id) if figure_id and is_stored else None
+    return stored[figure_id] if figure_id and figure_id in (stored := _figures_for(figure_id)) else None

@@ -14,6 +14,7 @@ import pytest
 from pipelines.cli import main
 from warehouse import starter as starter_package
 from warehouse.catalog import load_catalog
+from warehouse.database.query import connect, fetch
 from warehouse.records.entered import VendorFigure
 from warehouse.records.provenance import Sourced
 from warehouse.starter import starter_rows
@@ -75,6 +76,13 @@ class Cli:
         result = self("sql", query, "--format", "json")
         assert result.status == 0, result.err
         return result.rows
+
+
+def contents(path):
+    """Every row of a warehouse file, by table."""
+    with connect(path) as connection:
+        names = [row["table_name"] for row in fetch(connection, "FROM duckdb_tables()")]
+        return {name: fetch(connection, f"FROM raw.{name}") for name in names}
 
 
 def sourced(record, origin="user", **details):

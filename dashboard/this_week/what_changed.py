@@ -6,10 +6,10 @@ from dashboard import data, ui
 from dashboard.this_week.since import changes_since, pick_since
 from pipelines.load.changes import read_stories
 from warehouse.figures.wording import UNKNOWN, FigureText, amount, figure_text
+from warehouse.money.money_map import ALL
 from warehouse.monitor.changes import Changes
 from warehouse.monitor.changes.causes import CAUSE_NAMES, Cause
 from warehouse.monitor.changes.items import Change
-from warehouse.monitor.changes.paid import ALL_FABRICS
 from warehouse.monitor.changes.totals import TotalChange, signed
 from warehouse.monitor.stories import Effect, Story
 
@@ -40,7 +40,7 @@ def total_row(total: TotalChange, causes: list[Cause]) -> dict[str, object]:
         for cause, usd in total.effects.items()
         if cause in causes
     }
-    fabric = "All fabrics" if total.fabric == ALL_FABRICS else ui.fabric_mark(total.fabric)
+    fabric = "All fabrics" if total.fabric == ALL else ui.fabric_mark(total.fabric)
     return {
         "Quarter": total.quarter,
         "Buyer spend": ui.joined(fabric, ui.small(total.coverage_note)),

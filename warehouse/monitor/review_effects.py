@@ -88,8 +88,8 @@ class Acceptance:
         if old is None:
             return Effect()
         quarters_stand = all(level_key(metric, Span.single(q)) in settled.winners for q in span.quarters)
-        is_rounder = old.status == "derived" and adds_nothing(new, old)
-        if quarters_stand or is_rounder or (old.evidence == "filed" and agrees(new, old)):
+        is_no_news = old.status == "derived" and adds_nothing(new, old)
+        if quarters_stand or is_no_news or (old.evidence == "filed" and agrees(new, old)):
             return _compare(new, old, would_win=False)
         if (metric, span) in settled.levels:
             ending = f", which is {old.status}" + ", and more precise" * only_rounds(new, old)

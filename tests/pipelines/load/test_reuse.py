@@ -13,10 +13,9 @@ from pipelines.load.rebuild import build_file
 from pipelines.readers.prose import reading
 from tests.filings import company_facts, filing
 from tests.pipelines.readers.prose.support import market_release
-from tests.support import starter_data, stated
+from tests.support import contents, starter_data, stated
 from warehouse import starter
 from warehouse.catalog import load_catalog
-from warehouse.database.query import connect, fetch
 from warehouse.home import cache
 from warehouse.home.folder import Home
 from warehouse.records.entered import ExchangeRate
@@ -28,9 +27,7 @@ from warehouse.stores.ledger import Ledger
 
 def build(home):
     build_file(home, home.warehouse, starter=False)
-    with connect(home.warehouse) as connection:
-        names = [row["table_name"] for row in fetch(connection, "FROM duckdb_tables()")]
-        return {name: fetch(connection, f"FROM raw.{name}") for name in names}
+    return contents(home.warehouse)
 
 
 def entries(home):

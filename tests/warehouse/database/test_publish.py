@@ -6,7 +6,7 @@ from dataclasses import make_dataclass
 import duckdb
 import pytest
 
-from tests.support import inputs_of, stated
+from tests.support import contents, inputs_of, stated
 from warehouse.assemble import assemble
 from warehouse.database import draft
 from warehouse.database.publish import publish
@@ -50,11 +50,6 @@ def test_rows_that_do_not_reach_the_file_stop_the_swap(home, monkeypatch):
     with pytest.raises(FabricscopeError, match=r"the file holds 0 of the 1 rows of raw\.today"):
         publish(tables_with(2), home.warehouse, Cache(home.cache))
     assert query(home.warehouse, "SELECT value FROM vendor_quarterly") == [{"value": 1e6}]
-
-
-def contents(path):
-    names = [row["table_name"] for row in query(path, "SELECT table_name FROM duckdb_tables()")]
-    return {name: query(path, f"FROM raw.{name}") for name in names}
 
 
 @pytest.fixture

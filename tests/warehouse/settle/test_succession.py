@@ -29,7 +29,8 @@ def standing_figure(*rows):
     settled = settle_vendors(inputs, only={"acme"})["acme"]
     current = [item for item in settle_market(inputs) if item.is_current]
     (winner,) = [*settled.winners.values(), *current_guidance(settled).values(), *current]
-    assert settle_topic(inputs, inputs.history).figure.figure_id == winner.figure.figure_id
+    previewed = settle_topic(inputs, inputs.history).figure
+    assert (previewed.figure_id, previewed.words) == (winner.figure.figure_id, winner.figure.words)
     return winner.figure
 
 

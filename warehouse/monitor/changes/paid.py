@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 from warehouse.figures.figure import Figure
 from warehouse.money.assumptions import Share
+from warehouse.money.money_map import ALL
 from warehouse.money.quarters import Money
-
-ALL_FABRICS = "all"
 
 
 class PaidLine(NamedTuple):
@@ -35,8 +34,8 @@ def paid_in(money: Money) -> Paid:
     paid = Paid([], {}, money.shares)
     for quarter, own in money.quarters.items():
         paid.lines.extend(PaidLine(line.record.vendor, own.label, line.figure) for line in own.estimates)
-        for fabric, figure in (own.totals | {ALL_FABRICS: own.grand_total}).items():
-            sold = [line.record for line in own.buyer_spend if fabric in (line.record.fabric, ALL_FABRICS)]
+        for fabric, figure in (own.totals | {ALL: own.grand_total}).items():
+            sold = [line.record for line in own.buyer_spend if fabric in (line.record.fabric, ALL)]
             if figure:
                 paid.totals[quarter, fabric] = Total(figure, {own.catalog.label(row.vendor) for row in sold})
     return paid

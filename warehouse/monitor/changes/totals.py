@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from warehouse.figures.wording import amount, listed
+from warehouse.money.money_map import ALL
 from warehouse.monitor.changes.causes import CAUSE_NAMES, Cause
-from warehouse.monitor.changes.paid import ALL_FABRICS, Total
+from warehouse.monitor.changes.paid import Total
 from warehouse.monitor.changes.states import Step
 from warehouse.records.periods import quarter_label
 
@@ -48,7 +49,7 @@ def total_changes(steps: list[Step]) -> list[TotalChange]:
     first, after_each = steps[0].before.paid.totals, {step.cause: step.after.paid.totals for step in steps}
     last = after_each[steps[-1].cause]
     rows = []
-    for key in sorted(first | last, key=lambda key: (-key[0], key[1] == ALL_FABRICS, key[1])):
+    for key in sorted(first | last, key=lambda key: (-key[0], key[1] == ALL, key[1])):
         old, new = first.get(key), last.get(key)
         effects = None
         if old and new:
