@@ -30,7 +30,6 @@ if TYPE_CHECKING:
 
 _MOST_ROWS = 200
 """Beyond this nobody reads the list of levels, and working it out would cost two builds."""
-_SUMS = ("stated_rate_against_levels", "parts_against_total", "quarters_against_year")
 _AGREES = "is kept, and agrees with"
 _HOW_TO_WIN = "To make it win, enter it as an override (--override), with the reason in `note`."
 
@@ -71,8 +70,9 @@ class EntryEffects:
             with_rows = replace(inputs.with_rows(rows), cache=replace(inputs.cache, is_read_only=True))
             for vendor, after in sorted(settle_vendors(with_rows, only=vendors).items()):
                 self.levels += _differences(inputs, self.settled_before[vendor], after)
-                known = set(_conflicts(inputs, self.settled_before[vendor]))
-                self.conflicts += [text for text in _conflicts(inputs, after) if text not in known]
+                if found := _conflicts(inputs, after):
+                    known = set(_conflicts(inputs, self.settled_before[vendor]))
+                    self.conflicts += [text for text in found if text not in known]
 
     def _judge(self, topic: Hashable, positions: list[int]) -> None:
         rows = {position: self._sieve.new[position] for position in positions}
@@ -170,12 +170,8 @@ def _why_it_loses(loser: Standing, winner: Standing) -> str:
 
 
 def _conflicts(inputs: Inputs, settled: SettledVendor) -> list[str]:
-    checks = VendorChecks(Naming(inputs.catalog, settled.vendor), settled).all([])
-    return [
-        f"This does not add up: {check.detail}"
-        for check in checks
-        if check.name in _SUMS and not check.passed
-    ]
+    checks = VendorChecks(Naming(inputs.catalog, settled.vendor), settled).sums()
+    return [f"This does not add up: {check.detail}" for check in checks if not check.passed]
 
 
 def _differences(

@@ -51,8 +51,10 @@ def _money_text(digits: str, currency: str, letter: str) -> str:
 def _scale(largest: float, unit: str, digits: int, width: float = 0) -> tuple[str, int]:
     """The scale's letter and the decimal places. Both follow the rounded number: 999.7M is $1.00B."""
     for letter, limit in _LIMITS.items() if unit.isupper() else [("", math.inf)]:
-        places = _places(largest / _SIZES[letter], digits, width / _SIZES[letter])
-        if round(largest / _SIZES[letter], places) < limit:
+        if (scaled := largest / _SIZES[letter]) > limit:
+            continue
+        places = _places(scaled, digits, width / _SIZES[letter])
+        if round(scaled, places) < limit:
             break
     return letter, 0 if unit == "rank" and not width else places
 

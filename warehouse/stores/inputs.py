@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from functools import cached_property
+from operator import attrgetter
 from typing import NamedTuple, TypeVar, cast
 
 from warehouse.catalog import Catalog
@@ -50,9 +51,8 @@ class Inputs:
 
     @cached_property
     def _in_force(self) -> dict[type[Record], list[Sourced[Record]]]:
-        return grouped(
-            (row for row in self.history if row.retracted_at is None), lambda row: type(row.record)
-        )
+        standing = [row for row in self.history if row.retracted_at is None]
+        return grouped(standing, attrgetter("record.__class__"))
 
     def of(self, model: type[R]) -> list[Sourced[R]]:
         """The rows of one kind that are in force."""

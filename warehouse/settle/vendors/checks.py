@@ -44,10 +44,14 @@ class VendorChecks:
             if span.length == 1:
                 self._series[metric][span.first] = figure
 
-    def all(self, reports: list[ListedReport]) -> Iterator[Check]:
+    def sums(self) -> Iterator[Check]:
+        """Whether its figures add up."""
         yield from self._parts_against_totals()
         yield from self._quarters_against_years()
         yield from self._stated_against_levels()
+
+    def all(self, reports: list[ListedReport]) -> Iterator[Check]:
+        yield from self.sums()
         yield from self._sources_agree()
         yield from self._plausible_levels()
         yield from self._gaps()
