@@ -3,12 +3,14 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from warehouse.money.bounds.conflicts import ConflictFinder
 from warehouse.money.bounds.problem import Conflict, End, Inequality, Problem, Solution
 from warehouse.money.bounds.program import ElasticProgram, Program
 
 _LOW, _HIGH = 1, -1
+_GROUPS_REMEMBERED = 256
 Ends = dict[tuple[int, int], End]
 """By variable and direction."""
 
@@ -103,10 +105,26 @@ def _is_same(value: float, other: float) -> bool:
 
 def _extremes(problem: Problem, variables: list[int], rows: list[int]) -> Ends | None:
     """None if the rows contradict each other."""
-    ends = _own_ends(problem, variables, rows)
-    if found := _by_arithmetic(problem, rows, ends):
+    if found := _by_arithmetic(problem, rows, _own_ends(problem, variables, rows)):
         return found
-    program = Program(*_part(problem, variables, rows))
+    # Numbered afresh, a group that an entry left alone is the same problem as in the last build.
+    floors, own_rows = _part(problem, variables, rows)
+    number = {variable: place for place, variable in enumerate(variables)}
+    group = Problem(
+        tuple(floors.values()),
+        tuple(Inequality(tuple((number[v], w) for v, w in row.terms), row.bound, None) for row in own_rows),
+    )
+    found = _by_simplex(group)
+    return found and {
+        (variables[variable], way): End(value, [rows[row] for row in holding])
+        for (variable, way), (value, holding) in found.items()
+    }
+
+
+@lru_cache(_GROUPS_REMEMBERED)
+def _by_simplex(group: Problem) -> Ends | None:
+    ends = _own_ends(group, range(len(group.floors)), range(len(group.rows)))
+    program = Program(dict(enumerate(group.floors)), group.rows)
     if (values := program.minimise({})) is None:
         return None
     pending = dict(ends)
@@ -116,9 +134,7 @@ def _extremes(problem: Problem, variables: list[int], rows: list[int]) -> Ends |
         reached = [
             place
             for place, (own, _) in pending.items()
-            if values
-            and own is not None
-            and math.isclose(values[program.columns[place[0]]], own, rel_tol=1e-12)
+            if values and own is not None and math.isclose(values[place[0]], own, rel_tol=1e-12)
         ]
         for place in reached:
             del pending[place]
@@ -129,11 +145,10 @@ def _extremes(problem: Problem, variables: list[int], rows: list[int]) -> Ends |
         # Pushing all of them one way at once settles most filed figures.
         while True:
             limited = [v for (v, side), (own, _) in pending.items() if side == way and own is not None]
-            if len(limited) < 3 or settle(program.minimise({program.columns[v]: way for v in limited})) < 3:
+            if len(limited) < 3 or settle(program.minimise(dict.fromkeys(limited, way))) < 3:
                 break
     for (variable, way), (own, _) in pending.items():
-        column = program.columns[variable]
-        values = program.minimise({column: way})
-        if values and (own is None or not _is_same(values[column], own)):
-            ends[variable, way] = End(values[column], [rows[row] for row in program.binding_rows()])
+        values = program.minimise({variable: way})
+        if values and (own is None or not _is_same(values[variable], own)):
+            ends[variable, way] = End(values[variable], program.binding_rows())
     return ends
