@@ -1,6 +1,8 @@
 """The whole method in order: from inputs to every table that the SQL models read."""
 
-from warehouse.database.lineage import figure_table
+from collections.abc import Iterator
+
+from warehouse.database.lineage import with_figures
 from warehouse.database.tables import Table
 from warehouse.money.quarters import estimate_money
 from warehouse.money.tables import money_tables
@@ -19,24 +21,30 @@ from warehouse.settle.vendors.tables import vendor_tables
 from warehouse.stores.inputs import Inputs
 
 
-def assemble(inputs: Inputs) -> list[Table]:
+def assemble(inputs: Inputs) -> Iterator[list[Table]]:
+    """In batches, so that one can be loaded while the next is worked out."""
+    return with_figures(_batches(inputs))
+
+
+def _batches(inputs: Inputs) -> Iterator[list[Table]]:
     settled_vendors = settle_vendors(inputs)
     market = settle_market(inputs)
-    money = estimate_money(inputs, settled_vendors, market)
-    tables = [
+    yield [
         *catalog_tables(inputs.catalog, inputs.today),
         *event_tables(inputs),
         *estimate_tables(inputs),
         *market_tables(inputs.catalog, market),
         *fabric_share_tables(inputs.catalog, market),
         *vendor_tables(inputs, settled_vendors),
-        *money_tables(inputs, settled_vendors, market, money),
-        *outlook_tables(inputs, market, money),
+    ]
+    money = estimate_money(inputs, settled_vendors, market)
+    yield money_tables(inputs, settled_vendors, market, money)
+    yield outlook_tables(inputs, market, money)
+    yield [
         *results_tables(inputs, settled_vendors),
         *watch_tables(inputs, settled_vendors, market, money),
-        *change_tables(inputs, settled_vendors, money),
+        *change_tables(inputs, settled_vendors, market, money),
         *proposal_tables(inputs, settled_vendors),
         *reading_tables(inputs),
         *health_tables(inputs),
     ]
-    return [*tables, figure_table(tables)]

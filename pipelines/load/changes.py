@@ -19,7 +19,7 @@ def read_changes(home: Home, since: date | None) -> Changes:
         from warehouse.settle.vendors.settle import settle_vendors
 
         baseline, inputs = Baseline.start_of(since), gather(home)
-        return find_changes(inputs, settle_vendors(inputs), baseline)
+        return find_changes(State(inputs, settle_vendors(inputs)), baseline)
     with connect(home.warehouse) as connection:
         return Changes(
             Since(**fetch(connection, "FROM raw.changes_since")[0]),

@@ -7,7 +7,7 @@ import shutil
 import zlib
 from collections.abc import Iterator
 from datetime import date, datetime
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from pipelines.console import say
@@ -81,8 +81,9 @@ def build_file(home: Home, path: Path, *, starter: bool = True) -> None:
         gc.freeze()
         gc.unfreeze()
         inputs = gather(home, starter=starter)
-        publish(assemble(inputs), path, inputs.cache)
-        if path == home.warehouse and not home.as_of:
+        is_kept = path == home.warehouse
+        publish(assemble(inputs), path, inputs.cache, like=Home(home.root).warehouse if is_kept else None)
+        if is_kept and not home.as_of:
             inputs.cache.prune()
 
 
@@ -115,10 +116,20 @@ def _is_fresh(home: Home, fingerprint: str) -> bool:
 
 def _fingerprint(home: Home) -> str:
     # The day counts too: what is stale or overdue depends on it.
-    files = [
-        line for folder in (home.archive, home.ledger, home.catalog, *_CODE) for line in _listing(folder)
-    ]
-    return hashlib.sha256(repr((home.as_of or date.today(), sorted(files))).encode()).hexdigest()
+    return _digest(
+        home.as_of or date.today(), _code_state(), folders=[home.archive, home.ledger, home.catalog]
+    )
+
+
+@cache
+def _code_state() -> str:
+    """Taken once: a process runs the code that it began with, whatever is installed meanwhile."""
+    return _digest(folders=_CODE)
+
+
+def _digest(*parts: object, folders: list[Path]) -> str:
+    files = sorted(line for folder in folders for line in _listing(folder))
+    return hashlib.sha256(repr((parts, files)).encode()).hexdigest()
 
 
 def _listing(folder: str | Path) -> Iterator[tuple[str, int, int]]:

@@ -2,120 +2,152 @@
 
 import glob
 import hashlib
-import os
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import duckdb
 
 from warehouse.database import invariants
+from warehouse.database.handover import hand_over
 from warehouse.database.query import attached, connect, sql_text
 from warehouse.database.tables import Table, json_keys
 from warehouse.database.views import View, load_views, tables_behind
-from warehouse.home.cache import Cache, fingerprint
+from warehouse.home.cache import Cache
 from warehouse.records.grouping import grouped
 
 # No 1.x client opens DuckDB's default format.
 STORAGE_VERSION = "v1.4.0"
-_MOST_THREADS = 4
-Schema = dict[str, dict[str, str]]
-"""By table, each column's SQL type."""
+_OPTIONS = f"STORAGE_VERSION '{STORAGE_VERSION}', BLOCK_SIZE 16384, RECOVERY_MODE 'no_wal_writes'"
+Columns = dict[str, str]
+"""Each one's SQL type."""
 
 
-class _Content(NamedTuple):
+class _Part(NamedTuple):
+    """One batch's rows of one table."""
+
+    columns: Columns
     rows: int
     digest: str
 
 
-Contents = dict[str, _Content]
+Contents = dict[str, list[_Part]]
+_Batch = dict[str, tuple[Columns, bytes]]
+"""By table, its columns and its rows as JSON Lines."""
 
 
-def write_draft(tables: list[Table], path: Path, last: Path, cache: Cache) -> None:
+def write_draft(batches: Iterable[list[Table]], path: Path, last: Path, cache: Cache) -> None:
     """A checked warehouse at `path`, whose folder also takes the rows on their way in."""
-    stacks = grouped(tables, lambda table: table.name)
-    schema, views = {name: stack[0].columns() for name, stack in stacks.items()}, load_views()
-    design = fingerprint(schema, views)
-    held = _begin(path, last, schema, views, design, cache)
-    # The figures come last and are the largest, so they are begun first.
-    contents = {name: _stage(stacks[name], path.with_name(name), held.get(name)) for name in reversed(stacks)}
-    changed = {name: schema[name] for name, content in contents.items() if content != held.get(name)}
-    with _writing(path) as connection, ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
-
-        def side_by_side(jobs: Iterable[Callable[[duckdb.DuckDBPyConnection], None]]) -> None:
-            for running in [pool.submit(job, connection.cursor()) for job in jobs]:
-                running.result()
-
-        if held:
-            _create_tables(connection, changed)
-            # The new rows can now take the old ones' place, so the file does not grow.
-            _checkpoint(connection)
-        side_by_side(partial(_load, path.with_name(n), changed[n]) for n in changed if contents[n].rows)
-        keys = [partial(invariants.require_unique_key, view) for view in _keyed_on(views, set(changed))]
-        side_by_side([_checkpoint, invariants.require_ordered_ranges, *reversed(keys)])
+    contents = hand_over(map(_staged, batches), partial(_write, path, last, cache))
     # The other checks saw what DuckDB had in memory. This one reads the closed file.
     with connect(path) as connection:
-        invariants.require_every_row(connection, {name: content.rows for name, content in contents.items()})
-    _contents_of(path.read_bytes(), design, cache, contents)
+        rows = {name: sum(part.rows for part in parts) for name, parts in contents.items()}
+        invariants.require_every_row(connection, rows)
+    cache.put(write_draft, _identity(path.read_bytes()), contents)
 
 
-def _begin(path: Path, last: Path, schema: Schema, views: list[View], design: str, cache: Cache) -> Contents:
-    """Copy the last warehouse if it is just as a build left it, or else an empty one. Gives what it holds."""
-    empty = cache.reuse(_empty_warehouse, schema, views, path, key=design)
+def _staged(tables: list[Table]) -> _Batch:
+    # Through JSON, not Arrow: importing Arrow, and pandas with it, takes longer than the load.
+    return {
+        name: (stack[0].columns(), b"".join([part for own in stack for part in (*own.staged, own.lines())]))
+        for name, stack in grouped(tables, lambda table: table.name).items()
+    }
+
+
+def _write(path: Path, last: Path, cache: Cache, batches: Iterator[_Batch]) -> Contents:
+    held: Contents = {}
     with suppress(OSError):
-        if held := _contents_of(start := last.read_bytes(), design, cache, {}):
-            path.write_bytes(start)
-            return held
-    path.write_bytes(empty)
-    return {}
+        held = cast(Contents, cache.get(write_draft, _identity(start := last.read_bytes())) or {})
+    if held:
+        path.write_bytes(start)
+    with attached(path, _OPTIONS) as connection:
+        draft = _Draft(connection, path.parent, held)
+        for batch in batches:
+            draft.add(batch)
+        draft.finish()
+    return dict(draft.contents)
 
 
-def _contents_of(file: bytes, design: str, cache: Cache, if_new: Contents) -> Contents:
-    """What was noted of this very file, so nothing is taken from one that was damaged or altered."""
-    return cache.reuse(_file_contents, if_new, key=(design, hashlib.sha256(file).hexdigest()))
+def _identity(file: bytes) -> object:
+    """What a build noted holds for that very file, and not for one that was since damaged or altered."""
+    return load_views(), hashlib.sha256(file).hexdigest()
 
 
-def _file_contents(contents: Contents) -> Contents:
-    return contents
+class _Draft:
+    def __init__(self, connection: duckdb.DuckDBPyConnection, folder: Path, held: Contents) -> None:
+        self._connection, self._folder, self._held = connection, folder, held
+        self.contents: Contents = defaultdict(list)
+        self._unloaded: dict[str, list[bytes]] = defaultdict(list)
+        self._replaced: set[str] = set()
+        self._unchecked = _keyed_views()
+        connection.execute("CREATE SCHEMA IF NOT EXISTS raw")
+
+    def add(self, batch: _Batch) -> None:
+        for name, (columns, lines) in batch.items():
+            self.contents[name].append(_Part(columns, lines.count(b"\n"), hashlib.sha256(lines).hexdigest()))
+            self._unloaded[name].append(lines)
+        so_far = {name: self._held.get(name, [])[: len(parts)] for name, parts in self.contents.items()}
+        self._load_unlike(so_far)
+        if _design(so_far) == _design(self.contents):
+            self._check_keys({name for name, parts in so_far.items() if len(parts) == len(self._held[name])})
+
+    def finish(self) -> None:
+        self._load_unlike(self._held)
+        if _design(self._held) != _design(self.contents):
+            for name in self._held.keys() - self.contents.keys():
+                self._connection.execute(f"DROP TABLE raw.{name}")
+            for view in load_views():
+                _create_view(self._connection, view)
+            self._unchecked = _keyed_views()
+        self._check_keys(set(self.contents))
+        invariants.require_ordered_ranges(self._connection)
+        _checkpoint(self._connection)
+
+    def _load_unlike(self, held: Contents) -> None:
+        """A table's rows wait until a part of it differs: only then is it replaced."""
+        differing = {name for name, parts in self.contents.items() if parts != held.get(name)}
+        for name in sorted(differing - self._replaced):
+            _create_table(self._connection, name, self.contents[name][0].columns)
+        if "figures" in differing - self._replaced:
+            # They are most of the file. The new ones can now take their place, so it does not grow.
+            _checkpoint(self._connection)
+        self._replaced |= differing
+        for name in sorted(self._replaced & self._unloaded.keys()):
+            if lines := b"".join(self._unloaded.pop(name)):
+                (staged := self._folder / name).write_bytes(lines)
+                _load(staged, self.contents[name][0].columns, self._connection)
+        _checkpoint(self._connection)
+
+    def _check_keys(self, whole: set[str]) -> None:
+        """Of each view whose tables have all their rows, if one of them has changed."""
+        for view, tables in self._unchecked:
+            if tables <= whole and tables & self._replaced:
+                invariants.require_unique_key(view, self._connection)
+        self._unchecked = [(view, tables) for view, tables in self._unchecked if not tables <= whole]
 
 
-def _keyed_on(views: list[View], tables: set[str]) -> Iterator[View]:
-    """The views whose key may no longer be unique, now that these tables have changed."""
-    for view, names in zip(views, tables_behind(views), strict=True):
-        # A figure is looked up by its ID, which is a key too, so it can add no row to another view.
-        if view.key and tables & (names - {"figures"} or names):
-            yield view
+def _design(contents: Contents) -> dict[str, list[Columns]]:
+    return {name: [part.columns for part in parts] for name, parts in contents.items()}
 
 
-@contextmanager
-def _writing(path: Path) -> Iterator[duckdb.DuckDBPyConnection]:
-    options = f"STORAGE_VERSION '{STORAGE_VERSION}', BLOCK_SIZE 16384, RECOVERY_MODE 'no_wal_writes'"
-    with attached(path, options) as connection:
-        yield connection
-        _checkpoint(connection)
+def _keyed_views() -> list[tuple[View, set[str]]]:
+    """Each with the tables on which its key rests."""
+    views = load_views()
+    # A figure is looked up by its ID, which is a key too, so it can add no row to another view.
+    behind = [names - {"figures"} or names for names in tables_behind(views)]
+    return [(view, tables) for view, tables in zip(views, behind, strict=True) if view.key]
 
 
 def _checkpoint(connection: duckdb.DuckDBPyConnection) -> None:
     connection.execute("CHECKPOINT warehouse")
 
 
-def _empty_warehouse(schema: Schema, views: list[View], path: Path) -> bytes:
-    """Every table and view, and no rows."""
-    with _writing(path) as connection:
-        connection.execute("CREATE SCHEMA raw")
-        _create_tables(connection, schema)
-        for view in views:
-            _create_view(connection, view)
-    return path.read_bytes()
-
-
-def _create_tables(connection: duckdb.DuckDBPyConnection, schema: Schema) -> None:
-    for name, columns in schema.items():
-        declared = ", ".join(_declared(column, kind) for column, kind in columns.items())
-        connection.execute(f"CREATE OR REPLACE TABLE raw.{name} ({declared})")
+def _create_table(connection: duckdb.DuckDBPyConnection, name: str, columns: Columns) -> None:
+    declared = ", ".join(_declared(column, kind) for column, kind in columns.items())
+    connection.execute(f"CREATE OR REPLACE TABLE raw.{name} ({declared})")
 
 
 def _declared(column: str, kind: str) -> str:
@@ -124,22 +156,14 @@ def _declared(column: str, kind: str) -> str:
 
 
 def _create_view(connection: duckdb.DuckDBPyConnection, view: View) -> None:
-    connection.execute(f"BEGIN; CREATE VIEW {view.name} AS {view.sql}")
+    connection.execute(f"BEGIN; CREATE OR REPLACE VIEW {view.name} AS {view.sql}")
     invariants.require_comments(view, columns := connection.view(view.name).columns)
     comments = [f'COLUMN {view.name}."{name}" IS {sql_text(view.column_comments[name])}' for name in columns]
     comments.append(f"VIEW {view.name} IS {sql_text(view.comment)}")
     connection.execute("".join(f"COMMENT ON {comment};" for comment in comments) + "COMMIT")
 
 
-def _stage(stack: list[Table], path: Path, held: _Content | None) -> _Content:
-    # Through JSON, not Arrow: importing Arrow, and pandas with it, takes longer than the load.
-    lines = b"".join([part for table in stack for part in (*table.staged, table.lines())])
-    if (content := _Content(lines.count(b"\n"), hashlib.sha256(lines).hexdigest())) != held:
-        path.write_bytes(lines)
-    return content
-
-
-def _load(staged: Path, columns: dict[str, str], connection: duckdb.DuckDBPyConnection) -> None:
+def _load(staged: Path, columns: Columns, connection: duckdb.DuckDBPyConnection) -> None:
     # Brackets keep a folder's name from being read as a pattern.
     source = sql_text(glob.escape(str(staged)))
     types = ", ".join(

@@ -1,9 +1,9 @@
 """Every figure's tree, as a table."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from io import BytesIO
 
-from warehouse.database.tables import Figures, StagedFigure, Table
+from warehouse.database.tables import Figures, Table
 from warehouse.errors import FabricscopeError
 from warehouse.figures.figure import Figure, walk
 from warehouse.home.cache import Cache
@@ -50,17 +50,23 @@ def _stage(function: Callable[..., list[Table]], *arguments: object) -> list[Tab
     return [first._replace(staged_figures=trees), *rest]
 
 
-def figure_table(tables: list[Table]) -> Table:
-    figures, staged = _figures(tables), dict[str, StagedFigure]()
-    for table in tables:
-        for figure_id, tree in (table.staged_figures or {}).items():
-            if staged.setdefault(figure_id, tree)[0] != tree[0]:
-                raise _clash(figure_id)
-    for figure in figures:
-        if (twin := staged.pop(figure.figure_id, None)) and twin[0] != figure.interval:
-            raise _clash(figure.figure_id)
-    # A figure has every field of a node, so it serves as the row.
-    return Table("figures", _Node, figures, [row for _, row in staged.values()])
+def with_figures(batches: Iterable[list[Table]]) -> Iterator[list[Table]]:
+    """Each batch, and a table of those of its figures that no earlier one had."""
+    known: dict[str, tuple[float, ...]] = {}
+
+    def is_new(figure_id: str, interval: tuple[float, ...]) -> bool:
+        if (twin := known.get(figure_id)) is None:
+            known[figure_id] = interval
+        elif twin != interval:
+            raise _clash(figure_id)
+        return twin is None
+
+    for tables in batches:
+        # A figure has every field of a node, so it serves as the row.
+        figures = [figure for figure in _figures(tables) if is_new(figure.figure_id, figure.interval)]
+        trees = (tree for table in tables for tree in (table.staged_figures or {}).items())
+        staged = [row for figure_id, (interval, row) in trees if is_new(figure_id, interval)]
+        yield [*tables, Table("figures", _Node, figures, staged)]
 
 
 def _figures(tables: list[Table]) -> list[Figure]:

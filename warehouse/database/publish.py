@@ -3,6 +3,7 @@
 import shutil
 import stat
 import time
+from collections.abc import Iterable
 from pathlib import Path
 
 import duckdb
@@ -16,13 +17,15 @@ from warehouse.home.files import sync_folder, temporary_beside
 _SWAP_ATTEMPTS = 50
 
 
-def publish(tables: list[Table], path: Path, cache: Cache | None = None) -> None:
-    """Replace the file at `path`, or raise and leave it as it was."""
+def publish(
+    batches: Iterable[list[Table]], path: Path, cache: Cache | None = None, like: Path | None = None
+) -> None:
+    """Replace the file at `path`, or raise and leave it as it was. `like` is another build to start from."""
     scratch = temporary_beside(path)
     draft = scratch / "draft.duckdb"
     try:
         scratch.mkdir()
-        write_draft(tables, draft, path, cache or Cache())
+        write_draft(batches, draft, like or path, cache or Cache())
         # DuckDB's own shell opens a file for writing unless it cannot, and would lock readers out.
         draft.chmod(draft.stat().st_mode & ~(stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH))
         _log_of(path).unlink(missing_ok=True)

@@ -9,7 +9,7 @@ import pickle
 import re
 import time
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
@@ -28,6 +28,7 @@ from warehouse.home.files import write_atomically
 
 T = TypeVar("T")
 _MOST_BYTES_IN_MEMORY = 40_000_000
+_MOST_ROWS_IN_MEMORY = 20_000
 _ROOT = Path(__file__).parents[2]
 _IMPORT = re.compile(r"^ *(?:from (\w[\w.]*) import (\([^)]*\)|.+)|import (\w[\w.]*))", re.MULTILINE)
 
@@ -52,24 +53,39 @@ class Cache:
         """
         if self.folder is None:
             return function(*arguments)
-        name = fingerprint(function, *(arguments if key is None else [key]))
-        entry = f"{function.__name__.strip('_')}/{name}.pickle"
-        path = self.folder / entry
+        entry = _entry(function, *(arguments if key is None else [key]))
         self._used.append(entry)
-        with suppress(OSError, _DamagedError):
-            status = path.stat()
-            stored = _read(path, packed, (status.st_ino, status.st_size, status.st_mtime_ns))
+        if stored := self._find(entry, packed):
             self._used.extend(stored.inner)
             return cast(T, stored.result)
-        if self.is_read_only:
-            return function(*arguments)
         start = len(self._used)
         result = function(*arguments)
-        content = pickle.dumps((result, self._used[start:]), pickle.HIGHEST_PROTOCOL)
-        content = zlib.compress(content) if packed else content
-        with suppress(OSError):
-            write_atomically(path, _seal(name, content) + content, durable=False)
+        self._keep(entry, result, self._used[start:], packed)
         return result
+
+    def put(self, owner: Callable[..., object], key: object, note: object) -> None:
+        """Keep a note for `owner`'s next run, while its code stays the same."""
+        self._used.append(entry := _entry(owner, key))
+        self._keep(entry, note, [], packed=False)
+
+    def get(self, owner: Callable[..., object], key: object) -> object:
+        """The note that was put there, or None. Pruning takes it unless it is put again."""
+        stored = self._find(_entry(owner, key), packed=False)
+        return stored and stored.result
+
+    def _find(self, entry: str, packed: bool) -> "_Stored | None":
+        if self.folder:
+            with suppress(OSError, _DamagedError):
+                status = (path := self.folder / entry).stat()
+                return _read(path, packed, (status.st_ino, status.st_size, status.st_mtime_ns))
+        return None
+
+    def _keep(self, entry: str, result: object, inner: list[str], packed: bool) -> None:
+        if self.folder and not self.is_read_only:
+            path, content = self.folder / entry, pickle.dumps((result, inner), pickle.HIGHEST_PROTOCOL)
+            content = zlib.compress(content) if packed else content
+            with suppress(OSError):
+                write_atomically(path, _seal(path.stem, content) + content, durable=False)
 
     def prune(self) -> None:
         """Delete each result that this object was not asked for. Call it after a whole build."""
@@ -79,6 +95,10 @@ class Cache:
                 if f"{stage.name}/{name}" not in used:
                     with suppress(OSError):
                         (stage / name).unlink()
+
+
+def _entry(function: Callable[..., object], *key: object) -> str:
+    return f"{function.__name__.strip('_')}/{fingerprint(function, *key)}.pickle"
 
 
 class _DamagedError(Exception):
@@ -118,6 +138,21 @@ def fingerprint(*parts: object) -> str:
     # The day on which a row was recorded depends on the time zone.
     content = msgspec.json.encode([time.timezone, time.tzname, known], enc_hook=_as_plain)
     return hashlib.sha256(content).hexdigest()[:32]
+
+
+def rows_fingerprint(rows: Sequence[object]) -> str:
+    """Of frozen rows that were reused, and so are the very same objects in this process's next build."""
+    return _held_with_fingerprint(tuple(rows))[1]
+
+
+@cached(
+    LRUCache(_MOST_ROWS_IN_MEMORY, getsizeof=lambda held: len(held[0])),
+    key=lambda rows: tuple(map(id, rows)),
+    lock=Lock(),
+)
+def _held_with_fingerprint(rows: tuple[object, ...]) -> tuple[tuple[object, ...], str]:
+    """While the rows are held, no other object can have their IDs."""
+    return rows, fingerprint(rows)
 
 
 def _as_plain(part: object) -> object:

@@ -141,6 +141,8 @@ def money_tables(
     inputs: Inputs, settled_vendors: dict[str, SettledVendor], market: list[MarketStatement], money: Money
 ) -> list[Table]:
     bounds = record_bounds(inputs, settled_vendors, market)
+    # First, as they leave a core free for the loading of the vendors, and the market's ranges do not.
+    bounded = list(bounds_tables(inputs, bounds))
     quarters = money.quarters.values()
     filled = [
         FilledBase(*place, q.label, figure, all_sources(figure))
@@ -159,7 +161,7 @@ def money_tables(
         Table("paid_flows", _Flow, [row for q in quarters for row in _flows(q)]),
         Table("paid_quarters", _Quarter, [_quarter(money, q) for q in quarters if q.estimates]),
         Table("assumptions", _Assumed, [_assumed(inputs, row) for row in money.shares]),
-        *bounds_tables(inputs, bounds),
+        *bounded,
         Table("checks", Check, run_cross_checks(inputs, money, bounds)),
         *market_tables(money),
     ]

@@ -13,7 +13,7 @@ import pytest
 
 from pipelines.load.rebuild import build_id, ensure_warehouse
 from tests.support import FABRICSCOPE, inputs_of, stated
-from warehouse.assemble import assemble
+from tests.warehouse.database.test_publish import batches_with
 from warehouse.database.publish import publish
 from warehouse.database.query import query
 from warehouse.database.views import load_views, tables_behind
@@ -35,10 +35,6 @@ while not stop.exists():
     time.sleep(0.05)
 print(len(seen))
 """
-
-
-def tables_with(value):
-    return assemble(inputs_of(stated("arista", "revenue", "FY2024Q1", value)))
 
 
 def test_a_read_builds_only_when_an_input_has_changed(home):
@@ -97,9 +93,9 @@ def test_a_corrupt_warehouse_is_rebuilt_and_a_stale_log_is_not_replayed(home, cl
     ],
 )
 def test_a_broken_invariant_stops_the_swap(home, spoil, message):
-    publish(tables_with(1), home.warehouse, Cache(home.cache))
+    publish(batches_with(1), home.warehouse, Cache(home.cache))
     with pytest.raises(FabricscopeError, match=message):
-        publish(spoil(tables_with(2)), home.warehouse, Cache(home.cache))
+        publish(map(spoil, batches_with(2)), home.warehouse, Cache(home.cache))
     assert query(home.warehouse, "SELECT value FROM vendor_quarterly") == [{"value": 1e6}]
     assert not list(home.root.glob(".*"))
 
@@ -116,7 +112,8 @@ def test_readers_in_other_processes_see_no_error_and_no_mixed_state_through_50_r
     needed = {"figures", *re.findall(r"raw\.(\w+)", " ".join(view.sql for view in views))}
 
     def build(value):
-        publish([table for table in tables_with(value) if table.name in needed], home.warehouse)
+        batches = [[table for table in tables if table.name in needed] for tables in batches_with(value)]
+        publish(batches, home.warehouse)
 
     build(100)
     stop = tmp_path / "stop"

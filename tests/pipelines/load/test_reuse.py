@@ -31,9 +31,9 @@ def build(home):
 
 
 def entries(home):
-    # These are named after a warehouse's bytes: one for the present file, and one for that before it.
-    notes = set(home.cache.glob("file_contents/*"))
-    assert len(notes) <= 2
+    # It is named after the warehouse's bytes.
+    notes = set(home.cache.glob("write_draft/*"))
+    assert len(notes) == 1
     return {path.relative_to(home.cache) for path in set(home.cache.glob("*/*")) - notes}
 
 

@@ -9,6 +9,7 @@ from tests.support import inputs_of, stated
 from warehouse.errors import InputError
 from warehouse.monitor.changes import find_changes
 from warehouse.monitor.changes.baseline import Baseline
+from warehouse.monitor.changes.states import State
 from warehouse.records.assumed import Allocation, Driver, SupplyLink
 from warehouse.records.entered import ExchangeRate, MarketFigure, Signal
 from warehouse.records.extracted import FiledFact
@@ -71,7 +72,7 @@ BASE = shipped(filed(1, 1000, "2026-05-01")), shipped(share(10))
 def changes(*rows, base=BASE, since=None, briefs=(BRIEF,), starter=False, **given):
     inputs = replace(inputs_of(*base, *rows, starter=starter), briefs=briefs, **given)
     baseline = Baseline.start_of(since) if since else Baseline.last_brief(inputs)
-    return find_changes(inputs, settle_vendors(inputs), baseline)
+    return find_changes(State(inputs, settle_vendors(inputs)), baseline)
 
 
 def listed(found, topic):

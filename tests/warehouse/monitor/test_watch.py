@@ -1,6 +1,7 @@
 """Every signal, cluster, figure and rule that these tests add is invented."""
 
 from datetime import date
+from itertools import chain
 
 import pytest
 
@@ -278,5 +279,5 @@ def test_a_vendor_is_awaited_only_while_a_share_of_its_revenue_is_assumed(until,
             "cisco", "revenue", "ai_backend_revenue", 10, 20, 30, from_quarter="2025Q1", to_quarter=until
         ),
     ]
-    (awaited,) = (table for table in assemble(inputs_of(*rows)) if table.name == "reports_due")
+    (awaited,) = (table for table in chain(*assemble(inputs_of(*rows))) if table.name == "reports_due")
     assert {row.who for row in awaited.rows} == listed

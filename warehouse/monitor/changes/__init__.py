@@ -16,6 +16,7 @@ from warehouse.monitor.changes.items import Change, changes_in
 from warehouse.monitor.changes.routine import folded
 from warehouse.monitor.changes.states import State, steps_since
 from warehouse.monitor.changes.totals import TotalChange, total_changes
+from warehouse.settle.market import MarketStatement
 from warehouse.settle.vendors.settled import SettledVendor
 from warehouse.stores.inputs import Inputs
 
@@ -53,10 +54,8 @@ class Changes:
         return f"{what} {self.since.words}."
 
 
-def find_changes(
-    inputs: Inputs, settled_vendors: dict[str, SettledVendor], baseline: Baseline, money: Money | None = None
-) -> Changes:
-    steps = steps_since(baseline, State(inputs, settled_vendors, money))
+def find_changes(now: State, baseline: Baseline) -> Changes:
+    inputs, steps = now.inputs, steps_since(baseline, now)
     at = baseline.at and baseline.at.astimezone(UTC).replace(tzinfo=None)
     caveat = _UPGRADED if any(step.cause == "starter_edition" for step in steps) else None
     day = baseline.at.astimezone().date() if baseline.at else inputs.today
@@ -65,8 +64,10 @@ def find_changes(
     return Changes(since, items, total_changes(steps))
 
 
-def change_tables(inputs: Inputs, settled_vendors: dict[str, SettledVendor], money: Money) -> list[Table]:
-    changes = find_changes(inputs, settled_vendors, Baseline.last_brief(inputs), money)
+def change_tables(
+    inputs: Inputs, settled_vendors: dict[str, SettledVendor], market: list[MarketStatement], money: Money
+) -> list[Table]:
+    changes = find_changes(State(inputs, settled_vendors, money, market), Baseline.last_brief(inputs))
     return [
         Table("changes_since", Since, [changes.since]),
         Table("changes", Change, changes.items),

@@ -78,7 +78,9 @@ def _compared(step: Step, now: State, listed: _Listed) -> Iterator[list[Entries]
     for vendor, settled in step.after.settled_vendors.items():
         if settled is not step.before.settled_vendors[vendor]:
             yield [listed(entries.vendor_entries, catalog, side.settled_vendors[vendor]) for side in states]
-    for listing in (entries.market_entries, entries.estimate_entries, entries.driver_entries):
+    if step.before.market is not step.after.market:
+        yield [listed(entries.market_entries, side) for side in states]
+    for listing in (entries.estimate_entries, entries.driver_entries):
         yield [listed(listing, side) for side in states]
     for listing in (entries.event_entries, entries.watch_entries):
         yield [listed(listing, step.before), listed(listing, step.after), {}]

@@ -9,7 +9,7 @@ from warehouse.money.quarters import Money, estimate_money, money_fingerprint
 from warehouse.monitor.changes.baseline import Baseline
 from warehouse.monitor.changes.causes import CAUSE_NAMES, Cause, Known, reviewed_entries
 from warehouse.monitor.changes.paid import Paid, paid_in
-from warehouse.records.entered import Record, VendorFigure
+from warehouse.records.entered import MarketFigure, Record, VendorFigure
 from warehouse.records.extracted import FiledFact, MonthlyRevenue, fact_identity
 from warehouse.records.grouping import grouped
 from warehouse.records.kinds import TABLE_KINDS
@@ -31,11 +31,12 @@ class State:
     inputs: Inputs
     settled_vendors: dict[str, SettledVendor]
     known_money: Money | None = None
-    """Where the caller has worked it out already."""
+    known_market: list[MarketStatement] | None = None
+    """Where the caller has worked them out already."""
 
     @cached_property
     def market(self) -> list[MarketStatement]:
-        return settle_market(self.inputs)
+        return settle_market(self.inputs) if self.known_market is None else self.known_market
 
     @cached_property
     def money(self) -> Money:
@@ -50,7 +51,7 @@ class State:
         return self.inputs.cache.reuse(_paid, self, key=key)
 
     def altered(self, added: Rows, removed: Rows) -> "State":
-        """Only the vendors whose rows differ are settled again."""
+        """Only what these rows speak of is settled again."""
         if not added and not removed:
             return self
         gone = set(map(id, removed))
@@ -58,7 +59,9 @@ class State:
             self.inputs, history=(*(row for row in self.inputs.history if id(row) not in gone), *added)
         )
         vendors = vendors_of([*added, *removed])
-        return State(inputs, self.settled_vendors | (settle_vendors(inputs, only=vendors) if vendors else {}))
+        settled = self.settled_vendors | (settle_vendors(inputs, only=vendors) if vendors else {})
+        moves_market = any(isinstance(row.record, MarketFigure) for row in (*added, *removed))
+        return State(inputs, settled, known_market=None if moves_market else self.market)
 
 
 def _paid(state: State) -> Paid:

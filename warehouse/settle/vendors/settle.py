@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from warehouse.errors import FabricscopeError
 from warehouse.figures.figure import Figure
-from warehouse.home.cache import Cache, fingerprint
+from warehouse.home.cache import Cache, fingerprint, rows_fingerprint
 from warehouse.records.entered import VendorFigure
 from warehouse.records.extracted import FiledFact, MonthlyRevenue
 from warehouse.records.fiscal import FiscalCalendar
@@ -50,7 +50,7 @@ def settle_vendors(inputs: Inputs, only: Collection[str] | None = None) -> dict[
         if only is None or vendor in only:
             naming, calendar = Naming(inputs.catalog, vendor), calendars.get(vendor, FiscalCalendar())
             rows = vendor_rows(inputs, vendor)
-            filed_key = fingerprint(naming, calendar, rows.facts)
+            filed_key = fingerprint(naming, calendar, rows_fingerprint(rows.facts))
             key = fingerprint(settle_vendor, filed_key, rows.stated, rows.months)
             found = cache.reuse(settle_vendor, naming, calendar, rows, cache, filed_key, key=key)
             settled[vendor] = replace(found, fingerprint=key)
