@@ -43,8 +43,9 @@ def _batches(inputs: Inputs) -> Iterator[list[Table]]:
     yield [
         *results_tables(inputs, settled_vendors),
         *watch_tables(inputs, settled_vendors, market, money),
-        *change_tables(inputs, settled_vendors, market, money),
         *proposal_tables(inputs, settled_vendors),
         *reading_tables(inputs),
         *health_tables(inputs),
     ]
+    # Nothing is worked out while the last batch is loaded, so it is a small one with no figures.
+    yield change_tables(inputs, settled_vendors, market, money)

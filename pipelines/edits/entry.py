@@ -11,6 +11,7 @@ from pipelines.edits.effects import Effect, EntryEffects
 from pipelines.load.gather import gather
 from pipelines.readers.tables.findings import Candidate, Problem, RefusedError
 from warehouse.catalog import Catalog
+from warehouse.home.collector import collector_paused
 from warehouse.home.folder import Home
 from warehouse.records.entered import Record
 from warehouse.records.estimates import Estimate
@@ -120,6 +121,6 @@ def enter(
 ) -> Receipt:
     """Check the records and store the new ones as one entry. `file` says where they came from."""
     ledger = Ledger(home)
-    with ledger.lock:
+    with collector_paused(), ledger.lock:
         receipt = plan_entry(gather(home), records, override=override)
         return store_entry(ledger, receipt, file=file, who=who, override=override)

@@ -66,7 +66,8 @@ def with_figures(batches: Iterable[list[Table]]) -> Iterator[list[Table]]:
         figures = [figure for figure in _figures(tables) if is_new(figure.figure_id, figure.interval)]
         trees = (tree for table in tables for tree in (table.staged_figures or {}).items())
         staged = [row for figure_id, (interval, row) in trees if is_new(figure_id, interval)]
-        yield [*tables, Table("figures", _Node, figures, staged)]
+        has_figures = any(table.figure_fields() for table in tables)
+        yield [*tables, Table("figures", _Node, figures, staged)] if has_figures else tables
 
 
 def _figures(tables: list[Table]) -> list[Figure]:

@@ -11,8 +11,9 @@ import duckdb
 Row = dict[str, Any]
 _OFFLINE: dict[str, Any] = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
 # Our statements are many and small, so each takes one thread. A build keeps no log, and there a commit that
-# meets a checkpoint can be lost, so DuckDB must not begin one of its own accord.
-_OURS: dict[str, Any] = _OFFLINE | {"threads": 1, "checkpoint_threshold": "1TB"}
+# meets a checkpoint can be lost, so DuckDB must not begin one of its own accord. Nor need it merge the
+# batches of a table, which would write them twice.
+_OURS: dict[str, Any] = _OFFLINE | {"threads": 1, "checkpoint_threshold": "1TB", "max_vacuum_tasks": 0}
 _IDLE = deque[duckdb.DuckDBPyConnection](maxlen=1)
 
 

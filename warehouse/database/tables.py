@@ -65,10 +65,12 @@ class Table(NamedTuple):
     staged_figures: dict[str, StagedFigure] | None = None
     """The trees of those rows' figures, by ID."""
 
+    def figure_fields(self) -> list[str]:
+        return [name for name, kind in _fields(self.row_type).items() if kind is Figure]
+
     def figures(self) -> Iterator[Figure]:
-        for name, kind in _fields(self.row_type).items():
-            if kind is Figure:
-                yield from (figure for row in self.rows if (figure := getattr(row, name)))
+        for name in self.figure_fields():
+            yield from filter(None, map(attrgetter(name), self.rows))
 
     def columns(self) -> dict[str, str]:
         """Each column's name and SQL type."""

@@ -114,8 +114,10 @@ def parts(*batches):
 def test_a_table_that_comes_in_parts_holds_just_the_latest_builds_rows(home, monkeypatch, later):
     monkeypatch.setattr(draft, "load_views", list)
     for batches in ([("a", 1), ("a", 2), ("b", 3)], later):
-        publish(with_figures(parts(*batches)), home.warehouse, Cache(home.cache))
-    names = query(home.warehouse, "SELECT table_name FROM duckdb_tables() WHERE table_name != 'figures'")
+        publish(
+            with_figures([[Table("checks", Check, [])], *parts(*batches)]), home.warehouse, Cache(home.cache)
+        )
+    names = query(home.warehouse, "SELECT table_name FROM duckdb_columns() WHERE column_name = 'item'")
     stored = [
         (name, row["item"])
         for name in sorted(row["table_name"] for row in names)
