@@ -104,7 +104,13 @@ def _gains_chart(scenario: Scenario) -> go.Figure:
         for position, (name, figures) in enumerate(series.items())
     ]
     x_axis = {"title": "Change, in US dollars", "exponentformat": "B", "showgrid": True, "zeroline": True}
-    return charts.new(*bars, height=90 + 44 * len(outcomes), xaxis=x_axis, legend_traceorder="reversed")
+    return charts.new(
+        *bars,
+        height=90 + 44 * len(outcomes),
+        margin={"l": 88, "b": 64},
+        xaxis=x_axis,
+        legend_traceorder="reversed",
+    )
 
 
 def _answer(scenario: Scenario) -> str:

@@ -132,6 +132,7 @@ def trend(chosen: str) -> go.Figure:
         *traces,
         charts.legend_key("An assumption steps", "square", size=8),
         height=400,
+        margin={"t": 66, "b": 58},
         xaxis={**charts.in_order(quarters), "tickangle": -45},
         yaxis={**charts.axis("USD"), "rangemode": "tozero"},
     )
@@ -219,6 +220,7 @@ def by_layer(quarter: str) -> go.Figure:
     return charts.new(
         *bars,
         height=400,
+        margin={"l": 100, "r": 20, "t": 66},
         barmode="stack",
         uniformtext={"minsize": 11, "mode": "hide"},
         xaxis=charts.axis("USD"),

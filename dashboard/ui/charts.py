@@ -115,7 +115,9 @@ def new(*traces: Any, height: int = 340, **layout: Any) -> go.Figure:
         traces,
         {
             "height": height,
-            "margin": {"l": 8, "r": 8, "t": 32, "b": 8},
+            # Margins grow to fit their labels, but only by drawing the chart again: so they start as wide
+            # as is usually needed.
+            "margin": {"l": 52, "r": 16, "t": 48, "b": 36},
             "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom", "traceorder": "normal"},
             "colorway": SERIES_COLOURS,
             "hoverlabel": {"align": "left"},
@@ -148,7 +150,11 @@ def tornado(
         for position, (name, own) in enumerate(ends.items())
     ]
     chart = new(
-        *bars, height=110 + 46 * len(titles), barmode="overlay", xaxis={**axis("USD"), "showgrid": True}
+        *bars,
+        height=110 + 46 * len(titles),
+        barmode="overlay",
+        margin={"l": 182, "t": 52},
+        xaxis={**axis("USD"), "showgrid": True},
     )
     return chart.add_vline(mid, line={"width": 1.5, "color": NEUTRAL})
 
