@@ -64,6 +64,9 @@ def loaded(monkeypatch):
 def test_a_rebuild_loads_only_the_tables_that_differ_and_equals_a_first_build(home, tmp_path, loaded):
     publish(batches_with(1), home.warehouse, Cache(home.cache))
     assert {"labels", "figures"} <= set(loaded)
+    # A first build has no spare blocks yet, so growth is measured from the first rebuild.
+    publish(batches_with(4), home.warehouse, Cache(home.cache))
+    size = home.warehouse.stat().st_size
     # With no rows at all, tables that were full must be emptied.
     for batches in (batches_with(2), list(assemble(inputs_of())), batches_with(3), batches_with(1)):
         loaded.clear()
@@ -71,6 +74,7 @@ def test_a_rebuild_loads_only_the_tables_that_differ_and_equals_a_first_build(ho
         assert "labels" not in loaded
         publish(batches, first := tmp_path / "first.duckdb")
         assert contents(home.warehouse) == contents(first)
+    assert home.warehouse.stat().st_size < 1.2 * size
 
 
 def test_the_file_does_not_grow_with_each_rebuild(home):
