@@ -6,7 +6,7 @@ import streamlit as st
 from streamlit.navigation.page import Page
 
 from dashboard import access, as_of, data, ui
-from dashboard.navigation import current_page, draw_sidebar, pages
+from dashboard.navigation import current_page, draw_menu
 from warehouse.errors import FabricscopeError
 
 _KIT = Path(__file__).with_name("ui")
@@ -23,13 +23,13 @@ def _sign_in() -> None:
             st.button("Sign in to edit", on_click=st.login)
 
 
-def _show(page: Page, sections: dict[str, list[Page]]) -> None:
+def _show(page: Page) -> None:
     # Always drawn, so that the page below keeps its place and its state.
     notice = st.container()
     with notice:
         if day := as_of.pick_day():
             as_of.banner(day)
-    draw_sidebar(sections)
+    draw_menu(page)
     with st.spinner("Building the warehouse…"):
         failure = data.open_latest(day)
     if failure:
@@ -45,13 +45,12 @@ def _show(page: Page, sections: dict[str, list[Page]]) -> None:
 
 # The icon is set first, or the browser fetches each page's own from Google's servers.
 st.set_page_config(page_icon=(_KIT / "icon.svg").read_text(), layout="wide", initial_sidebar_state=230)
-listed = pages()
-current = current_page(listed)
+current = current_page()
 st.set_page_config(f"{current.title} · Fabricscope")
 st.html(_KIT / "style.css")
 st.sidebar.html(f"<script>{(_KIT / 'frame.js').read_text()}</script>", unsafe_allow_javascript=True)
 try:
-    _show(current, listed)
+    _show(current)
 except (FabricscopeError, OSError) as error:
     ui.failed(error)
 except Exception as error:

@@ -10,7 +10,7 @@ import streamlit as st
 from markupsafe import Markup
 from streamlit.navigation.page import Page
 
-from dashboard.ui.addresses import carried
+from dashboard.ui.addresses import address_with, carried
 
 FRONT = "who_gets_paid"
 SECTIONS = {
@@ -44,6 +44,9 @@ SECTIONS = {
     ],
 }
 _FOLDERS = ("money", "record", "this_week", "upkeep")
+_MENU = Markup('<nav class="fs-menu" aria-label="Pages">{}</nav>')
+_SECTION = Markup("<p>{}</p>")
+_LINK = Markup('<a href="{}" aria-current="{}"><i aria-hidden="true" translate="no">{}</i>{}</a>')
 
 
 def _script(name: str) -> str:
@@ -56,34 +59,32 @@ def _script(name: str) -> str:
 SCRIPTS = {name: _script(name) for entries in SECTIONS.values() for name, *_ in entries}
 
 
-def _page(name: str, title: str, icon: str) -> Page:
+def _page(name: str, title: str) -> Page:
     path = "front" if name == FRONT else name
     # Given a file, Streamlit would look for each page's on every run, and compile it for every session.
     script: Callable[[], Any] = partial(run_module, SCRIPTS[name])
-    return st.Page(script, title=title, icon=f":material/{icon}:", url_path=path, default=name == FRONT)
+    return st.Page(script, title=title, url_path=path, default=name == FRONT)
 
 
 def _switch_to(page: Page) -> None:
     st.switch_page(page, query_params={key: st.query_params.get_all(key) for key in st.query_params})
 
 
-def pages() -> dict[str, list[Page]]:
-    return {section: [_page(*entry) for entry in entries] for section, entries in SECTIONS.items()}
-
-
-def current_page(sections: dict[str, list[Page]]) -> Page:
+def current_page() -> Page:
     """The page that the address asks for."""
-    listed = [page for group in sections.values() for page in group]
+    listed = [_page(name, title) for entries in SECTIONS.values() for name, title, _ in entries]
     front = next(page for page in listed if not page.url_path)
     # Streamlit serves the default page at the root alone; this keeps its own name working as an address.
     front_by_name = st.Page(partial(_switch_to, front), title=front.title, url_path=FRONT)
     return st.navigation([*listed, front_by_name], position="hidden")
 
 
-def draw_sidebar(sections: dict[str, list[Page]]) -> None:
-    """Streamlit's own menu drops the address's choices. These links take the date, quarter and size along."""
-    menu, choices = st.sidebar.container(key="pages", gap=None), carried()
-    for section, group in sections.items():
-        menu.html(Markup('<p class="fs-section">{}</p>').format(section))
-        for page in group:
-            menu.page_link(page, query_params=choices, width="stretch")
+def draw_menu(current: Page) -> None:
+    """Streamlit's own menu drops the date, quarter and size, and its links drop a field being typed in."""
+    lines, choices = [], carried()
+    for section, entries in SECTIONS.items():
+        lines.append(_SECTION.format(section))
+        for name, title, icon in entries:
+            state = "page" if title == current.title else "false"
+            lines.append(_LINK.format(address_with(name, choices), state, icon, title))
+    st.sidebar.html(_MENU.format(Markup().join(lines)))

@@ -18,12 +18,17 @@ def carried() -> dict[str, str]:
     return {key: value for key in CARRIED if (value := st.query_params.get(key))}
 
 
-def page_address(page: str, **selection: str) -> str:
+def address_with(page: str, selection: dict[str, str]) -> str:
     base = st.get_option("server.baseUrlPath").strip("/")
     path = "/".join(part for part in (base, "" if page == "who_gets_paid" else page) if part)
+    return f"/{path}?{urlencode(selection)}" if selection else f"/{path}"
+
+
+def page_address(page: str, **selection: str) -> str:
+    """As of the day that is shown."""
     if day := data.as_of():
         selection.setdefault("as_of", str(day))
-    return f"/{path}?{urlencode(selection)}" if selection else f"/{path}"
+    return address_with(page, selection)
 
 
 def _carrying(address: str, choices: dict[str, str]) -> str:

@@ -39,7 +39,10 @@ def _query_to_run() -> str:
     sql: str = st.query_params.get("q", FIRST_EXAMPLE if last is None else last)
     if sql != last:
         st.session_state[_LAST_RUN] = sql
-        st.session_state[_TYPED] = st.query_params.get(_DRAFT, sql)
+        st.session_state[_TYPED] = sql
+    # After a reload, or Back and Forward, the address alone has what was being typed.
+    if (draft := st.query_params.get(_DRAFT)) not in (None, st.session_state.get(_TYPED)):
+        st.session_state[_TYPED] = draft
     return sql
 
 

@@ -98,6 +98,16 @@ def visit(page, address):
     return page.get_by_test_id("stMain").inner_text()
 
 
+def menu_link(page, title):
+    return page.get_by_test_id("stSidebar").get_by_role("link", name=title)
+
+
+def go_to(page, title):
+    menu_link(page, title).click()
+    page.get_by_role("heading", name=title, level=1).wait_for()
+    settle(page)
+
+
 def pick(page, label, option, typed=None, exact=False):
     """Choose from a list. A page that is still moving can close the list, which is then opened again."""
     box = page.get_by_role("combobox", name=label).first

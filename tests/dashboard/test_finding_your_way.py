@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.dashboard.support import PATIENCE, pick, serving, settle, visit
+from tests.dashboard.support import PATIENCE, go_to, pick, serving, settle, visit
 from tests.support import stated
 from warehouse.stores.ledger import Ledger
 
@@ -11,12 +11,6 @@ OFF_THE_EDGE = """() =>
     [...document.querySelectorAll('[data-testid=stMain] :is(td, .fs-card, .annotation, button)')]
     .filter(item => item.checkVisibility() && item.getBoundingClientRect().right > innerWidth)
     .map(item => item.textContent)"""
-
-
-def go_to(page, title):
-    page.get_by_test_id("stSidebar").get_by_role("link", name=title).click()
-    page.get_by_role("heading", name=title, level=1).wait_for()
-    settle(page)
 
 
 def test_the_quarter_the_size_and_a_query_outlast_a_visit_elsewhere(server, page):

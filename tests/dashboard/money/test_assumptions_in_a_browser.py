@@ -5,7 +5,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
-from tests.dashboard.support import PATIENCE, serving, settle, visit
+from tests.dashboard.support import PATIENCE, go_to, serving, settle, visit
 from warehouse.home.folder import Home
 from warehouse.stores.ledger import Ledger
 
@@ -93,9 +93,7 @@ def test_an_edit_outlasts_a_change_of_tab_or_page_and_a_link_asks_first(page, ad
     main.get_by_text("Change", exact=True).click()
     expect(field(page, "nvlink_revenue", "Low, %")).to_have_value("27")
     for title in ("Method", "Assumptions"):
-        page.get_by_test_id("stSidebar").get_by_role("link", name=title).click()
-        expect(page.locator("h1")).to_have_text(title)
-        settle(page)
+        go_to(page, title)
     expect(field(page, "nvlink_revenue", "Low, %")).to_have_value("27")
     page.once("dialog", lambda question: question.dismiss())
     with page.expect_event("dialog"):

@@ -1,0 +1,58 @@
+"""A field is left by a click that also leaves the page. What is typed is invented, and none of it is stored."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.dashboard.support import PATIENCE, go_to, menu_link, settle, visit
+
+expect.set_options(timeout=PATIENCE * 1000)
+
+
+def tap(link):
+    """As a finger does it: the cursor leaves its field in the same instant as the click."""
+    link.evaluate("link => { document.activeElement.blur(); link.click(); }")
+
+
+@pytest.mark.parametrize(
+    ("address", "title", "role", "label", "typed"),
+    [
+        ("sql", "SQL", "textbox", "Query", "SELECT half typed FROM"),
+        ("assumptions", "Assumptions", "textbox", "Low, %", "1.25"),
+        ("add_data", "Add data", "textbox", "Source", "Invented example"),
+        ("cluster", "Cluster cost", "spinbutton", "GPUs", "4096"),
+    ],
+)
+def test_a_tap_on_the_menu_keeps_the_field_that_had_the_cursor(server, page, address, title, role, label, typed):
+    visit(page, f"{server}/{address}")
+    field = page.get_by_role(role, name=label, exact=True).first
+    field.fill(typed)
+    tap(menu_link(page, "Watch list"))
+    page.get_by_role("heading", name="Watch list", level=1).wait_for()
+    settle(page)
+    go_to(page, title)
+    assert field.input_value() == typed
+
+
+def test_a_tap_on_a_link_asks_first_about_the_field_that_had_the_cursor(server, page):
+    visit(page, f"{server}/assumptions")
+    field = page.get_by_role("textbox", name="Low, %", exact=True).first
+    field.click()
+    field.fill("1.25")
+    questions = []
+    page.on("dialog", lambda question: (questions.append(question.type), question.dismiss()))
+    tap(page.get_by_test_id("stMain").get_by_role("link", name="Add data"))
+    while not questions and "/assumptions" in page.url:
+        page.wait_for_timeout(50)
+    assert (questions, field.input_value()) == (["beforeunload"], "1.25")
+
+
+def test_back_and_forward_keep_a_query_that_had_the_cursor(server, page):
+    visit(page, f"{server}/watch_list")
+    go_to(page, "SQL")
+    box = page.get_by_role("textbox", name="Query")
+    box.fill("SELECT half typed FROM")
+    for move, title in ((page.go_back, "Watch list"), (page.go_forward, "SQL")):
+        move()
+        page.get_by_role("heading", name=title, level=1).wait_for()
+        settle(page)
+    assert box.input_value() == "SELECT half typed FROM"
