@@ -5,7 +5,7 @@ from dashboard.this_week.documents import offer_document
 from dashboard.upkeep.entry_outcome import fresh_key, show_last_change
 from dashboard.upkeep.review_actions import carry_out
 from dashboard.upkeep.review_document import documents, review_document
-from dashboard.upkeep.review_paste import paste_or_upload
+from dashboard.upkeep.review_paste import PASTE, paste_or_upload
 from pipelines.brief.document import Document
 from pipelines.brief.render import to_html
 from pipelines.brief.results import WAITING, compose_note, note_stem
@@ -71,7 +71,9 @@ periods = data.column("SELECT DISTINCT report FROM results WHERE vendor = ? ORDE
 with right:
     period = ui.pick("Quarter", periods, "period", names=str) if periods else None
 # A new key after each reading closes the form, so that the review comes into view.
-with st.expander("Add a release or a call", not periods, key=fresh_key("add"), icon=":material/upload:"):
+with st.expander(
+    "Add a release or a call", not periods, key=fresh_key("add", PASTE), icon=":material/upload:"
+):
     if may_edit := ui.may_edit():
         paste_or_upload(lambda found: remember(vendor, found), vendor=vendor)
 show_review(vendor, may_edit=may_edit)

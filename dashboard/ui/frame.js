@@ -1,7 +1,8 @@
 // What Streamlit cannot do from the server. It may run this again, and one set of listeners serves every page.
 window.fabricscopeFrame ??= (() => {
   const app = document.querySelector("[data-testid=stApp]");
-  const FIELD = "textarea, input:is([type=text], [type=number]):not([role=combobox])";
+  const FIELD = "textarea, [role=spinbutton], input:is([type=text], [type=number]):not([role=combobox])";
+  const OWN_LINK = "a[href^='/']:not([target], [download])";
   // Text that ends as it began is not sent, and starts no run.
   const LONGEST_WAIT_FOR_A_RUN_MS = 3000;
   let isTyping = false;
@@ -64,22 +65,27 @@ window.fabricscopeFrame ??= (() => {
     return delivery && (() => location.assign(link.href));
   };
 
-  document.addEventListener("input", ({ target }) => {
+  const on = (kind, listener) => document.addEventListener(kind, listener, { capture: true });
+  on("beforeinput", ({ target }) => {
     isTyping = target.matches(FIELD);
+  });
+  on("input", ({ target }) => {
     if (target.matches(".st-key-sql textarea")) keepInAddress(target.value);
   });
-  document.addEventListener("focusout", awaitDelivery, true);
-  document.addEventListener(
-    "keydown",
-    ({ key, target, ctrlKey, metaKey }) => {
-      if (key === "Enter" && (target.matches("input") || ctrlKey || metaKey)) awaitDelivery();
-    },
-    true,
-  );
-  document.addEventListener("click", async (event) => {
-    const link = event.target.closest("a[href^='/']:not([target], [download])");
+  on("focusout", ({ target, relatedTarget }) => {
+    const isWithinADate = target.isContentEditable && relatedTarget?.isContentEditable;
+    if (!isWithinADate) awaitDelivery();
+  });
+  on("keydown", ({ key, target, ctrlKey, metaKey }) => {
+    if (key === "Enter" && (!target.matches("textarea") || ctrlKey || metaKey)) awaitDelivery();
+  });
+  on("mousedown", (event) => {
+    // The field keeps the cursor until the click, or its run could redraw the link while the button is down.
+    if (isTyping && event.target.closest(OWN_LINK)) event.preventDefault();
+  });
+  on("click", async (event) => {
+    const link = event.target.closest(OWN_LINK);
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
-    // Not every browser takes the cursor out of a field for a click on a link.
     if (isTyping) document.activeElement.blur();
     const follow = wayToFollow(link);
     if (!follow) return;

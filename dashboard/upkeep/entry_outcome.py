@@ -33,7 +33,7 @@ def finish(
     st.rerun()
 
 
-def finish_intake(intake: Intake) -> None:
+def finish_intake(intake: Intake, *, empties: str = _UPLOAD) -> None:
     """Prose is counted in one sentence: its key lines and warnings are shown where it is reviewed."""
     prose = [document for document in intake.documents if document.document_id]
     rest = replace(intake, documents=[document for document in intake.documents if not document.document_id])
@@ -44,7 +44,7 @@ def finish_intake(intake: Intake) -> None:
     details = replace(intake, tables=[], documents=prose).summaries()
     # Rows that an earlier reading left in force are told nowhere else.
     warnings = [*intake.receipt.warnings, *(line for line in details if "ledger undo" in line)]
-    finish(" ".join(filter(None, said)), warnings, details=details)
+    finish(" ".join(filter(None, said)), warnings, details=details, empties=empties)
 
 
 def stored_words(receipt: Receipt) -> str:

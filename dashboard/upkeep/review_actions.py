@@ -81,7 +81,7 @@ def carry_out() -> None:
             ui.failed(InputError(without_flags(str(error))))
         return
     set_open_form(None)
-    finish(*done)
+    finish(*done, empties=None)
 
 
 def open_form() -> str | None:

@@ -38,14 +38,21 @@ def cells_form(
         # The box shows the hedge, so one that is typed over is gone.
         on_submit(edits | _HEDGE if "value" in edits else edits)
 
-    with st.form(f"form_{key}"):
+    def cancel() -> None:
+        for name in shown:
+            del st.session_state[f"{key}_{name}"]
+        set_open_form(None)
+
+    # Not a form, whose boxes would go back in silence to what was read, after a look at another page.
+    with st.container(border=True):
         _boxes(key, model, {name: cell for name, cell in shown.items() if name not in details})
         with st.expander("Source and date"):
             _boxes(key, model, {name: shown[name] for name in details})
-        show_form_error()
         with st.container(horizontal=True):
-            st.form_submit_button(button, type="primary", on_click=submit)
-            st.form_submit_button("Cancel", on_click=set_open_form, args=(None,))
+            st.button(button, type="primary", on_click=submit)
+            st.button("Cancel", on_click=cancel)
+        # Below the buttons, which must not move under the pointer when it goes.
+        show_form_error()
 
 
 def value_words(cells: Mapping[str, str]) -> str:
@@ -68,8 +75,13 @@ def _boxes(key: str, model: type[Record], cells: Mapping[str, str]) -> None:
 def _box(key: str, model: type[Record], field: str, cell: str) -> None:
     offered = offered_values(model, field, data.inputs().catalog)
     if not offered:
-        st.text_input(field_label(field), cell, key=key, placeholder=_HINTS.get(field))
+        st.text_input(
+            field_label(field), cell, key=key, placeholder=_HINTS.get(field), persist_state="session"
+        )
         return
     blank = [""] if model.model_fields[field].default is None else []
     names = {slug: ui.name(slug) for slug in [*blank, *offered, cell]}
-    st.selectbox(field_label(field), list(names), list(names).index(cell), names.__getitem__, key=key)
+    slugs = list(names)
+    st.selectbox(
+        field_label(field), slugs, slugs.index(cell), names.__getitem__, key=key, persist_state="session"
+    )

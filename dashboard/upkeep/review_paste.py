@@ -1,6 +1,7 @@
 """Pasted text and saved documents, taken in for review. Any page can offer this."""
 
 from collections.abc import Callable
+from typing import Any
 
 import streamlit as st
 
@@ -11,29 +12,42 @@ from pipelines.ingest.files import Options, Upload, ingest
 from pipelines.readers.tables.cells import MOST_BYTES
 from warehouse.errors import FabricscopeError, InputError
 
+PASTE = "paste"
 
-def paste_or_upload(
-    on_read: Callable[[list[str]], None], *, vendor: str | None = None, period: str = ""
-) -> None:
+
+def paste_or_upload(on_read: Callable[[list[str]], None], *, vendor: str | None = None) -> None:
     """`on_read` is given the IDs of the documents to review, just before the page runs again."""
     catalog = data.inputs().catalog
     speakers = {slug: ui.name(slug) for slug in (*sorted(catalog.sellers), *catalog.publishers)}
-    with st.form(fresh_key("paste")):
-        text = st.text_area("A release, a transcript or a few remarks", height=220)
+
+    def kept(field: str) -> dict[str, Any]:
+        return {"key": fresh_key(f"{PASTE}_{field}", PASTE), "persist_state": "session"}
+
+    # Not a form, whose text would reach the server only with its button, and be lost on leaving the tab.
+    with st.container(border=True):
+        text = st.text_area("A release, a transcript or a few remarks", height=220, **kept("text"))
         files = st.file_uploader(
-            "Or saved documents", accept_multiple_files=True, max_upload_size=MOST_BYTES >> 20
+            "Or saved documents",
+            accept_multiple_files=True,
+            max_upload_size=MOST_BYTES >> 20,
+            key=fresh_key(f"{PASTE}_files", PASTE),
         )
         speaker = vendor or st.selectbox(
-            "Whose words", list(speakers), None, speakers.__getitem__, placeholder="As the text says"
+            "Whose words",
+            list(speakers),
+            None,
+            speakers.__getitem__,
+            placeholder="As the text says",
+            **kept("speaker"),
         )
         left, right = st.columns(2)
         quarter = left.text_input(
-            "Quarter being reported", period, placeholder="Q3 FY27, or as the text says"
+            "Quarter being reported", placeholder="Q3 FY27, or as the text says", **kept("quarter")
         )
-        date = right.text_input("Date", placeholder="2026-11-18, or as the text says")
-        name = left.text_input("Source", placeholder="Such as: earnings call, third quarter")
-        url = right.text_input("Link", placeholder="Optional")
-        if not st.form_submit_button("Read it", type="primary"):
+        date = right.text_input("Date", placeholder="2026-11-18, or as the text says", **kept("date"))
+        name = left.text_input("Source", placeholder="Such as: earnings call, third quarter", **kept("name"))
+        url = right.text_input("Link", placeholder="Optional", **kept("url"))
+        if not st.button("Read it", type="primary"):
             return
 
     def in_own_words(message: str) -> str:
@@ -58,7 +72,7 @@ def paste_or_upload(
         return
     if found := [document.document_id for document in intake.documents if document.document_id]:
         on_read(found)
-        finish_intake(intake)
+        finish_intake(intake, empties=PASTE)
     # The text stays in its box, to be tried with a speaker or a quarter.
     show_warnings([in_own_words(line) for line in intake.summaries()])
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import lxml.html
 from playwright.sync_api import TimeoutError as BrowserTimeoutError
+from playwright.sync_api import expect
 
 import dashboard
 from dashboard.navigation import SECTIONS
@@ -19,6 +20,7 @@ APP = Path(dashboard.__file__).with_name("app.py")
 PAGES = [name for entries in SECTIONS.values() for name, *_ in entries]
 PATIENCE = 180
 """Seconds. Generous, because the machine may be busy."""
+expect.set_options(timeout=PATIENCE * 1000)
 HOSTILE = "<b>x</b> **$1 and $2** [a](javascript:b)"
 
 

@@ -9,13 +9,12 @@ import openpyxl
 import pytest
 from playwright.sync_api import expect
 
-from tests.dashboard.support import PAGES, PATIENCE, serving, settle, text_of, visit
+from tests.dashboard.support import PAGES, serving, settle, text_of, visit
 from warehouse.database.query import query
 from warehouse.home.folder import Home
 from warehouse.records.periods import last_day
 from warehouse.stores.ledger import Ledger
 
-expect.set_options(timeout=PATIENCE * 1000)
 DAY = "2026-11-04"
 PAID = "SELECT figure_id, mid_usd FROM who_gets_paid ORDER BY ALL"
 

@@ -5,9 +5,8 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
-from tests.dashboard.support import PAGES, PATIENCE, settle, visit
+from tests.dashboard.support import PAGES, settle, visit
 
-expect.set_options(timeout=PATIENCE * 1000)
 FIGURES = {
     "who_gets_paid": ("?quarter=2026Q2", ["$4.9B (likely 4.3 to 5.4)", "$5.5B (likely 4.9 to 6.1)"]),
     "method": ("", ["When each is left out", "Celestica, rank, 2026Q2: No. 1"]),

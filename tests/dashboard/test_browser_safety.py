@@ -13,7 +13,6 @@ from warehouse.home.folder import Home
 from warehouse.records.assumed import Allocation
 from warehouse.records.entered import Deployment, MarketFigure, Milestone, Price, Signal
 
-expect.set_options(timeout=PATIENCE * 1000)
 SAID = {"source": HOSTILE, "source_url": None, "evidence": "primary"}
 EVENT = {"organisation": "Acme", "product": HOSTILE, "fabric": "ethernet", "note": HOSTILE, **SAID}
 MARKET = {"publisher": "delloro", "period": "2026Q3", "published_on": "2026-12-01", **SAID}

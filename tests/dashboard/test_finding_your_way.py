@@ -2,11 +2,10 @@
 
 from playwright.sync_api import expect
 
-from tests.dashboard.support import PATIENCE, go_to, pick, serving, settle, visit
+from tests.dashboard.support import go_to, pick, serving, settle, visit
 from tests.support import stated
 from warehouse.stores.ledger import Ledger
 
-expect.set_options(timeout=PATIENCE * 1000)
 OFF_THE_EDGE = """() =>
     [...document.querySelectorAll('[data-testid=stMain] :is(td, .fs-card, .annotation, button)')]
     .filter(item => item.checkVisibility() && item.getBoundingClientRect().right > innerWidth)
@@ -119,7 +118,8 @@ def test_a_reload_keeps_a_query_that_was_typed_and_does_not_run_it(server, page)
     box.fill(typed := "SELECT '50% & #1 + é'\nAS answer")
     page.reload()
     settle(page)
-    assert (box.input_value(), answer.inner_text()) == (typed, "42")
+    expect(box).to_have_value(typed)
+    assert answer.inner_text() == "42"
 
     # Another control rewrites the address.
     box.fill(typed := typed + " -- more")
@@ -127,7 +127,7 @@ def test_a_reload_keeps_a_query_that_was_typed_and_does_not_run_it(server, page)
     page.wait_for_url("**/*schema=top500_interconnects*")
     page.reload()
     settle(page)
-    assert box.input_value() == typed
+    expect(box).to_have_value(typed)
 
     page.get_by_role("button", name="Run").click()
     expect(answer).to_have_text("50% & #1 + é")

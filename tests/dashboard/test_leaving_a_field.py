@@ -1,11 +1,9 @@
-"""A field is left by a click that also leaves the page. What is typed is invented, and none of it is stored."""
+"""A field is left by a click that also leaves the page. What is typed is invented, and is not stored."""
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.dashboard.support import PATIENCE, go_to, menu_link, settle, visit
-
-expect.set_options(timeout=PATIENCE * 1000)
+from tests.dashboard.support import go_to, menu_link, serving, settle, visit
 
 
 def tap(link):
@@ -13,6 +11,12 @@ def tap(link):
     link.evaluate("link => { document.activeElement.blur(); link.click(); }")
 
 
+def press_slowly(link):
+    """Long enough for the page to redraw while the button is down."""
+    link.click(delay=1000)
+
+
+@pytest.mark.parametrize("click", [tap, press_slowly])
 @pytest.mark.parametrize(
     ("address", "title", "role", "label", "typed"),
     [
@@ -22,15 +26,36 @@ def tap(link):
         ("cluster", "Cluster cost", "spinbutton", "GPUs", "4096"),
     ],
 )
-def test_a_tap_on_the_menu_keeps_the_field_that_had_the_cursor(server, page, address, title, role, label, typed):
+def test_the_menu_keeps_the_field_that_had_the_cursor(
+    server, page, click, address, title, role, label, typed
+):
     visit(page, f"{server}/{address}")
     field = page.get_by_role(role, name=label, exact=True).first
     field.fill(typed)
-    tap(menu_link(page, "Watch list"))
+    click(menu_link(page, "Watch list"))
     page.get_by_role("heading", name="Watch list", level=1).wait_for()
     settle(page)
     go_to(page, title)
-    assert field.input_value() == typed
+    expect(field).to_have_value(typed)
+
+
+def test_the_menu_takes_along_a_date_that_had_the_cursor(built_home, page):
+    with serving(built_home) as address:
+        visit(page, f"{address}/sql")
+        page.get_by_test_id("stSidebar").get_by_role("spinbutton").first.click()
+        page.keyboard.type("20261104")
+        go_to(page, "Method")
+        assert page.url == f"{address}/method?as_of=2026-11-04"
+        expect(page.get_by_test_id("stMain")).to_contain_text("As of 2026-11-04")
+
+
+def test_the_menu_opens_a_page_at_its_top_and_marks_it(server, page):
+    visit(page, f"{server}/")
+    page.get_by_role("heading", name="Export").scroll_into_view_if_needed()
+    go_to(page, "Method")
+    expect(page.locator("h1")).to_be_in_viewport()
+    expect(page).to_have_title("Method · Fabricscope")
+    assert page.locator("[aria-current=page]").get_attribute("href") == "/method"
 
 
 def test_a_tap_on_a_link_asks_first_about_the_field_that_had_the_cursor(server, page):
@@ -55,4 +80,4 @@ def test_back_and_forward_keep_a_query_that_had_the_cursor(server, page):
         move()
         page.get_by_role("heading", name=title, level=1).wait_for()
         settle(page)
-    assert box.input_value() == "SELECT half typed FROM"
+    expect(box).to_have_value("SELECT half typed FROM")

@@ -5,11 +5,10 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
-from tests.dashboard.support import PATIENCE, go_to, serving, settle, visit
+from tests.dashboard.support import go_to, serving, settle, visit
 from warehouse.home.folder import Home
 from warehouse.stores.ledger import Ledger
 
-expect.set_options(timeout=PATIENCE * 1000)
 LINE, CHIPS = "ai_backend_revenue", "ai_backend_revenue-broadcom"
 
 

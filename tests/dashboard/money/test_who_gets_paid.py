@@ -8,11 +8,9 @@ from playwright.sync_api import expect
 
 from pipelines.edits.entry import enter
 from pipelines.load.rebuild import ensure_warehouse
-from tests.dashboard.support import PATIENCE, tables_of, text_of, visit
+from tests.dashboard.support import tables_of, text_of, visit
 from tests.money_support import allocation, nvidia
 from tests.support import stated
-
-expect.set_options(timeout=PATIENCE * 1000)
 
 
 def test_the_sankey_carries_the_money_from_fabrics_to_sellers_to_keepers(page, server):

@@ -6,9 +6,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.dashboard.support import PATIENCE, pick, settle, visit
+from tests.dashboard.support import pick, settle, visit
 
-expect.set_options(timeout=PATIENCE * 1000)
 RAW_TEXT = re.compile(r"USD \d|\w:\w+Member|us-gaap:")
 OVERPRINTED = """() => [...document.querySelectorAll('.js-plotly-plot')].flatMap(chart => {
     const labels = [...chart.querySelectorAll('.textpoint text, .xtick text, .ytick text, .legendtext')]

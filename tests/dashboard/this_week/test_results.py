@@ -4,9 +4,8 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.dashboard.support import PATIENCE, serving, settle, text_of, visit
+from tests.dashboard.support import serving, settle, text_of, visit
 
-expect.set_options(timeout=PATIENCE * 1000)
 EXAMPLES = Path(__file__).parents[3] / "docs/examples"
 
 

@@ -13,7 +13,6 @@ from warehouse.catalog.sources import load_sources
 from warehouse.stores.crawl_log import Attempt, attempt_log
 from warehouse.stores.run_log import runs
 
-expect.set_options(timeout=PATIENCE * 1000)
 LAST_FETCH = "Last fetch: 2026-12-20 09:30 UTC"
 
 

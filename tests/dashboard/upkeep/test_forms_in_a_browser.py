@@ -108,5 +108,6 @@ def test_nothing_typed_is_lost_on_an_error_or_by_switching_away(server, page):
     box(page, "Part").wait_for()
     choose(page, "What to add", "Vendor figure")
     page.get_by_text("it has no unit").wait_for()
-    assert [box(page, label).input_value() for label in ("Value", "Source")] == ["2.2", "Invented example"]
-    assert page.get_by_role("combobox", name="Vendor").first.input_value() == "Arista"
+    expect(box(page, "Value")).to_have_value("2.2")
+    expect(box(page, "Source")).to_have_value("Invented example")
+    expect(page.get_by_role("combobox", name="Vendor").first).to_have_value("Arista")

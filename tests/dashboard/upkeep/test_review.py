@@ -1,9 +1,11 @@
 """All prose here is invented."""
 
+from playwright.sync_api import expect
+
 from dashboard.upkeep.entry_words import without_flags
 from pipelines.edits import review
 from pipelines.ingest.files import Options, Upload, ingest
-from tests.dashboard.support import HOSTILE, pick, serving, settle, tables_of, text_of, visit
+from tests.dashboard.support import HOSTILE, go_to, pick, serving, settle, tables_of, text_of, visit
 from warehouse.stores.ledger import Ledger
 
 REMARKS = "Networking revenue was $20.5 billion, up 39% sequentially. InfiniBand grew high teens."
@@ -124,7 +126,7 @@ def test_a_pasted_call_is_opened_filled_in_and_accepted_and_the_figures_change(p
         page.get_by_role("button", name="Fill in").click()
         page.get_by_label("Value", exact=True).wait_for()
         settle(page)
-        assert page.get_by_role("combobox", name="Metric").input_value() == "InfiniBand revenue"
+        expect(page.get_by_role("combobox", name="Metric")).to_have_value("InfiniBand revenue")
         pick(page, "Measure", "Growth on the quarter", typed="Growth on the quarter")
         page.get_by_label("Period", exact=True).fill("Q2 FY27")
         page.get_by_label("Value", exact=True).fill("17% to 19%")
@@ -139,6 +141,38 @@ def test_a_pasted_call_is_opened_filled_in_and_accepted_and_the_figures_change(p
         (value, "2026-08-26") for value in ("17", "20.5", "39")
     ]
     assert rows[0].quote == "InfiniBand grew high teens."
+
+
+def test_a_paste_and_a_correction_outlast_a_look_elsewhere_and_cancel_drops_its_own(page, home, built_home):
+    hear(home)
+    text, value = page.get_by_label("A release, a transcript"), page.get_by_label("Value", exact=True)
+    edit = page.get_by_role("button", name="Edit").first
+    with serving(home) as address:
+        visit(page, f"{address}/review?view=paste")
+        text.fill("Invented remarks, half pasted")
+        page.get_by_text("Waiting (2)").click()
+        edit.click()
+        expect(value).to_have_value("$20.5B")
+        settle(page)
+        value.fill("$17,500M")
+        go_to(page, "Watch list")
+        go_to(page, "Review")
+        expect(value).to_have_value("$17,500M")
+
+        page.get_by_role("button", name="Cancel").click()
+        value.wait_for(state="detached")
+        settle(page)
+        edit.click()
+        value.wait_for()
+        settle(page)
+        expect(value).to_have_value("$20.5B")
+        value.fill("$17,600M")
+        page.get_by_role("button", name="Accept as edited").click(delay=400)
+        page.get_by_test_id("stMain").get_by_text("Stored as entry 1.").wait_for()
+        settle(page)
+        page.get_by_text("Paste or upload").click()
+        expect(text).to_have_value("Invented remarks, half pasted")
+    assert stored(home)[0] == ("vendor_figure", "17600")
 
 
 def test_an_unread_sentence_is_dismissed_in_the_ledger_and_comes_back_with_an_undo(open_page, home, cli):
