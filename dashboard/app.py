@@ -5,7 +5,7 @@ from pathlib import Path
 import streamlit as st
 from streamlit.navigation.page import Page
 
-from dashboard import access, as_of, data, ui
+from dashboard import access, as_of, data, leaving, ui
 from dashboard.navigation import current_page, draw_menu
 from warehouse.errors import FabricscopeError
 
@@ -59,3 +59,4 @@ except Exception as error:
         "another page. The terminal that runs the dashboard has the details, for a bug report."
     )
     raise
+leaving.mark_page()

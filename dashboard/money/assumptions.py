@@ -6,7 +6,7 @@ from markupsafe import Markup
 from dashboard import access, data, ui
 from dashboard.money.assumptions_forms import FORMS, add_form, edit_form
 from dashboard.money.assumptions_saving import FILE, as_records, reworded
-from dashboard.money.drafts import ask_before_leaving, finish, save, show_confirmation, unsaved
+from dashboard.money.drafts import finish, guard_drafts, save, show_confirmation, unsaved
 from dashboard.money.shared import DEFAULT_QUARTER, assumption_name, check_table
 from pipelines.edits.undo import reset_assumptions
 from warehouse.database.query import Row
@@ -169,7 +169,7 @@ if form != "all" and ui.may_edit():
         else:
             add_form(vendor, quarter)
     _upkeep(vendor)
-ask_before_leaving()
+guard_drafts()
 ui.note(
     "An edit lies over the earlier rows for its own quarters, and survives refreshes and upgrades.",
     "A file of allocations, supply links or pools does the same:",

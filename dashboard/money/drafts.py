@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from dashboard import access, data, ui
+from dashboard import access, data, leaving, ui
 from pipelines.edits.entry import enter
 from warehouse.records.entered import Record
 
@@ -66,10 +66,9 @@ def discard(*form: str) -> None:
         item.typed.clear()
 
 
-def ask_before_leaving() -> None:
-    """A reload or a link starts a new session, which has no drafts. Call it after the form."""
-    handler = "(event) => event.preventDefault()" if unsaved() else "null"
-    st.html(f"<script>window.onbeforeunload = {handler};</script>", unsafe_allow_javascript=True)
+def guard_drafts() -> None:
+    """Call it after the form."""
+    leaving.guard(_DRAFTS, is_unsaved=bool(unsaved()))
 
 
 def save(records: Sequence[Record], file: str, *form: str) -> None:

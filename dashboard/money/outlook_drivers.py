@@ -8,10 +8,10 @@ from pydantic import ValidationError
 from dashboard import access, data, ui
 from dashboard.money.assumptions_saving import FIELD_NAMES, in_plain_words
 from dashboard.money.drafts import (
-    ask_before_leaving,
     discard,
     draft,
     finish,
+    guard_drafts,
     save,
     show_confirmation,
     unsaved,
@@ -161,7 +161,7 @@ def _editor() -> None:
         st.error(ui.plain(f"Nothing is saved. {problem}"), icon=":material/block:")
     if edit and not problems:
         _preview(_trial(edit))
-    ask_before_leaving()
+    guard_drafts()
 
 
 def drivers() -> None:

@@ -93,5 +93,8 @@ window.fabricscopeFrame ??= (() => {
     await delivery;
     follow();
   });
+  addEventListener("beforeunload", (event) => {
+    if (document.querySelector("[data-unsaved=True]")) event.preventDefault();
+  });
   return true;
 })();

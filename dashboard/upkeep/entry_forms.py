@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from dashboard import access, data, ui
+from dashboard import access, data, leaving, ui
 from dashboard.upkeep.entry_outcome import finish, fresh_key, show_last_change, stored_words
 from dashboard.upkeep.entry_preview import show_preview
 from dashboard.upkeep.entry_words import IN_THE_VALUE, field_label, in_form_words
@@ -133,12 +133,15 @@ def _box(model: type[Record], field: str, answers: dict[str, str], *, is_in_view
         return st.selectbox(label, list(words), at, words.__getitem__, key=key, persist_state="session")
     guide = ui.plain(_SET_GUIDE if field == "estimate_set" else column_guide(model, field))
     options = _options(model, field)
-    if not (is_in_view and (options or field in ("source", "estimate_set"))):
+    is_emptied = not (is_in_view and (options or field in ("source", "estimate_set")))
+    if is_emptied:
         key = fresh_key(key, model.kind)
     if not options:
-        return st.text_input(
+        typed = st.text_input(
             label, key=key, help=guide, placeholder=_HINTS.get(field), persist_state="session"
         )
+        leaving.guard(f"{model.kind}_{field}", is_unsaved=is_emptied and bool(typed))
+        return typed
     first = _FIRST_CHOICES.get(field) if model is VendorFigure else None
     first = first or str(model.model_fields[field].default).lower()
     names = {slug: ui.name(slug) for slug in options} | {"true": "Yes", "false": "No"}

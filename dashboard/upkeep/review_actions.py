@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from dashboard import access, data, ui
+from dashboard import access, data, leaving, ui
 from dashboard.upkeep.entry_outcome import finish
 from dashboard.upkeep.entry_words import without_flags
 from pipelines.edits import review
@@ -91,6 +91,11 @@ def open_form() -> str | None:
 
 def set_open_form(key: str | None) -> None:
     st.session_state[_OPEN_FORM] = key
+    guard_open_form(is_unsaved=False)
+
+
+def guard_open_form(*, is_unsaved: bool) -> None:
+    leaving.guard(_OPEN_FORM, is_unsaved=is_unsaved)
 
 
 def show_form_error() -> None:

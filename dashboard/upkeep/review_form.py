@@ -7,7 +7,7 @@ import streamlit as st
 
 from dashboard import data, ui
 from dashboard.upkeep.entry_words import field_label
-from dashboard.upkeep.review_actions import set_open_form, show_form_error
+from dashboard.upkeep.review_actions import guard_open_form, set_open_form, show_form_error
 from pipelines.ingest.columns import offered_values
 from warehouse.figures.wording import stated_words
 from warehouse.records.entered import Record
@@ -32,9 +32,12 @@ def cells_form(
         shown["value"] = value_words(cells)
     details = [name for name in shown if name in _DETAILS and (shown[name] or not _is_required(model, name))]
 
-    def submit() -> None:
+    def changed() -> dict[str, str]:
         typed = {name: st.session_state[f"{key}_{name}"] for name in shown}
-        edits = {name: text for name, text in typed.items() if text != shown[name]}
+        return {name: text for name, text in typed.items() if text != shown[name]}
+
+    def submit() -> None:
+        edits = changed()
         # The box shows the hedge, so one that is typed over is gone.
         on_submit(edits | _HEDGE if "value" in edits else edits)
 
@@ -53,6 +56,7 @@ def cells_form(
             st.button("Cancel", on_click=cancel)
         # Below the buttons, which must not move under the pointer when it goes.
         show_form_error()
+    guard_open_form(is_unsaved=bool(changed()))
 
 
 def value_words(cells: Mapping[str, str]) -> str:

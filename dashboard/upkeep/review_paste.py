@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from dashboard import access, data, ui
+from dashboard import access, data, leaving, ui
 from dashboard.upkeep.entry_outcome import finish_intake, fresh_key, show_warnings
 from dashboard.upkeep.entry_words import without_flags
 from pipelines.ingest.files import Options, Upload, ingest
@@ -47,6 +47,7 @@ def paste_or_upload(on_read: Callable[[list[str]], None], *, vendor: str | None 
         date = right.text_input("Date", placeholder="2026-11-18, or as the text says", **kept("date"))
         name = left.text_input("Source", placeholder="Such as: earnings call, third quarter", **kept("name"))
         url = right.text_input("Link", placeholder="Optional", **kept("url"))
+        leaving.guard(PASTE, is_unsaved=bool(text))
         if not st.button("Read it", type="primary"):
             return
 
@@ -72,6 +73,7 @@ def paste_or_upload(on_read: Callable[[list[str]], None], *, vendor: str | None 
         return
     if found := [document.document_id for document in intake.documents if document.document_id]:
         on_read(found)
+        leaving.guard(PASTE, is_unsaved=False)
         finish_intake(intake, empties=PASTE)
     # The text stays in its box, to be tried with a speaker or a quarter.
     show_warnings([in_own_words(line) for line in intake.summaries()])

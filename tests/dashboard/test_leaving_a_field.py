@@ -58,17 +58,32 @@ def test_the_menu_opens_a_page_at_its_top_and_marks_it(server, page):
     assert page.locator("[aria-current=page]").get_attribute("href") == "/method"
 
 
-def test_a_tap_on_a_link_asks_first_about_the_field_that_had_the_cursor(server, page):
-    visit(page, f"{server}/assumptions")
-    field = page.get_by_role("textbox", name="Low, %", exact=True).first
+@pytest.mark.parametrize(
+    ("address", "label"),
+    [
+        ("assumptions", "Low, %"),
+        ("add_data", "Value"),
+        ("review?view=paste", "A release, a transcript or a few remarks"),
+    ],
+)
+def test_a_link_asks_first_about_the_field_that_had_the_cursor_until_that_is_put_back(
+    server, page, address, label
+):
+    visit(page, f"{server}/{address}")
+    field = page.get_by_role("textbox", name=label, exact=True).first
     field.click()
+    stored = field.input_value()
+    page.evaluate("document.body.insertAdjacentHTML('beforeend', '<a id=away href=/watch_list></a>')")
     field.fill("1.25")
-    questions = []
-    page.on("dialog", lambda question: (questions.append(question.type), question.dismiss()))
-    tap(page.get_by_test_id("stMain").get_by_role("link", name="Add data"))
-    while not questions and "/assumptions" in page.url:
-        page.wait_for_timeout(50)
-    assert (questions, field.input_value()) == (["beforeunload"], "1.25")
+    page.once("dialog", lambda question: question.dismiss())
+    with page.expect_event("dialog") as question:
+        tap(page.locator("#away"))
+    assert (question.value.type, field.input_value()) == ("beforeunload", "1.25")
+
+    page.on("dialog", lambda question: question.dismiss())
+    field.fill(stored)
+    tap(page.locator("#away"))
+    page.get_by_role("heading", name="Watch list", level=1).wait_for()
 
 
 def test_back_and_forward_keep_a_query_that_had_the_cursor(server, page):
