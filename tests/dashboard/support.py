@@ -106,7 +106,7 @@ def menu_link(page, title):
 
 def go_to(page, title):
     menu_link(page, title).click()
-    page.get_by_role("heading", name=title, level=1).wait_for()
+    expect(page.locator("h1")).to_have_text(title)
     settle(page)
 
 
